@@ -1,0 +1,1 @@
+"""VLM Arena: find out what vision-language models really see."""

@@ -1,0 +1,31 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import os
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.records import new_id
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{new_id()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path.parent, error) from error
+
+
+def cannot_write(folder: Path, error: OSError) -> ArenaError:
+    return ArenaError(
+        "Cannot write to {folder}: {cause}. Check its free space and permissions.",
+        folder=folder,
+        cause=error.strerror,
+    )

@@ -1,0 +1,178 @@
+"""Turns an uploaded file into the one picture that models, judges, people and exports all see."""
+
+import hashlib
+import io
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+import pypdfium2
+from PIL import Image, ImageCms, ImageOps, JpegImagePlugin, UnidentifiedImageError
+
+from arena.errors import ArenaError, first_line
+from arena.records import Picture
+
+MAX_FILE_BYTES = 100_000_000
+MAX_PIXELS = 120_000_000  # a 108-megapixel phone photo fits
+MAX_SIDE = 4096  # an A3 page at 200 dpi fits unscaled
+PDF_DPI = 200
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
+_PHOTO_FORMATS = {"JPEG", "MPO", "AVIF", "HEIF"}
+_pdfium_lock = threading.Lock()  # PDFium is not thread-safe
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+
+
+@dataclass(frozen=True)
+class Normalised:
+    picture: Picture
+    data: bytes
+    pages: int = 1
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=MAX_FILE_BYTES // 10**6)
+
+
+def normalise_file(path: Path, page: int = 1) -> Normalised:
+    try:
+        check_file_size(path.stat().st_size)
+        data = path.read_bytes()
+    except OSError as error:
+        raise ArenaError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
+    return normalise(data, page)
+
+
+def normalise(data: bytes, page: int = 1) -> Normalised:
+    """Upright, sRGB, on white, at most MAX_SIDE a side and without metadata. `page` counts from 1."""
+    check_file_size(len(data))
+    if not data:
+        raise ArenaError("The file is empty.")
+    try:
+        return _from_image(data, page)
+    except UnidentifiedImageError as error:
+        if b"%PDF-" in data[:1024]:
+            return _from_pdf(data, page)
+        raise ArenaError(
+            "This is not a picture that can be read. Use JPEG, PNG, WebP, AVIF, HEIC, GIF, TIFF, BMP or PDF."
+        ) from error
+    except Image.DecompressionBombError as error:
+        raise _too_many_pixels() from error
+    # Pillow's decoders report damage under all of these types.
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise ArenaError("The picture is damaged: {cause}", cause=first_line(error)) from error
+
+
+def _too_many_pixels() -> ArenaError:
+    return ArenaError(
+        "The picture is larger than the limit of {limit} megapixels.", limit=MAX_PIXELS // 10**6
+    )
+
+
+def _check_page(page: int, pages: int) -> None:
+    if not 1 <= page <= pages:
+        raise ArenaError("There is no page {page}: the file has {pages}.", page=page, pages=pages)
+
+
+def _from_image(data: bytes, page: int) -> Normalised:
+    with Image.open(io.BytesIO(data), formats=_FORMATS) as source:
+        if source.width * source.height > MAX_PIXELS:
+            raise _too_many_pixels()
+        _check_page(page, 1)
+        if _is_clean_jpeg(source, data):
+            source.load()
+            return _named(data, source, "jpg")
+        scale = min(1, MAX_SIDE / max(source.size))
+        # A large JPEG decodes at a half or a quarter of its size for much less work.
+        source.draft(None, (max(1, int(source.width * scale)), max(1, int(source.height * scale))))
+        source.load()
+        ImageOps.exif_transpose(source, in_place=True)
+        image = _as_seen(source)
+        image.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
+        return _encode(image, photo=source.format in _PHOTO_FORMATS)
+
+
+def _is_clean_jpeg(image: Image.Image, data: bytes) -> bool:
+    """Such a file is kept as it is: nothing is lost, and an exported picture returns under its own id."""
+    return (
+        isinstance(image, JpegImagePlugin.JpegImageFile)
+        and image.mode == "RGB"
+        and max(image.size) <= MAX_SIDE
+        and all(marker == "APP0" and len(body) <= 14 for marker, body in image.applist)
+        and data.find(b"\xff\xd9") == len(data) - 2  # phones append video and metadata after the end
+    )
+
+
+def _as_seen(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith(("I", "F")):
+        image = _to_eight_bits(image)
+    alpha = None
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        alpha = image.getchannel("A")
+    if image.mode not in ("CMYK", "L"):
+        image = image.convert("RGB")
+    image = _to_srgb(image, profile)
+    return image if alpha is None else Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips deep greys to white instead of scaling them."""
+    values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    peak = float(values.max())
+    # Only 16-bit files state their range; for the others take the smallest usual one that fits.
+    ranges = (65535,) if image.mode.startswith("I;16") else (1, 255, 65535, peak)
+    white = next(top for top in ranges if peak <= top)
+    grey = np.rint(values.clip(0) * (255 / white)).astype(np.uint8)
+    if "transparency" in image.info:
+        grey[values == image.info["transparency"]] = 255
+    return Image.fromarray(grey)
+
+
+def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        try:
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
+        except ImageCms.PyCMSError:
+            converted = None  # viewers ignore a broken profile too
+        if converted is not None:
+            return converted
+    return image.convert("RGB")
+
+
+def _from_pdf(data: bytes, page: int) -> Normalised:
+    with _pdfium_lock:
+        try:
+            with pypdfium2.PdfDocument(data) as document:
+                document.init_forms()
+                pages = len(document)
+                _check_page(page, pages)
+                sheet = document[page - 1]
+                scale = min(PDF_DPI / 72, (MAX_SIDE - 1) / max(sheet.get_size()))
+                image = sheet.render(scale=scale).to_pil().convert("RGB")
+        except pypdfium2.PdfiumError as error:
+            if "password" in str(error).lower():
+                raise ArenaError("The PDF has a password. Save a copy without one.") from error
+            raise ArenaError("The PDF is damaged: {cause}", cause=first_line(error)) from error
+    return _encode(image, photo=False, pages=pages)
+
+
+def _encode(image: Image.Image, *, photo: bool, pages: int = 1) -> Normalised:
+    image.info.clear()
+    buffer = io.BytesIO()
+    if photo:
+        image.save(buffer, "JPEG", quality=95, subsampling=0)
+    else:
+        image.save(buffer, "PNG", compress_level=3)
+    return _named(buffer.getvalue(), image, "jpg" if photo else "png", pages)
+
+
+def _named(data: bytes, image: Image.Image, format: str, pages: int = 1) -> Normalised:
+    return Normalised(Picture(hashlib.sha256(data).hexdigest(), *image.size, format), data, pages)

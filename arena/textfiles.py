@@ -1,0 +1,73 @@
+"""Reading text and settings files as people really save them."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from arena.errors import ArenaError
+
+MAX_SETTINGS_BYTES = 1_000_000
+
+
+class Strict(BaseModel):
+    """A record read from a user's file or browser, where a mistyped key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+T = TypeVar("T", bound=BaseModel)
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise ArenaError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
+    if len(data) > max_bytes:
+        raise ArenaError(
+            "{path} is larger than the limit of {limit} MB.", path=path, limit=max_bytes // 10**6
+        )
+    for encoding in _likely_encodings(data):
+        try:
+            return data.decode(encoding).lstrip("\ufeff")
+        except UnicodeDecodeError:
+            continue
+    raise ArenaError("{path} is not UTF-8, UTF-16 or Shift_JIS text. Save it as UTF-8.", path=path)
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    start = data[:1000]
+    if b"\0" in start:  # UTF-16 without a mark: ASCII characters have a zero half
+        return ("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be",)
+    return ("utf-8", "cp932")
+
+
+def read_toml(path: Path, record: type[T]) -> T:
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return record.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        if "\\" in str(error) or "hex value" in str(error):
+            raise ArenaError(
+                "{path} is not valid TOML: {cause}. Put a Windows path in single quotes.",
+                path=path,
+                cause=error,
+            ) from error
+        raise ArenaError("{path} is not valid TOML: {cause}.", path=path, cause=error) from error
+    except ValidationError as error:
+        raise ArenaError("{path} has a mistake: {cause}.", path=path, cause=describe(error)) from error
+
+
+def describe(error: ValidationError) -> str:
+    """The first problem, by key. The value is left out, since it could be a secret."""
+    problem = error.errors()[0]
+    key = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        return f"unknown key '{key}'"
+    return f"'{key}': {problem['msg']}" if key else problem["msg"]

@@ -1,0 +1,1 @@
+"""The science of VLM Arena, usable without the app, torch, Gradio or a database."""

@@ -1,0 +1,32 @@
+"""Which language a text is in, as far as the arena needs to know."""
+
+import re
+from typing import Literal
+
+Language = Literal["en", "ja", "other"]
+
+_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
+_KANJI = re.compile("[\u3400-\u9fff]")
+_WORD = re.compile(r"[^\W\d_]+")
+# Function words tell English from the other languages in Latin letters.
+_ENGLISH = re.compile(
+    r"\b(the|is|are|was|of|and|with|this|that|there|it|on|at|to|what|which|where|how|has|from|by|for)\b"
+)
+_OTHER_LATIN = re.compile(
+    r"\b(le|la|les|un|une|des|est|et|sur|dans|avec|der|die|das|ein|eine|einem|ist|und|auf|mit|el|los|las|una"
+    r"|es|en|con|que|del|de|il|di|che|um|uma|het|een|yang|dan)\b"
+)
+
+
+def detect_language(text: str) -> Language:
+    """Judged by script and function words, so a quoted sign in another language does not decide."""
+    words = _WORD.findall(text.lower())
+    kana, kanji = len(_KANA.findall(text)), len(_KANJI.findall(text))
+    latin = [word for word in words if max(word) < "\u0250"]
+    # About two Japanese characters make a word.
+    if kana and (kana + kanji) / 2 >= len(latin):
+        return "ja"
+    if not latin or len(latin) < max(len(words) - len(latin), kanji / 2):
+        return "other"
+    joined = " ".join(latin)
+    return "other" if len(_OTHER_LATIN.findall(joined)) > len(_ENGLISH.findall(joined)) else "en"

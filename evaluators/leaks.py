@@ -1,0 +1,36 @@
+"""Whether an answer gives away which model wrote it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SEPARATORS = r"[\s\-_・.*‐–]*"
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
+# Hiragana has no word boundaries, so a shorter name would turn up inside ordinary sentences.
+_SHORTEST_HIRAGANA_NAME = 4
+
+
+def names_itself(text: str, names: Iterable[str]) -> bool:
+    """True if any name occurs, whatever its case, width, spacing or kana."""
+    folded = _fold(text)
+    return any(re.search(_pattern(form), folded) for name in names for form in _forms(name))
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _forms(name: str) -> set[str]:
+    name = re.sub(_SEPARATORS, "", _fold(name))
+    forms = {name, name.translate(_TO_KATAKANA)}
+    if len(name) >= _SHORTEST_HIRAGANA_NAME:
+        forms.add(name.translate(_TO_HIRAGANA))
+    return forms - {""}
+
+
+def _pattern(name: str) -> str:
+    # The boundaries keep "gpt" out of longer words and ラマ out of パノラマ.
+    before = "(?<![a-z])" if name[0].isascii() else "(?<![ァ-ヺー])" if "ァ" <= name[0] <= "ヺ" else ""
+    after = "(?![a-z])" if name[-1].isascii() and name[-1].isalpha() else ""
+    return before + _SEPARATORS.join(map(re.escape, name)) + after
