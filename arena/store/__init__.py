@@ -1,0 +1,21 @@
+"""Everything that is kept: all SQL, the migrations and the picture files."""
+
+from pathlib import Path
+
+from arena.store.answers import Answers
+from arena.store.ballots import Ballots
+from arena.store.battles import Battles
+from arena.store.database import Database
+from arena.store.pictures import Pictures
+
+
+class Store:
+    def __init__(self, home: Path, url: str | None = None) -> None:
+        self._database = Database(home, url)
+        self.pictures = Pictures(self._database, home / "pictures")
+        self.answers = Answers(self._database)
+        self.battles = Battles(self._database)
+        self.ballots = Ballots(self._database)
+
+    def close(self) -> None:
+        self._database.close()

@@ -1,0 +1,104 @@
+"""Answers, which never change once stored."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from arena.errors import ArenaError, Message
+from arena.records import Answer, Decoding, ModelIdentity, Reply, Usage
+from arena.store.database import Database, in_order, insert_new
+from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
+from arena.store.schema import actors, answers, models
+from evaluators.tokens import Token
+
+_SELECT = sa.select(answers, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(answers.join(models).join(actors))
+
+
+class Answers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, *new: Answer) -> None:
+        with self._database.write() as connection:
+            save_answers(connection, new)
+
+    def get(self, answer_id: str) -> Answer:
+        found = self.get_many([answer_id])
+        if not found:
+            raise ArenaError("That answer is not in the store.")
+        return found[answer_id]
+
+    def get_many(self, ids: Iterable[str]) -> dict[str, Answer]:
+        with self._database.read() as connection:
+            rows = connection.execute(_SELECT.where(answers.c.id.in_(list(ids))))
+            return {row.id: _answer(row) for row in rows}
+
+    def conversation(self, last: Answer) -> list[Answer]:
+        """The turns that led to an answer, ending with it."""
+        turns = [last]
+        while turns[0].relation == "follows" and turns[0].parent_id:
+            turns.insert(0, self.get(turns[0].parent_id))
+        return turns
+
+    def all(self) -> Iterator[Answer]:
+        for rows in in_order(self._database, _SELECT, answers):
+            yield from map(_answer, rows)
+
+    def models(self) -> list[ModelIdentity]:
+        """Every model that has an answer or a side in a battle, other than by failing."""
+        # A model that failed to load has no known revision, and would pass for a second model.
+        failed = answers.c.stop_reason == "failed"
+        own = sa.exists().where(answers.c.model_id == models.c.id)
+        with self._database.read() as connection:
+            rows = connection.execute(sa.select(*MODEL_COLUMNS).where(own.where(~failed) | ~own))
+            return [model_of(row) for row in rows]
+
+
+def save_answers(connection: sa.Connection, new: Sequence[Answer]) -> None:
+    save_actors(connection, (answer.owner for answer in new))
+    save_models(connection, (answer.reply.model for answer in new))
+    insert_new(connection, answers, [_row(answer) for answer in new])
+
+
+def _row(answer: Answer) -> dict[str, object]:
+    reply = answer.reply
+    return {
+        "id": answer.id,
+        "model_id": reply.model.id,
+        "picture_id": answer.picture_id,
+        "owner_id": answer.owner.id,
+        "parent_id": answer.parent_id,
+        "relation": answer.relation,
+        "prompt": answer.prompt,
+        "text": reply.text,
+        "stop_reason": reply.stop_reason,
+        "error": asdict(reply.error) if reply.error else None,
+        "decoding": asdict(answer.decoding) if answer.decoding else None,
+        "tokens": None if reply.tokens is None else [[t.start, t.end, t.logprob] for t in reply.tokens],
+        "created_at": answer.created_at,
+        **asdict(reply.usage),
+    }
+
+
+def _answer(row: sa.Row[Any]) -> Answer:
+    reply = Reply(
+        model=model_of(row),
+        text=row.text,
+        stop_reason=row.stop_reason,
+        tokens=None if row.tokens is None else tuple(Token(*token) for token in row.tokens),
+        usage=Usage(row.prompt_tokens, row.output_tokens, row.first_token_seconds, row.seconds, row.runtime),
+        error=Message(**row.error) if row.error else None,
+    )
+    return Answer(
+        id=row.id,
+        prompt=row.prompt,
+        picture_id=row.picture_id,
+        reply=reply,
+        decoding=Decoding(**row.decoding) if row.decoding else None,
+        owner=actor_of(row),
+        parent_id=row.parent_id,
+        relation=row.relation,
+        created_at=row.created_at,
+    )

@@ -1,0 +1,70 @@
+"""Ballots and the pairwise votes on them. Nothing here is ever updated."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from arena.records import Actor, Ballot
+from arena.store.database import Database, in_order, insert_new
+from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
+from arena.store.schema import actors, ballots, votes
+from evaluators.votes import Pair
+
+_revisions = ballots.alias()
+_STANDING = (
+    sa.select(ballots, *ACTOR_COLUMNS)
+    .select_from(ballots.join(actors))
+    .where(~sa.exists().where(_revisions.c.revises == ballots.c.id))
+)
+_PLAIN_FIELDS = ("id", "battle_id", "blind", "leaked", "reason", "revises", "created_at")
+
+
+class Ballots:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, ballot: Ballot) -> bool:
+        """Store a ballot; False if its id was taken, in which case the earlier one stands."""
+        with self._database.write() as connection:
+            return save_ballot(connection, ballot)
+
+    def standing(self, battle_ids: Iterable[str], actor: Actor) -> dict[str, Ballot]:
+        """An actor's latest ballot on each of these battles, by battle id."""
+        query = _STANDING.where(ballots.c.battle_id.in_(list(battle_ids)), ballots.c.actor_id == actor.id)
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        return {ballot.battle_id: ballot for ballot in self._with_pairs(rows)}
+
+    def all_standing(self) -> Iterator[list[Ballot]]:
+        """Every ballot that has not been revised, oldest first, a page at a time."""
+        return map(self._with_pairs, in_order(self._database, _STANDING, ballots))
+
+    def _with_pairs(self, rows: Sequence[sa.Row[Any]]) -> list[Ballot]:
+        query = sa.select(votes).where(votes.c.ballot_id.in_([row.id for row in rows]))
+        pairs = defaultdict(list)
+        with self._database.read() as connection:
+            for vote in connection.execute(query.order_by(votes.c.a, votes.c.b)):
+                pairs[vote.ballot_id].append(Pair(vote.a, vote.b, vote.winner))
+        return [
+            Ballot(
+                **{name: getattr(row, name) for name in _PLAIN_FIELDS},
+                actor=actor_of(row),
+                choice=int(row.choice) if row.choice.isdigit() else row.choice,
+                pairs=tuple(pairs[row.id]),
+            )
+            for row in rows
+        ]
+
+
+def save_ballot(connection: sa.Connection, ballot: Ballot) -> bool:
+    save_actors(connection, [ballot.actor])
+    row = {name: getattr(ballot, name) for name in _PLAIN_FIELDS}
+    if not insert_new(
+        connection, ballots, [{**row, "actor_id": ballot.actor.id, "choice": str(ballot.choice)}]
+    ):
+        return False
+    insert_new(connection, votes, [{"ballot_id": ballot.id, **asdict(pair)} for pair in ballot.pairs])
+    return True

@@ -1,0 +1,87 @@
+"""Battles and their sides."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from arena.errors import ArenaError
+from arena.records import Answer, Battle, Side
+from arena.store.answers import save_answers
+from arena.store.database import Database, insert_new
+from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
+from arena.store.schema import actors, battles, models, sides
+
+_SELECT = sa.select(battles, *ACTOR_COLUMNS).select_from(battles.join(actors))
+_PLAIN_FIELDS = [column.name for column in battles.c if column.name != "owner_id"]
+
+
+class Battles:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, battle: Battle, answers: Sequence[Answer] = ()) -> None:
+        """Store a battle together with the answers made for it."""
+        with self._database.write() as connection:
+            save_answers(connection, answers)
+            save_battles(connection, [battle])
+
+    def get(self, battle_id: str) -> Battle:
+        found = self.get_many([battle_id])
+        if not found:
+            raise ArenaError("That comparison is not in the store.")
+        return found[battle_id]
+
+    def get_many(self, ids: Iterable[str]) -> dict[str, Battle]:
+        return {battle.id: battle for battle in self._load(_SELECT.where(battles.c.id.in_(list(ids))))}
+
+    def of_comparisons(self, ids: Iterable[str]) -> list[Battle]:
+        """Every turn of these comparisons, in order."""
+        return self._load(_SELECT.where(battles.c.comparison_id.in_(list(ids))).order_by(battles.c.turn))
+
+    def recent_comparisons(self, *, search: str, offset: int, limit: int) -> list[str]:
+        """Ids of the arena's own comparisons, newest first, with `search` in any of their questions."""
+        query = sa.select(battles.c.id).where(battles.c.collection == "arena", battles.c.turn == 0)
+        if search:
+            turns = battles.alias()
+            asked = turns.c.prompt.icontains(search, autoescape=True)
+            query = query.where(sa.exists().where(turns.c.comparison_id == battles.c.id, asked))
+        with self._database.read() as connection:
+            return list(
+                connection.scalars(query.order_by(battles.c.created_at.desc()).offset(offset).limit(limit))
+            )
+
+    def _load(self, query: sa.Select[Any]) -> list[Battle]:
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+            side_rows = connection.execute(
+                sa.select(sides, *MODEL_COLUMNS)
+                .select_from(sides.join(models))
+                .where(sides.c.battle_id.in_([row.id for row in rows]))
+                .order_by(sides.c.position)
+            )
+            found = defaultdict(list)
+            for side in side_rows:
+                found[side.battle_id].append(Side(side.position, model_of(side), side.answer_id))
+        return [
+            Battle(
+                **{name: getattr(row, name) for name in _PLAIN_FIELDS},
+                sides=tuple(found[row.id]),
+                owner=actor_of(row),
+            )
+            for row in rows
+        ]
+
+
+def save_battles(connection: sa.Connection, new: Sequence[Battle]) -> None:
+    save_actors(connection, (battle.owner for battle in new))
+    save_models(connection, (side.model for battle in new for side in battle.sides))
+    rows = [{**{name: getattr(b, name) for name in _PLAIN_FIELDS}, "owner_id": b.owner.id} for b in new]
+    insert_new(connection, battles, rows)
+    side_rows = [
+        {"battle_id": b.id, "position": s.position, "model_id": s.model.id, "answer_id": s.answer_id}
+        for b in new
+        for s in b.sides
+    ]
+    insert_new(connection, sides, side_rows)

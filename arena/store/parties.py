@@ -1,0 +1,30 @@
+"""Actors and models, which are stored along with the first record that mentions them."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from arena.records import Actor, ModelIdentity
+from arena.store.database import insert_new
+from arena.store.schema import actors, models
+
+ACTOR_COLUMNS = (actors.c.name.label("actor_name"), actors.c.kind.label("actor_kind"))
+MODEL_COLUMNS = tuple(models.c[field.name] for field in fields(ModelIdentity))
+
+
+def save_actors(connection: sa.Connection, found: Iterable[Actor]) -> None:
+    insert_new(connection, actors, [{"id": actor.id, **asdict(actor)} for actor in set(found)])
+
+
+def save_models(connection: sa.Connection, found: Iterable[ModelIdentity]) -> None:
+    insert_new(connection, models, [{"id": model.id, **asdict(model)} for model in set(found)])
+
+
+def actor_of(row: sa.Row[Any]) -> Actor:
+    return Actor(row.actor_name, row.actor_kind)
+
+
+def model_of(row: sa.Row[Any]) -> ModelIdentity:
+    return ModelIdentity(row.name, row.source, row.revision, row.quantization, row.method, row.detail)

@@ -1,0 +1,48 @@
+"""Picture files, named by their hash, and who brought them."""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from arena.errors import ArenaError
+from arena.files import write_durably
+from arena.imaging import Normalised
+from arena.records import Actor, Credit, Picture
+from arena.store.database import Database, insert_new
+from arena.store.parties import save_actors
+from arena.store.schema import pictures, uploads
+
+
+class Pictures:
+    def __init__(self, database: Database, folder: Path) -> None:
+        self._database = database
+        self._folder = folder
+
+    def add(self, image: Normalised, *, owner: Actor | None, credit: Credit | None = None) -> Picture:
+        """Keep a picture. One without an owner, such as a scene, belongs to the arena itself."""
+        picture, now = image.picture, time.time()
+        # The file goes first, so that no record ever points at nothing.
+        if not self.path(picture).exists():
+            write_durably(self.path(picture), image.data)
+        row = {"id": picture.id, "width": picture.width, "height": picture.height, "format": picture.format}
+        with self._database.write() as connection:
+            insert_new(connection, pictures, [{**row, **asdict(Credit()), "created_at": now}])
+            if credit:
+                connection.execute(pictures.update().where(pictures.c.id == picture.id), asdict(credit))
+            if owner:
+                save_actors(connection, [owner])
+                upload = {"picture_id": picture.id, "owner_id": owner.id, "created_at": now}
+                insert_new(connection, uploads, [upload])
+        return self.get(picture.id)
+
+    def get(self, picture_id: str) -> Picture:
+        with self._database.read() as connection:
+            row = connection.execute(sa.select(pictures).where(pictures.c.id == picture_id)).first()
+        if row is None:
+            raise ArenaError("That picture is not in the store. Add it again.")
+        return Picture(row.id, row.width, row.height, row.format, Credit(row.author, row.licence, row.url))
+
+    def path(self, picture: Picture) -> Path:
+        return self._folder / picture.id[:2] / picture.file_name

@@ -1,0 +1,147 @@
+"""Today's tables. A change here needs a migration; a test checks that the two agree."""
+
+import re
+from typing import Any
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+class Text(sa.TypeDecorator[str]):
+    """Text that any database accepts. One character replaces one, so offsets stay right."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and re.sub("[\0\ud800-\udfff]", "\ufffd", value)
+
+
+def _id() -> sa.Column[str]:
+    return sa.Column("id", Text, primary_key=True)
+
+
+def _required(name: str, type_: Any = Text) -> sa.Column[Any]:
+    return sa.Column(name, type_, nullable=False)
+
+
+def _link(name: str, table: str, **options: Any) -> sa.Column[str]:
+    return sa.Column(name, Text, sa.ForeignKey(f"{table}.id"), **options)
+
+
+def _created() -> sa.Column[Any]:
+    return _required("created_at", sa.Double)  # seconds since 1970, UTC
+
+
+_JSON = sa.JSON(none_as_null=True)
+
+actors = sa.Table("actors", metadata, _id(), _required("kind"), _required("name"))
+
+models = sa.Table(
+    "models",
+    metadata,
+    _id(),
+    *(_required(name) for name in ("name", "source", "revision", "quantization", "method", "detail")),
+)
+
+pictures = sa.Table(
+    "pictures",
+    metadata,
+    _id(),
+    _required("width", sa.Integer),
+    _required("height", sa.Integer),
+    *(_required(name) for name in ("format", "author", "licence", "url")),
+    _created(),
+)
+
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    _link("picture_id", "pictures", primary_key=True),
+    _link("owner_id", "actors", primary_key=True),
+    _created(),
+)
+
+answers = sa.Table(
+    "answers",
+    metadata,
+    _id(),
+    _link("model_id", "models", nullable=False, index=True),
+    _link("picture_id", "pictures", index=True),
+    _link("owner_id", "actors", nullable=False),
+    _link("parent_id", "answers", index=True),
+    sa.Column("relation", Text),
+    _required("prompt"),
+    _required("text"),
+    _required("stop_reason"),
+    sa.Column("error", _JSON),
+    sa.Column("decoding", _JSON),
+    sa.Column("prompt_tokens", sa.Integer),
+    sa.Column("output_tokens", sa.Integer),
+    sa.Column("first_token_seconds", sa.Double),
+    sa.Column("seconds", sa.Double),
+    _required("runtime"),
+    _created(),
+    sa.Column("tokens", _JSON),  # [[start, end, logprob], ...]
+    sa.Index(None, "created_at", "id"),
+)
+
+battles = sa.Table(
+    "battles",
+    metadata,
+    _id(),
+    _required("comparison_id"),
+    _required("turn", sa.Integer),
+    _required("mode"),
+    _required("prompt"),
+    _link("picture_id", "pictures", index=True),
+    _link("owner_id", "actors", nullable=False),
+    _required("language"),
+    _required("collection"),
+    sa.Column("external_id", Text),
+    _created(),
+    sa.UniqueConstraint("comparison_id", "turn"),
+    sa.UniqueConstraint("collection", "external_id"),
+    sa.Index(None, "collection", "created_at"),
+)
+
+sides = sa.Table(
+    "sides",
+    metadata,
+    _link("battle_id", "battles", primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    _link("model_id", "models", nullable=False),
+    _link("answer_id", "answers", index=True),
+)
+
+ballots = sa.Table(
+    "ballots",
+    metadata,
+    _id(),
+    _link("battle_id", "battles", nullable=False, index=True),
+    _link("actor_id", "actors", nullable=False, index=True),
+    _required("choice"),
+    _required("blind", sa.Boolean),
+    _required("leaked", sa.Boolean),
+    _required("reason"),
+    _link("revises", "ballots", unique=True),
+    _created(),
+    sa.Index(None, "created_at", "id"),
+)
+
+votes = sa.Table(
+    "votes",
+    metadata,
+    _link("ballot_id", "ballots", primary_key=True),
+    sa.Column("a", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("b", sa.Integer, primary_key=True, autoincrement=False),
+    _required("winner"),
+)
