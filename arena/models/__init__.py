@@ -1,0 +1,1 @@
+"""Models behind one protocol: local weights, worker processes and hosted endpoints."""

@@ -1,0 +1,141 @@
+"""From what a user types for a model to what should be loaded."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import get_args
+
+from arena.errors import ArenaError
+from arena.models.device import GB, Device, find_device
+from arena.records import Detail, ModelIdentity, Quantization
+from arena.settings import ModelEntry, Settings
+from arena.textfiles import read_toml
+
+QUANTIZATIONS: tuple[str, ...] = get_args(Quantization)
+_HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*")
+_CPU_PAIR = ("smolvlm-256m", "smolvlm-500m")
+# Japanese-capable and free of remote code, best first.
+_CUDA_PAIRS = (
+    ("qwen3-vl-8b", "internvl3-8b"),
+    ("qwen3-vl-4b", "internvl3-2b"),
+    ("qwen3-vl-2b", "internvl3-2b"),
+)
+_RUNTIME_BYTES = 0.6 * GB  # torch itself and the activations of one picture
+_USABLE_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    entry: ModelEntry
+    quantization: str  # empty for a hosted model that does not state one
+
+    @property
+    def reference(self) -> str:
+        return self.name if self.entry.hosted else f"{self.name}:{self.quantization}"
+
+    def identity(self, detail: str, revision: str = "", method: str = "") -> ModelIdentity:
+        return ModelIdentity(self.name, self.entry.id, revision, self.quantization, method, detail)
+
+
+class Catalog:
+    def __init__(self, settings: Settings, home: Path, device: Device | None = None) -> None:
+        self.settings = settings
+        self.home = home
+        self._device = device
+        presets = read_toml(Path(__file__).with_name("presets.toml"), Settings).models
+        self.entries = {**presets, **{name: self._placed(e) for name, e in settings.models.items()}}
+
+    def _placed(self, entry: ModelEntry) -> ModelEntry:
+        """A folder named in arena.toml is relative to that file."""
+        folder = self.home / Path(entry.id).expanduser()
+        is_folder = not entry.hosted and folder.is_dir()
+        return entry.model_copy(update={"id": str(folder.resolve())}) if is_folder else entry
+
+    @cached_property
+    def device(self) -> Device:
+        return self._device or find_device()
+
+    @property
+    def budget(self) -> int:
+        """Bytes that loaded models may take together."""
+        chosen = self.settings.memory_gb
+        return int(chosen * GB if chosen else self.device.memory * _USABLE_SHARE)
+
+    @property
+    def default_detail(self) -> Detail:
+        return self.settings.detail or ("high" if self.device.kind == "cuda" else "low")
+
+    def resolve(self, reference: str) -> ModelSpec:
+        """A preset, a name from arena.toml, a folder or a Hub id, with an optional quantization."""
+        name, quantization = self._split(reference.strip())
+        name, entry = self._find(name)
+        if entry.hosted:
+            if quantization not in (None, "none"):
+                raise ArenaError("{model} is hosted, so its quantization cannot be chosen here.", model=name)
+            return ModelSpec(name, entry, entry.quantization or "")
+        quantization = quantization or entry.quantization or ("nf4" if self.device.kind == "cuda" else "int8")
+        if quantization not in QUANTIZATIONS:
+            raise ArenaError("Unknown quantization '{given}'. Use nf4, int8 or none.", given=quantization)
+        return ModelSpec(name, entry, quantization)
+
+    def _split(self, reference: str) -> tuple[str, str | None]:
+        name, _, suffix = reference.rpartition(":")
+        # A colon may also belong to a name from arena.toml, or to a Windows drive.
+        if not name or reference in self.entries or not suffix.isalnum():
+            return reference, None
+        return name, suffix.lower()
+
+    def _find(self, name: str) -> tuple[str, ModelEntry]:
+        for known, entry in self.entries.items():
+            if name.lower() == known.lower():
+                return known, entry
+        folder = Path(name).expanduser()
+        is_folder = bool(name) and folder.is_dir()
+        source = str(folder.resolve()) if is_folder else name
+        for known, entry in self.entries.items():
+            if source == entry.id:
+                return known, entry
+        if is_folder or _HUB_ID.fullmatch(name):
+            return (Path(source).name if is_folder else name), ModelEntry(id=source)
+        if close := difflib.get_close_matches(name.lower(), self.entries, n=1):
+            raise ArenaError("Unknown model '{name}'. Did you mean {close}?", name=name, close=close[0])
+        raise ArenaError(
+            "Unknown model '{name}'. Give a name from `vlm-arena models`, a Hub id or a folder.", name=name
+        )
+
+    def spec_of(self, model: ModelIdentity) -> ModelSpec:
+        """What to load to go on talking to the model that wrote a stored answer."""
+        entry = self.entries.get(model.name)
+        if entry is None or entry.id != model.source:
+            if not model.method or model.method == "endpoint":
+                raise ArenaError("{model} is not set up in arena.toml.", model=model.name)
+            entry = ModelEntry(id=model.source)
+        return ModelSpec(model.name, entry, model.quantization)
+
+    def lineup(self) -> list[ModelSpec]:
+        """The models that meet in blind battles, and that the page starts with."""
+        if self.settings.lineup:
+            return [self.resolve(reference) for reference in self.settings.lineup]
+        if self.device.kind == "cuda":
+            pairs = [[self.resolve(name) for name in pair] for pair in _CUDA_PAIRS]
+            for pair in pairs:
+                if sum(self.memory_needed(spec) or 0 for spec in pair) <= self.budget:
+                    return pair
+            # On a small card the pool lets the smallest pair take turns.
+            if all((self.memory_needed(spec) or 0) <= self.budget for spec in pairs[-1]):
+                return pairs[-1]
+        return [self.resolve(name) for name in _CPU_PAIR]
+
+    def memory_needed(self, spec: ModelSpec, parameters: float | None = None) -> int | None:
+        """An estimate in bytes, with the picture cache full; None if the model's size is unknown."""
+        total = spec.entry.parameters or parameters
+        if spec.entry.hosted or total is None:
+            return None
+        kept = spec.entry.unquantized_parameters
+        kept = min(total, total / 4 if kept is None else kept)
+        full = 2 if self.device.kind == "cuda" else 4
+        width = {"nf4": 0.6, "int8": 1.05, "none": full}[spec.quantization]
+        return int((kept * full + (total - kept) * width + self.settings.cache_gb) * GB + _RUNTIME_BYTES)

@@ -1,0 +1,1 @@
+"""Local weights through transformers. Only `options` may be imported without paying for torch."""

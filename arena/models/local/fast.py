@@ -1,0 +1,102 @@
+"""The fast path: each picture is read once, and requests are decoded together."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.models.local.attention import KeyValues
+from arena.models.local.decoder import Decoder
+from arena.models.local.draft import Draft, Steps
+from arena.models.local.memory import is_out_of_memory, release_memory
+from arena.models.local.prefixes import Prefix, Prefixes
+from arena.models.local.prompts import Prompter
+
+BATCH_SIZE = 8
+_PROBES_PER_ROW = 4  # a probe is one short pass and has no cache of its own
+
+
+@dataclass
+class _Row:
+    draft: Draft
+    prefix: Prefix
+    prompt: Sequence[int]  # the tokens after the picture
+    cache: KeyValues
+    unread: Sequence[int]
+
+
+class FastPath:
+    def __init__(self, model: Any, prompter: Prompter, cache_bytes: int) -> None:
+        self._prompter = prompter
+        self.decoder = Decoder(model)
+        self.prefixes = Prefixes(self.decoder, prompter, cache_bytes)
+
+    def run(self, drafts: Sequence[Draft]) -> Steps:
+        """Answer in batches, grouped by picture. A batch that runs out of memory is halved and redone."""
+        waiting = sorted(drafts, key=lambda draft: (str(draft.request.picture), draft.request.detail))
+        batch_size = BATCH_SIZE
+        while waiting := [draft for draft in waiting if draft.stop_reason is None]:
+            try:
+                probes = [draft for draft in waiting if draft.request.decoding.max_tokens == 1]
+                if len(probes) > 1 and batch_size > 1:
+                    yield from self._probe(probes, batch_size * _PROBES_PER_ROW)
+                else:
+                    yield from self._decode(deque(waiting), batch_size)
+                continue
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error) or batch_size == 1:
+                    raise
+            # Out here the exception is gone, and with it the tensors that its traceback held.
+            batch_size = max(1, min(batch_size, len(waiting)) // 2)
+            self.prefixes.clear()
+            release_memory()
+
+    def _begin(self, draft: Draft, latest: Prefix | None) -> _Row | None:
+        """A row ready to decode; None if the request itself is at fault, which the draft then says."""
+        request = draft.request
+        try:
+            key, prompt = self.prefixes.split(request)
+            # `latest` serves a picture too large for the cache for as long as the batch needs it.
+            prefix = latest if latest and latest.key == key else self.prefixes.get(request)
+            # A first question starts from the picture alone, so it never depends on what was asked before.
+            cache, unread = prefix.start(prompt, resume=len(request.turns) > 1)
+            length = cache.length + len(unread)
+            draft.begin(length, self._prompter.room_after(length, request))
+        except ArenaError as error:
+            draft.fail(error.message)
+            return None
+        return _Row(draft, prefix, prompt, cache, unread)
+
+    def _decode(self, waiting: deque[Draft], batch_size: int) -> Steps:
+        rows: list[_Row] = []
+        latest = None
+        while waiting or rows:
+            if waiting and len(rows) < batch_size:
+                draft = waiting.popleft()
+                if row := self._begin(draft, latest):
+                    rows.append(row)
+                    latest = row.prefix
+                yield [draft]
+                continue
+            logits = self.decoder.extend([(row.cache, row.unread) for row in rows])
+            for row, row_logits in zip(rows, logits, strict=True):
+                row.unread = [row.draft.choose(row_logits)]
+                if row.draft.stop_reason and row.draft.request.decoding.max_tokens > 1:
+                    self.prefixes.remember(row.prefix, row.cache, [*row.prompt, *row.draft.token_ids[:-1]])
+            yield [row.draft for row in rows]
+            rows = [row for row in rows if row.draft.stop_reason is None]
+
+    def _probe(self, drafts: Sequence[Draft], most: int) -> Steps:
+        """One token for each of the first picture's drafts, in a single pass."""
+        key = self.prefixes.split(drafts[0].request)[0]
+        batch = [draft for draft in drafts[:most] if self.prefixes.split(draft.request)[0] == key]
+        rows: list[_Row] = []
+        for draft in batch:
+            if row := self._begin(draft, rows[0].prefix if rows else None):
+                rows.append(row)
+        if rows:
+            cache, _ = rows[0].prefix.start([], resume=False)
+            for row, logits in zip(rows, self.decoder.branch(cache, [r.prompt for r in rows]), strict=True):
+                row.draft.choose(logits)
+        yield batch

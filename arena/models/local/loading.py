@@ -1,0 +1,146 @@
+"""Loading weights at the chosen precision, with the vision tower left unquantized."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+from accelerate import init_empty_weights
+from torch import nn
+
+from arena.errors import ArenaError
+from arena.models.local import kernels
+from arena.models.local.families import FAMILIES, Family
+from arena.models.local.options import LoadOptions
+
+# A pinned environment may hold transformers 4, which names several things differently.
+OLD_TRANSFORMERS = transformers.__version__.startswith("4.")
+# The tower, and the projector that carries its features into the language model.
+_VISION = re.compile(r"vis(ual|ion)|image_|connector|projector|resampler|^mlp1$|^aligner$")
+_QUANTIZED = {"Linear4bit", "Linear8bitLt", "Int8Linear", "WeightOnlyInt8Linear"}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    model: Any
+    processor: Any
+    family: Family
+    method: str
+    runtime: str
+
+
+def load(options: LoadOptions) -> Loaded:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    spec, folder = options.spec, str(options.folder)
+    remote = {"trust_remote_code": spec.entry.remote_code}
+    config = _read_config(options)
+    family = FAMILIES.get(config.model_type, Family())
+    auto = _auto_class(spec.entry.remote_code, config)
+    # Our layers replace nn.Linear, which is safe only in the families that were tried.
+    own_layers = options.device == "cpu" and family.reusable and not hasattr(config, "quantization_config")
+    native_int8 = own_layers and spec.quantization == "int8" and options.native_int8
+    dtype = _compute_type(options.device)
+    arguments: dict[str, Any] = {"device_map": options.device, **remote}
+    if spec.quantization != "none" and not native_int8:
+        with init_empty_weights():
+            skeleton = auto.from_config(config, **remote)
+        arguments["quantization_config"] = _bitsandbytes(spec.quantization, skeleton, dtype)
+    # Weights that are about to be replaced stay as saved, so the whole model is never held in float32.
+    arguments["torch_dtype" if OLD_TRANSFORMERS else "dtype"] = "auto" if native_int8 else dtype
+    model = auto.from_pretrained(folder, **arguments).eval()
+
+    compute = str(dtype).removeprefix("torch.")
+    method = "bitsandbytes" if spec.quantization != "none" else compute
+    if native_int8:
+        method, compute = _to_native_int8(model)
+    elif own_layers and kernels.has_onednn():
+        kernels.replace_linears(model, lambda _, linear: kernels.PackedLinear(linear, torch.float32))
+    check_quantization(model, spec.quantization)
+    processor = transformers.AutoProcessor.from_pretrained(folder, **remote)
+    runtime = f"{options.device}, {compute}, transformers {transformers.__version__}"
+    return Loaded(model, processor, family, method, runtime)
+
+
+def _read_config(options: LoadOptions) -> Any:
+    spec = options.spec
+    try:
+        config = transformers.AutoConfig.from_pretrained(
+            options.folder, trust_remote_code=spec.entry.remote_code
+        )
+    except ValueError as error:
+        if "trust_remote_code" not in str(error):
+            raise
+        raise ArenaError(
+            "{model} runs code from its own repository. To allow that, give it a table in arena.toml "
+            "with remote_code = true, and list it in allow_remote_code.",
+            model=spec.name,
+        ) from error
+    if hasattr(config, "quantization_config") and spec.quantization != "none":
+        raise ArenaError("{model} is already quantized. Load it as saved, with :none.", model=spec.name)
+    return config
+
+
+def _auto_class(remote_code: bool, config: Any) -> Any:
+    if remote_code and "AutoModelForCausalLM" in getattr(config, "auto_map", {}):
+        return transformers.AutoModelForCausalLM
+    for name in ("AutoModelForImageTextToText", "AutoModelForVision2Seq"):
+        auto = getattr(transformers, name, None)
+        if auto and (type(config) in auto._model_mapping or name in getattr(config, "auto_map", {})):
+            return auto
+    raise ArenaError("This is a '{kind}' model, which does not take pictures.", kind=config.model_type)
+
+
+def _compute_type(device: str) -> torch.dtype:
+    if device == "cpu":
+        return torch.float32
+    return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+
+
+def is_vision(module_name: str) -> bool:
+    return any(_VISION.search(part) for part in module_name.split("."))
+
+
+def _bitsandbytes(quantization: str, skeleton: nn.Module, dtype: torch.dtype) -> Any:
+    # Skip lists fail silently unless they give full names, and any list drops the head's default protection.
+    linears = [name for name, module in skeleton.named_modules() if isinstance(module, nn.Linear)]
+    return transformers.BitsAndBytesConfig(
+        load_in_4bit=quantization == "nf4",
+        load_in_8bit=quantization == "int8",
+        bnb_4bit_quant_type="nf4",
+        bnb_4bit_compute_dtype=dtype,
+        llm_int8_skip_modules=[name for name in linears if is_vision(name) or name.endswith("lm_head")],
+    )
+
+
+def _to_native_int8(model: Any) -> tuple[str, str]:
+    """Convert in place; returns the method's name and a description of the compute types."""
+    onednn = kernels.has_onednn()
+    saved_as_bfloat16 = model.dtype == torch.bfloat16  # then bfloat16 holds the tower's weights exactly
+    tower = torch.bfloat16 if saved_as_bfloat16 and kernels.has_native_bfloat16() else torch.float32
+
+    def convert(name: str, linear: nn.Linear) -> nn.Module:
+        if is_vision(name):
+            return kernels.PackedLinear(linear, tower) if onednn else linear
+        return kernels.Int8Linear(linear) if onednn else kernels.WeightOnlyInt8Linear(linear)
+
+    kernels.replace_linears(model, convert)
+    nn.Module.float(model)
+    return ("onednn" if onednn else "torch-weight-only"), f"{str(tower).removeprefix('torch.')} tower"
+
+
+def check_quantization(model: nn.Module, quantization: str) -> None:
+    """Look at what was really converted, since a quantized tower answers nonsense without any error."""
+    if quantization == "none":
+        return
+    modules = dict(model.named_modules())
+    converted = [name for name, module in modules.items() if type(module).__name__ in _QUANTIZED]
+    if not any(map(is_vision, modules)):
+        raise ArenaError("This model's vision tower could not be told apart. Load it with :none.")
+    if touched := [name for name in converted if is_vision(name)]:
+        raise ArenaError(
+            "The vision tower was quantized ({layer}). Load this model with :none.", layer=touched[0]
+        )
+    if not converted:
+        raise ArenaError("No layer of this model could be quantized. Load it with :none.")

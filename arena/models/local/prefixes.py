@@ -1,0 +1,71 @@
+"""Pictures that a model has already read, kept as keys and values within a memory bound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from arena.models.local.attention import KeyValues
+from arena.models.local.decoder import Decoder
+from arena.models.local.prompts import Prompter
+from arena.models.protocol import Request
+
+_MOST_PICTURES = 16
+_Key = tuple[Path | None, str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A picture's tokens, and after them the latest conversation about it."""
+
+    key: _Key
+    cache: KeyValues
+    conversation: tuple[int, ...] = ()
+
+    def start(self, tokens: Sequence[int], *, resume: bool) -> tuple[KeyValues, Sequence[int]]:
+        """A cache to continue, and the tokens that it still has to read: always at least one."""
+        shared = len(commonprefix([self.conversation, tuple(tokens[:-1])])) if resume else 0
+        return self.cache.fork(drop=len(self.conversation) - shared), tokens[shared:]
+
+
+class Prefixes:
+    def __init__(self, decoder: Decoder, prompter: Prompter, max_bytes: int) -> None:
+        self._decoder, self._prompter = decoder, prompter
+        self._kept: LRUCache[_Key, Prefix] = LRUCache(
+            max_bytes, getsizeof=lambda prefix: max(prefix.cache.nbytes, max_bytes // _MOST_PICTURES, 1)
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return sum(prefix.cache.nbytes for prefix in self._kept.values())
+
+    def split(self, request: Request) -> tuple[_Key, list[int]]:
+        """The key of a request's prefix, and the text tokens that follow it."""
+        head, text = self._prompter.split(request)
+        return (request.picture, request.detail, tuple(head)), text
+
+    def get(self, request: Request) -> Prefix:
+        key, text = self.split(request)
+        if key in self._kept:
+            return self._kept[key]
+        if request.picture is None:
+            return Prefix(key, KeyValues())
+        inputs = self._prompter.inputs(request)
+        length = inputs["input_ids"].shape[1]
+        self._prompter.room_after(length, request)
+        prefix = Prefix(key, self._decoder.read_picture(inputs, length - len(text)))
+        self._keep(prefix)
+        return prefix
+
+    def remember(self, prefix: Prefix, cache: KeyValues, conversation: Sequence[int]) -> None:
+        """Keep a finished turn, so that a follow-up reads only its own question."""
+        self._keep(replace(prefix, cache=cache, conversation=tuple(conversation)))
+
+    def clear(self) -> None:
+        self._kept.clear()
+
+    def _keep(self, prefix: Prefix) -> None:
+        if self._kept.getsizeof(prefix) <= self._kept.maxsize:
+            self._kept[prefix.key] = prefix

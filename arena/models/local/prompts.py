@@ -1,0 +1,96 @@
+"""From a request to a model's inputs, through its own chat template and processor."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from arena.errors import ArenaError
+from arena.models.local.loading import Loaded
+from arena.models.local.vocabulary import Vocabulary
+from arena.models.protocol import Request
+
+LOW_DETAIL_SIDE = 512
+_SARASHINA_PICTURE = "<|prefix|><|file|><|suffix|>"
+
+
+class Prompter:
+    def __init__(self, loaded: Loaded, style: str) -> None:
+        self._processor = processor = loaded.processor
+        self._switch = loaded.family.tiling_switch
+        self._tiles_by_default = getattr(processor.image_processor, self._switch or "", None)
+        self._style = style
+        self._device, self._dtype = loaded.model.device, loaded.model.dtype
+        self._image_token = str(getattr(processor, "image_token", ""))
+        placeholders = {self._image_token, str(getattr(processor, "video_token", ""))}
+        if style == "sarashina2":
+            placeholders.update(re.findall("<.*?>", _SARASHINA_PICTURE))
+        self.vocabulary = Vocabulary(processor.tokenizer, placeholders)
+        config = loaded.model.config.get_text_config()
+        self._context: int = getattr(config, "max_position_embeddings", None) or 2**31
+
+    def render(self, request: Request) -> str:
+        turns = [self.vocabulary.as_text(turn) for turn in request.turns]
+        contents: list[Any] = turns
+        if self._style == "parts":
+            contents = [[{"type": "text", "text": turn}] for turn in turns]
+            if request.picture:
+                contents[0].insert(0, {"type": "image"})
+        messages = [{"role": "assistant" if i % 2 else "user", "content": c} for i, c in enumerate(contents)]
+        text: str = self._processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+        if self._style == "sarashina2":  # its template writes the placeholder whatever it is given
+            before, found, after = text.partition(_SARASHINA_PICTURE)
+            text = before + (found if request.picture else "") + after.replace(_SARASHINA_PICTURE, "")
+        return text
+
+    def split(self, request: Request) -> tuple[list[int], list[int]]:
+        """The prompt's tokens up to the picture's placeholder, and after it. The picture is not opened."""
+        text, tokenizer = self.render(request), self._processor.tokenizer
+        ids = tokenizer(text, add_special_tokens=self._needs_start(text))["input_ids"]
+        cut = ids.index(tokenizer.convert_tokens_to_ids(self._image_token)) + 1 if request.picture else 0
+        return ids[:cut], ids[cut:]
+
+    def joins_from_parts(self) -> bool:
+        """Whether the question follows the picture, and the processor leaves its tokens as they are."""
+        with tempfile.TemporaryDirectory() as folder:
+            picture = Path(folder, "blank.png")
+            Image.new("RGB", (64, 64)).save(picture)
+            request = Request(("What is this?",), picture)
+            try:
+                (head, text), (other_head, _) = self.split(request), self.split(Request(("Why?",), picture))
+            except ValueError:  # the placeholder is not a token
+                return False
+            return head == other_head and self.inputs(request)["input_ids"][0, -len(text) :].tolist() == text
+
+    def inputs(self, request: Request) -> Any:
+        text = self.render(request)
+        options: dict[str, Any] = {"return_tensors": "pt", "add_special_tokens": self._needs_start(text)}
+        if request.picture is None:
+            return self._processor.tokenizer([text], return_token_type_ids=False, **options).to(self._device)
+        with Image.open(request.picture) as file:
+            image = file.convert("RGB")
+        low = request.detail == "low"
+        if self._switch:
+            # Some releases read the attribute and ignore the argument, and some do the reverse.
+            setattr(self._processor.image_processor, self._switch, not low and self._tiles_by_default)
+            options |= {self._switch: False} if low else {}
+        elif low:
+            image.thumbnail((LOW_DETAIL_SIDE, LOW_DETAIL_SIDE), Image.Resampling.LANCZOS)
+        return self._processor(text=[text], images=[image], **options).to(self._device, self._dtype)
+
+    def room_after(self, prompt_tokens: int, request: Request) -> int:
+        """How many tokens may be written after a prompt of this length."""
+        if prompt_tokens >= self._context:
+            raise ArenaError(
+                "The conversation is {tokens} tokens long, and this model reads at most {limit}. "
+                "Shorten it, or use low detail.",
+                tokens=prompt_tokens,
+                limit=self._context,
+            )
+        return min(request.decoding.max_tokens, self._context - prompt_tokens)
+
+    def _needs_start(self, text: str) -> bool:
+        start = self._processor.tokenizer.bos_token
+        return not (start and text.startswith(start))

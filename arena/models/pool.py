@@ -1,0 +1,179 @@
+"""The one way in to every model: finds, loads, schedules and unloads them."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from arena.errors import ArenaError, explain
+from arena.models import download, environments
+from arena.models.catalog import QUANTIZATIONS, Catalog, ModelSpec
+from arena.models.device import GB
+from arena.models.local.options import LoadOptions
+from arena.models.protocol import Done, Model, Progress, Request, Updates
+from arena.models.residents import LocalModel, Residents
+from arena.models.scheduler import Scheduler
+from arena.models.worker import Worker
+from arena.records import Reply
+
+_log = logging.getLogger(__name__)
+_POLL_SECONDS = 0.1
+
+
+class Pool:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._residents = Residents(catalog.budget)
+        self._scheduler = Scheduler()
+        self._endpoints: dict[str, Model] = {}
+        self._loading: dict[str, Progress] = {}
+        self._sizes: dict[str, float | None] = {}
+        self._lock = threading.Lock()
+        self._in_process_load = threading.Lock()  # from_pretrained changes torch's global state
+
+    def generate(
+        self,
+        spec: ModelSpec,
+        requests: Sequence[Request],
+        stop: threading.Event | None = None,
+        *,
+        background: bool = False,
+    ) -> Updates:
+        """Yield exactly one `Done` for each request. Whatever goes wrong becomes a failed reply."""
+        stop = stop or threading.Event()
+        waiting = dict(enumerate(requests))
+        error = None
+        try:
+            with closing(self._updates(spec, requests, stop, background)) as updates:
+                for update in updates:
+                    if isinstance(update, Done):
+                        del waiting[update.index]
+                    yield update
+        except Exception as fault:
+            if not isinstance(fault, ArenaError):
+                _log.exception("%s failed", spec.name)
+            error = explain(fault)
+        for index, request in waiting.items():
+            model = spec.identity(request.detail)
+            yield Done(index, Reply.failure(model, error) if error else Reply(model, "", "stopped"))
+
+    def warm(self, spec: ModelSpec) -> None:
+        """Load a model ahead of its first question. A failure shows when it is asked."""
+        for _ in self.generate(spec, [], background=True):
+            pass
+
+    def loaded(self) -> dict[str, LocalModel]:
+        return self._residents.loaded()
+
+    def close(self) -> None:
+        self._residents.close()
+        while self._endpoints:
+            self._endpoints.popitem()[1].close()
+
+    def _updates(
+        self, spec: ModelSpec, requests: Sequence[Request], stop: threading.Event, background: bool
+    ) -> Updates:
+        if spec.entry.hosted:
+            yield from self._endpoint(spec).generate(requests, stop)
+            return
+        memory, key = self.admit(spec), f"{spec.reference} {spec.entry.id}"
+
+        def load() -> LocalModel:
+            return self._load(spec, lambda progress: self._loading.update({key: progress}))
+
+        while not (resident := self._residents.acquire(key, memory, load, urgent=not background)):
+            yield Progress("queued")
+            if stop.wait(_POLL_SECONDS):
+                return
+        try:
+            while not resident.model.done():
+                yield self._loading.get(key, Progress("loading"))
+                wait([resident.model], _POLL_SECONDS)
+                if stop.is_set():
+                    return
+            updates = resident.model.result().generate(requests, stop)
+            yield from self._scheduler.run(updates, stop, background=background)
+        finally:
+            self._residents.release(resident)
+
+    def _endpoint(self, spec: ModelSpec) -> Model:
+        from arena.models.endpoint import Endpoint  # the SDK takes most of a second to import
+
+        with self._lock:
+            if spec.name not in self._endpoints:
+                self._endpoints[spec.name] = Endpoint(spec)
+            return self._endpoints[spec.name]
+
+    def admit(self, spec: ModelSpec) -> int:
+        """The memory to set aside for a local model. Refuses one that may not or cannot run, before any download."""
+        entry, catalog = spec.entry, self._catalog
+        if entry.remote_code and not {spec.name, entry.id} & set(catalog.settings.allow_remote_code):
+            raise ArenaError(
+                "{model} runs code from its own repository. To allow that, "
+                'add allow_remote_code = ["{model}"] at the top of {path}.',
+                model=spec.name,
+                path=catalog.home / "arena.toml",
+            )
+        if entry.requirements and not catalog.settings.workers:
+            raise ArenaError(
+                "{model} pins its own requirements, so it needs workers = true in arena.toml.",
+                model=spec.name,
+            )
+        if entry.parameters is None and entry.id not in self._sizes:
+            self._sizes[entry.id] = download.count_parameters(entry, download.find_weights(entry))
+        size = self._sizes.get(entry.id)
+        needed = catalog.memory_needed(spec, size) or catalog.budget  # of unknown size, it runs alone
+        if needed > catalog.budget:
+            raise ArenaError(
+                "{model} needs about {needed} GB, and the budget is {budget} GB (memory_gb in arena.toml). "
+                "What would fit: {fitting}.",
+                model=spec.reference,
+                needed=f"{needed / GB:.1f}",
+                budget=f"{catalog.budget / GB:.1f}",
+                fitting=", ".join(self._what_fits(spec, size)) or "gpt-4o",
+            )
+        return needed
+
+    def _what_fits(self, spec: ModelSpec, size: float | None) -> list[str]:
+        """The same model in fewer bits if that will do, or else the largest others."""
+        catalog = self._catalog
+        smaller = [(replace(spec, quantization=quantization), size) for quantization in QUANTIZATIONS]
+        others = [(catalog.resolve(name), None) for name in catalog.entries]
+        for candidates in (smaller, others):
+            needs = {c.reference: catalog.memory_needed(c, parameters) for c, parameters in candidates}
+            fitting = {name: need for name, need in needs.items() if need and need <= catalog.budget}
+            if fitting:
+                return sorted(fitting, key=fitting.__getitem__, reverse=True)[:3]
+        return []
+
+    def _load(self, spec: ModelSpec, report: Callable[[Progress], None]) -> LocalModel:
+        settings, entry = self._catalog.settings, spec.entry
+        report(Progress("loading"))
+        weights = download.find_weights(entry)
+        if weights is None:
+            report(Progress("downloading"))
+            weights = download.download(entry, lambda fraction: report(Progress("downloading", fraction)))
+        python: Path | None = None
+        if entry.requirements:
+            folder = environments.environment_folder(self._catalog.home / "environments", entry.requirements)
+            if not environments.is_ready(folder):
+                report(Progress("installing"))
+            python = environments.prepare_environment(folder, entry.requirements)
+        report(Progress("loading"))
+        options = LoadOptions(
+            spec=spec,
+            folder=weights.folder,
+            revision=weights.revision,
+            device=self._catalog.device.kind,
+            cache_bytes=int(settings.cache_gb * GB),
+            native_int8=settings.cpu_int8 == "native",
+        )
+        if settings.workers:
+            return Worker(options, python)
+        from arena.models.local.engine import Engine  # torch takes seconds to import
+
+        with self._in_process_load:
+            return Engine(options)

@@ -1,0 +1,61 @@
+"""What every model does: take requests, and stream back updates until each has a reply."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import Literal, Protocol
+
+from arena.records import Decoding, Detail, Reply
+
+Stage = Literal["queued", "downloading", "installing", "loading", "reading", "writing"]
+TOP_TOKENS = 20  # the most that OpenAI's API gives
+
+
+@dataclass(frozen=True)
+class Request:
+    turns: tuple[str, ...]  # question, answer, question, ...: the last is the one to answer
+    picture: Path | None = None  # a stored picture: its name is its hash, so it keys the caches
+    detail: Detail = "low"
+    decoding: Decoding = field(default_factory=Decoding)
+    alternatives: bool = False  # also report the likeliest first tokens
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Stage
+    fraction: float | None = None
+
+
+@dataclass(frozen=True)
+class Partial:
+    index: int  # of the request
+    text: str  # all of it so far
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Done:
+    index: int
+    reply: Reply
+    alternatives: tuple[Alternative, ...] = ()
+
+
+Update = Progress | Partial | Done
+Updates = Generator[Update, None, None]
+
+
+class Model(Protocol):
+    def generate(self, requests: Sequence[Request], stop: Event) -> Updates:
+        """Yield one `Done` for each request, in any order, or raise if none can be answered.
+
+        Setting `stop` ends the work early; what was written comes back as "stopped".
+        """
+
+    def close(self) -> None:
+        """Give back the model's memory or connections."""

@@ -1,0 +1,39 @@
+"""What the app and a worker say to each other. Only `Load` and `Step` get a response."""
+
+from dataclasses import dataclass
+
+from arena.errors import Message
+from arena.models.local.options import LoadOptions
+from arena.models.protocol import Request, Update
+
+
+@dataclass(frozen=True)
+class Load:
+    options: LoadOptions
+
+
+@dataclass(frozen=True)
+class Start:
+    job: int
+    requests: tuple[Request, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    job: int
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """Stop early, even in the middle of a step. The job still reports what it wrote."""
+
+    job: int
+
+
+@dataclass(frozen=True)
+class Drop:
+    job: int
+
+
+Command = Load | Start | Step | Cancel | Drop
+Response = Update | Message | None  # an update, an error, or the end

@@ -1,0 +1,141 @@
+"""A local model in a process of its own, so that unloading frees everything and a crash stays there.
+
+The app pulls one update at a time, so a worker computes only while it has the device.
+"""
+
+import itertools
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from arena.errors import ArenaError, Message
+from arena.models.local.options import LoadOptions
+from arena.models.protocol import Request, Updates
+from arena.models.wire import Cancel, Command, Drop, Load, Response, Start, Step
+
+_CANCEL_CHECK_SECONDS = 0.05
+
+
+class Worker:
+    def __init__(self, options: LoadOptions, python: Path | None = None) -> None:
+        self._name = options.spec.name
+        self._process = subprocess.Popen(
+            # -P keeps a stray file in the current folder from shadowing a library.
+            [python or sys.executable, "-P", "-m", "arena.models.local.serve"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=_environment(),
+            start_new_session=True,  # Ctrl-C is the app's to handle
+        )
+        self._responses: queue.SimpleQueue[Response | EOFError] = queue.SimpleQueue()
+        self._last_words: deque[str] = deque(maxlen=1)
+        self._calling, self._sending = threading.Lock(), threading.Lock()
+        self._jobs = itertools.count()
+        threading.Thread(target=self._read_responses, args=(self._process.stdout,), daemon=True).start()
+        threading.Thread(target=self._read_log, args=(self._process.stderr,), daemon=True).start()
+        try:
+            self._call(Load(options), threading.Event())
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def generate(self, requests: Sequence[Request], stop: threading.Event) -> Updates:
+        job = next(self._jobs)
+        self._send(Start(job, tuple(requests)))
+        try:
+            while update := self._call(Step(job), stop):
+                assert not isinstance(update, Message)
+                yield update
+        finally:
+            self._send(Drop(job))
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+
+    def _call(self, command: Load | Step, stop: threading.Event) -> Response:
+        with self._calling:
+            unsent: Command | None = command
+            while True:
+                if stop.is_set() and isinstance(command, Step):
+                    self._send(Cancel(command.job))
+                if unsent:
+                    self._send(unsent)
+                    unsent = None
+                with suppress(queue.Empty):
+                    response = self._responses.get(timeout=_CANCEL_CHECK_SECONDS)
+                    break
+        if isinstance(response, EOFError):
+            self._responses.put(response)  # for the other jobs on this worker
+            raise self._death()
+        if isinstance(response, Message):
+            raise ArenaError.of(response)
+        return response
+
+    def _send(self, command: Command) -> None:
+        # A dead worker shows itself by the end of its output.
+        with self._sending, suppress(OSError, ValueError):
+            assert self._process.stdin
+            self._process.stdin.write(pickle.dumps(command))
+            self._process.stdin.flush()
+
+    def _read_responses(self, pipe: IO[bytes]) -> None:
+        with pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._responses.put(pickle.load(pipe))
+        self._responses.put(EOFError())
+
+    def _read_log(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            for line in pipe:
+                if text := line.decode(errors="replace").strip():
+                    self._last_words.append(text[:300])
+                    if os.environ.get("VLM_ARENA_DEBUG"):
+                        print(f"[{self._name}] {text}", file=sys.stderr)
+
+    def _death(self) -> ArenaError:
+        status = self._process.wait()
+        if status == -9:
+            return ArenaError(
+                "The process running {model} was killed, most likely for lack of memory. "
+                "Ask again, or choose a smaller model or quantization.",
+                model=self._name,
+            )
+        return ArenaError(
+            "The process running {model} crashed (status {status}). Ask again to restart it. {cause}",
+            model=self._name,
+            status=status,
+            cause="".join(self._last_words),
+        )
+
+
+def _environment() -> dict[str, str]:
+    return {
+        # Each tile frees tensors of several megabytes; glibc would hand them back and fault them in again.
+        "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
+        **os.environ,
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+        "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+        "TOKENIZERS_PARALLELISM": "false",
+    }
