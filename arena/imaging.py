@@ -2,14 +2,17 @@
 
 import hashlib
 import io
+import re
+import struct
 import threading
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
 import pypdfium2
-from PIL import Image, ImageCms, ImageOps, JpegImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, UnidentifiedImageError
 
 from arena.errors import ArenaError, first_line
 from arena.records import Picture
@@ -21,10 +24,32 @@ PDF_DPI = 200
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
 _PHOTO_FORMATS = {"JPEG", "MPO", "AVIF", "HEIF"}
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+# Pillow's decoders report damage under all of these types.
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    TypeError,
+    LookupError,
+    OverflowError,
+    struct.error,
+)
 _pdfium_lock = threading.Lock()  # PDFium is not thread-safe
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # such a picture gets an error instead
 
 
 @dataclass(frozen=True)
@@ -63,8 +88,7 @@ def normalise(data: bytes, page: int = 1) -> Normalised:
         ) from error
     except Image.DecompressionBombError as error:
         raise _too_many_pixels() from error
-    # Pillow's decoders report damage under all of these types.
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise ArenaError("The picture is damaged: {cause}", cause=first_line(error)) from error
 
 
@@ -81,9 +105,13 @@ def _check_page(page: int, pages: int) -> None:
 
 def _from_image(data: bytes, page: int) -> Normalised:
     with Image.open(io.BytesIO(data), formats=_FORMATS) as source:
+        # Scanners write pages into a TIFF; the frames of other formats are animation or previews.
+        pages = getattr(source, "n_frames", 1) if source.format == "TIFF" else 1
+        _check_page(page, pages)
+        if page > 1:
+            source.seek(page - 1)
         if source.width * source.height > MAX_PIXELS:
             raise _too_many_pixels()
-        _check_page(page, 1)
         if _is_clean_jpeg(source, data):
             source.load()
             return _named(data, source, "jpg")
@@ -91,10 +119,19 @@ def _from_image(data: bytes, page: int) -> Normalised:
         # A large JPEG decodes at a half or a quarter of its size for much less work.
         source.draft(None, (max(1, int(source.width * scale)), max(1, int(source.height * scale))))
         source.load()
-        ImageOps.exif_transpose(source, in_place=True)
         image = _as_seen(source)
         image.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
-        return _encode(image, photo=source.format in _PHOTO_FORMATS)
+        if (turn := _turn(source)) is not None:
+            image = image.transpose(turn)
+        return _encode(image, photo=source.format in _PHOTO_FORMATS, pages=pages)
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """Pillow's `exif_transpose` also rewrites the other tags, and fails where one is malformed."""
+    try:
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except _DAMAGE:
+        return None
 
 
 def _is_clean_jpeg(image: Image.Image, data: bytes) -> bool:
@@ -105,6 +142,7 @@ def _is_clean_jpeg(image: Image.Image, data: bytes) -> bool:
         and max(image.size) <= MAX_SIDE
         and all(marker == "APP0" and len(body) <= 14 for marker, body in image.applist)
         and data.find(b"\xff\xd9") == len(data) - 2  # phones append video and metadata after the end
+        and len(re.findall(rb"\xff[\xe0-\xef\xfe]", data)) == len(image.applist)  # none between scans
     )
 
 
@@ -112,12 +150,12 @@ def _as_seen(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith(("I", "F")):
         image = _to_eight_bits(image)
-    alpha = None
+    alpha, grey = None, image.mode in ("L", "LA")
     if image.has_transparency_data:
         image = image.convert("RGBA")
         alpha = image.getchannel("A")
-    if image.mode not in ("CMYK", "L"):
-        image = image.convert("RGB")
+    if image.mode != "CMYK":
+        image = image.convert("L" if grey else "RGB")  # the mode that its profile describes
     image = _to_srgb(image, profile)
     return image if alpha is None else Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
 
