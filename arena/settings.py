@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from arena.records import Detail
 from arena.textfiles import Strict, read_toml
@@ -13,17 +13,24 @@ from arena.textfiles import Strict, read_toml
 MAX_TOKENS_LIMIT = 8192
 
 
+def _as_typed(path: object) -> object:
+    """In double quotes, TOML silently reads the start of a folder called "new" as a line break."""
+    if any(character < " " for character in str(path)):
+        raise ValueError("put a Windows path in single quotes")
+    return path
+
+
 class ModelEntry(Strict):
     """One `[models.NAME]` table. Presets are written the same way."""
 
-    id: str = Field(min_length=1)
+    id: Annotated[str, Field(min_length=1), AfterValidator(_as_typed)]
     quantization: str | None = None
     aliases: tuple[str, ...] = ()  # names by which it may give itself away in a blind battle
 
     # Local weights
     revision: str | None = None
-    parameters: float | None = Field(None, gt=0)  # billions, in all
-    unquantized_parameters: float | None = Field(None, ge=0)  # billions: vision tower and embeddings
+    parameters: float | None = Field(default=None, gt=0)  # billions, in all
+    unquantized_parameters: float | None = Field(default=None, ge=0)  # billions: vision tower and embeddings
     remote_code: bool = False
     requirements: tuple[str, ...] = ()
     prompt_style: Literal["parts", "sarashina2"] = "parts"
@@ -31,10 +38,10 @@ class ModelEntry(Strict):
 
     # A hosted model
     api: Literal["openai"] | None = None
-    base_url: str | None = Field(None, pattern=r"^https?://\S+$")
-    api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
-    concurrency: int = Field(8, ge=1, le=256)
-    timeout: float = Field(120, gt=0)
+    base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    concurrency: int = Field(default=8, ge=1, le=256)
+    timeout: float = Field(default=120, gt=0)
 
     # Shown in listings
     japanese: bool | None = None
@@ -48,11 +55,11 @@ class ModelEntry(Strict):
 class Settings(Strict):
     lineup: tuple[str, ...] = ()
     detail: Detail | None = None
-    max_tokens: int = Field(512, ge=1, le=MAX_TOKENS_LIMIT)
-    scene_folders: tuple[Path, ...] = ()
+    max_tokens: int = Field(default=512, ge=1, le=MAX_TOKENS_LIMIT)
+    scene_folders: tuple[Annotated[Path, AfterValidator(_as_typed)], ...] = ()
     database_url: str | None = None
-    memory_gb: float | None = Field(None, gt=0)
-    cache_gb: float = Field(0.5, ge=0)
+    memory_gb: float | None = Field(default=None, gt=0)
+    cache_gb: float = Field(default=0.5, ge=0)
     workers: bool = True
     cpu_int8: Literal["native", "bitsandbytes"] = "native"
     allow_remote_code: tuple[str, ...] = ()

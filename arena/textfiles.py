@@ -1,7 +1,9 @@
 """Reading text and settings files as people really save them."""
 
 import codecs
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,20 +55,30 @@ def read_toml(path: Path, record: type[T]) -> T:
     try:
         return record.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        if "\\" in str(error) or "hex value" in str(error):
-            raise ArenaError(
-                "{path} is not valid TOML: {cause}. Put a Windows path in single quotes.",
-                path=path,
-                cause=error,
-            ) from error
-        raise ArenaError("{path} is not valid TOML: {cause}.", path=path, cause=error) from error
+        raise _not_toml(path, text, str(error)) from error
     except ValidationError as error:
         raise ArenaError("{path} has a mistake: {cause}.", path=path, cause=describe(error)) from error
+    except (RecursionError, ValueError) as error:  # endless brackets or digits
+        raise _not_toml(path, text, str(error)) from error
+
+
+def _not_toml(path: Path, text: str, cause: str) -> ArenaError:
+    if cause.startswith(("Unescaped", "Invalid hex value", "Escaped character")):
+        return ArenaError(
+            "{path} is not valid TOML: {cause}. Put a Windows path in single quotes.", path=path, cause=cause
+        )
+    # Input methods and web pages bring spaces and quotes that look just like the right ones.
+    if place := re.search(r"line (\d+), column (\d+)", cause):
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not found.isascii():
+            cause += f", found {found!r} ({unicodedata.name(found, 'unnamed')})"
+    return ArenaError("{path} is not valid TOML: {cause}.", path=path, cause=cause)
 
 
 def describe(error: ValidationError) -> str:
     """The first problem, by key. The value is left out, since it could be a secret."""
-    problem = error.errors()[0]
+    # A mistyped key also makes the right one missing; the typo is the one to show.
+    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     key = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":
         return f"unknown key '{key}'"
