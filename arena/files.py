@@ -1,6 +1,7 @@
 """Writing a file so that it appears whole or not at all."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -21,6 +22,13 @@ def write_durably(path: Path, data: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(path.parent, error) from error
+    # The new name must survive a power cut too. Windows and some network drives cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def cannot_write(folder: Path, error: OSError) -> ArenaError:

@@ -1,5 +1,6 @@
 """Answers, which never change once stored."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -76,10 +77,15 @@ def _row(answer: Answer) -> dict[str, object]:
         "stop_reason": reply.stop_reason,
         "error": asdict(reply.error) if reply.error else None,
         "decoding": asdict(answer.decoding) if answer.decoding else None,
-        "tokens": None if reply.tokens is None else [[t.start, t.end, t.logprob] for t in reply.tokens],
+        "tokens": None if reply.tokens is None else [_packed(token) for token in reply.tokens],
         "created_at": answer.created_at,
         **asdict(reply.usage),
     }
+
+
+def _packed(token: Token) -> list[object]:
+    # JSON has no number for the logarithm of zero, and PostgreSQL insists.
+    return [token.start, token.end, token.logprob if math.isfinite(token.logprob) else str(token.logprob)]
 
 
 def _answer(row: sa.Row[Any]) -> Answer:
@@ -87,7 +93,7 @@ def _answer(row: sa.Row[Any]) -> Answer:
         model=model_of(row),
         text=row.text,
         stop_reason=row.stop_reason,
-        tokens=None if row.tokens is None else tuple(Token(*token) for token in row.tokens),
+        tokens=None if row.tokens is None else tuple(Token(a, b, float(p)) for a, b, p in row.tokens),
         usage=Usage(row.prompt_tokens, row.output_tokens, row.first_token_seconds, row.seconds, row.runtime),
         error=Message(**row.error) if row.error else None,
     )

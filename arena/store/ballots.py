@@ -35,7 +35,7 @@ class Ballots:
         """An actor's latest ballot on each of these battles, by battle id."""
         query = _STANDING.where(ballots.c.battle_id.in_(list(battle_ids)), ballots.c.actor_id == actor.id)
         with self._database.read() as connection:
-            rows = connection.execute(query).all()
+            rows = connection.execute(query.order_by(ballots.c.created_at, ballots.c.id)).all()
         return {ballot.battle_id: ballot for ballot in self._with_pairs(rows)}
 
     def all_standing(self) -> Iterator[list[Ballot]]:

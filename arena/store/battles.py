@@ -26,6 +26,8 @@ class Battles:
         with self._database.write() as connection:
             save_answers(connection, answers)
             save_battles(connection, [battle])
+            if connection.scalar(sa.select(battles.c.id).where(battles.c.id == battle.id)) is None:
+                raise ArenaError("That comparison already has this turn. Open it again.")
 
     def get(self, battle_id: str) -> Battle:
         found = self.get_many([battle_id])
@@ -47,10 +49,9 @@ class Battles:
             turns = battles.alias()
             asked = turns.c.prompt.icontains(search, autoescape=True)
             query = query.where(sa.exists().where(turns.c.comparison_id == battles.c.id, asked))
+        query = query.order_by(battles.c.created_at.desc(), battles.c.id.desc())
         with self._database.read() as connection:
-            return list(
-                connection.scalars(query.order_by(battles.c.created_at.desc()).offset(offset).limit(limit))
-            )
+            return list(connection.scalars(query.offset(offset).limit(limit)))
 
     def _load(self, query: sa.Select[Any]) -> list[Battle]:
         with self._database.read() as connection:
@@ -75,13 +76,14 @@ class Battles:
 
 
 def save_battles(connection: sa.Connection, new: Sequence[Battle]) -> None:
+    """A battle whose id, turn or external id is taken is left out, and its sides with it."""
     save_actors(connection, (battle.owner for battle in new))
     save_models(connection, (side.model for battle in new for side in battle.sides))
     rows = [{**{name: getattr(b, name) for name in _PLAIN_FIELDS}, "owner_id": b.owner.id} for b in new]
-    insert_new(connection, battles, rows)
+    stored = [b for b, row in zip(new, rows, strict=True) if insert_new(connection, battles, [row])]
     side_rows = [
         {"battle_id": b.id, "position": s.position, "model_id": s.model.id, "answer_id": s.answer_id}
-        for b in new
+        for b in stored
         for s in b.sides
     ]
     insert_new(connection, sides, side_rows)

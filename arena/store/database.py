@@ -18,6 +18,7 @@ from arena.errors import ArenaError, first_line
 from arena.files import cannot_write
 
 _MIGRATION_LOCK = 0x564C4D41  # any number that all arena processes share
+_DRIVERS = ("sqlite", "sqlite+pysqlite", "postgresql", "postgresql+psycopg")
 
 
 class Database:
@@ -29,7 +30,11 @@ class Database:
             # SQLite makes a second writer sleep and retry; a lock hands over at once.
             self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
             with FileLock(home / "migration.lock"):
-                self._migrate()
+                try:
+                    self._migrate()
+                except BaseException:
+                    self.close()
+                    raise
         except OSError as error:
             raise cannot_write(home, error) from error
 
@@ -83,13 +88,15 @@ def _connect(address: str | sa.URL) -> sa.Engine:
         url = sa.make_url(address)
     except (sa.exc.ArgumentError, ValueError):
         url = None
-    if url is None or url.get_backend_name() not in ("sqlite", "postgresql"):
+    if url is None or url.drivername not in _DRIVERS:
         raise ArenaError("database_url must start with sqlite:/// or postgresql://.")
     if url.get_backend_name() == "postgresql":
         try:
             return sa.create_engine(url, pool_pre_ping=True)
         except ImportError as error:
             raise ArenaError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from error
+    if url.database in (None, "", ":memory:"):
+        raise ArenaError("database_url must name a file, as in sqlite:///arena.db.")
     # With no isolation level the driver opens no transaction of its own, so schema changes are atomic too.
     engine = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": None}, max_overflow=-1)
     sa.event.listen(engine, "connect", _configure_sqlite)
@@ -120,4 +127,4 @@ def in_order(database: Database, query: sa.Select[Any], table: sa.Table) -> Iter
         if not rows:
             return
         yield rows
-        page = first.where(sa.tuple_(*key) > sa.tuple_(rows[-1].created_at, rows[-1].id))
+        page = first.where(sa.tuple_(*key) > (rows[-1].created_at, rows[-1].id))

@@ -15,11 +15,16 @@ MODEL_COLUMNS = tuple(models.c[field.name] for field in fields(ModelIdentity))
 
 
 def save_actors(connection: sa.Connection, found: Iterable[Actor]) -> None:
-    insert_new(connection, actors, [{"id": actor.id, **asdict(actor)} for actor in set(found)])
+    insert_new(connection, actors, _rows(found))
 
 
 def save_models(connection: sa.Connection, found: Iterable[ModelIdentity]) -> None:
-    insert_new(connection, models, [{"id": model.id, **asdict(model)} for model in set(found)])
+    insert_new(connection, models, _rows(found))
+
+
+def _rows(found: Iterable[Actor | ModelIdentity]) -> list[dict[str, object]]:
+    # Always in one order, or two writers could each wait for a row that the other has begun.
+    return [{"id": party.id, **asdict(party)} for party in sorted(set(found), key=lambda party: party.id)]
 
 
 def actor_of(row: sa.Row[Any]) -> Actor:

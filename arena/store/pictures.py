@@ -29,7 +29,7 @@ class Pictures:
         row = {"id": picture.id, "width": picture.width, "height": picture.height, "format": picture.format}
         with self._database.write() as connection:
             insert_new(connection, pictures, [{**row, **asdict(Credit()), "created_at": now}])
-            if credit:
+            if credit and credit != Credit():
                 connection.execute(pictures.update().where(pictures.c.id == picture.id), asdict(credit))
             if owner:
                 save_actors(connection, [owner])

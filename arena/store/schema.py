@@ -15,14 +15,25 @@ metadata = sa.MetaData(
 )
 
 
+_SHIFT = 0xF0000  # into a private-use plane
+_UNSTORABLE = re.compile("[\0\ud800-\udfff\uffff]")
+_ESCAPED = re.compile("\uffff([\U000f0000-\U000fffff])")
+
+
 class Text(sa.TypeDecorator[str]):
-    """Text that any database accepts. One character replaces one, so offsets stay right."""
+    """Any string, unchanged, since ids and offsets are derived from it.
+
+    Databases refuse NUL and lone surrogates, so each is kept as the noncharacter U+FFFF and a stand-in.
+    """
 
     impl = sa.Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
-        return value and re.sub("[\0\ud800-\udfff]", "\ufffd", value)
+        return value and _UNSTORABLE.sub(lambda found: "\uffff" + chr(ord(found[0]) + _SHIFT), value)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and _ESCAPED.sub(lambda found: chr(ord(found[1]) - _SHIFT), value)
 
 
 def _id() -> sa.Column[str]:
