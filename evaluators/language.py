@@ -1,11 +1,12 @@
 """Which language a text is in, as far as the arena needs to know."""
 
 import re
+import unicodedata
 from typing import Literal
 
 Language = Literal["en", "ja", "other"]
 
-_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _KANJI = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]+")
 # Function words tell English from the other languages in Latin letters.
@@ -20,13 +21,16 @@ _OTHER_LATIN = re.compile(
 
 def detect_language(text: str) -> Language:
     """Judged by script and function words, so a quoted sign in another language does not decide."""
-    words = _WORD.findall(text.lower())
+    text = unicodedata.normalize("NFKC", text)
+    words = _WORD.findall(text)
     kana, kanji = len(_KANA.findall(text)), len(_KANJI.findall(text))
     latin = [word for word in words if max(word) < "\u0250"]
+    not_japanese = [word for word in words if not _KANA.search(word) and not _KANJI.search(word)]
     # About two Japanese characters make a word.
-    if kana and (kana + kanji) / 2 >= len(latin):
+    if kana and (kana + kanji) / 2 >= len(not_japanese):
         return "ja"
     if not latin or len(latin) < max(len(words) - len(latin), kanji / 2):
         return "other"
-    joined = " ".join(latin)
+    # After the first word a capital marks a name, such as Los Angeles, and not a function word.
+    joined = " ".join([latin[0].lower(), *latin[1:]])
     return "other" if len(_OTHER_LATIN.findall(joined)) > len(_ENGLISH.findall(joined)) else "en"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_SEPARATORS = r"[\s\-_・.*‐–]*"
+_SEPARATORS = r"(?:[\s\-_・*‐–]|\.(?!\s))*"  # a name does not run on into the next sentence
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
 # Hiragana has no word boundaries, so a shorter name would turn up inside ordinary sentences.
@@ -33,4 +33,7 @@ def _pattern(name: str) -> str:
     # The boundaries keep "gpt" out of longer words and ラマ out of パノラマ.
     before = "(?<![a-z])" if name[0].isascii() else "(?<![ァ-ヺー])" if "ァ" <= name[0] <= "ヺ" else ""
     after = "(?![a-z])" if name[-1].isascii() and name[-1].isalpha() else ""
+    # A longer name may start a compound (アリババクラウド); a short one starts other words (ラマダン).
+    if re.fullmatch("[ァ-ヺー]{1,3}", name):
+        after = "(?![ァ-ヺー])"
     return before + _SEPARATORS.join(map(re.escape, name)) + after
