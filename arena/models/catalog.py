@@ -1,6 +1,7 @@
 """From what a user types for a model to what should be loaded."""
 
 import difflib
+import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -92,9 +93,9 @@ class Catalog:
         for known, entry in self.entries.items():
             if name.lower() == known.lower():
                 return known, entry
-        folder = Path(name).expanduser()
-        is_folder = bool(name) and folder.is_dir()
-        source = str(folder.resolve()) if is_folder else name
+        folder = os.path.expanduser(name)  # pathlib raises on an unknown user and on a very long name
+        is_folder = os.path.isdir(folder)
+        source = os.path.realpath(folder) if is_folder else name
         for known, entry in self.entries.items():
             if source == entry.id:
                 return known, entry
@@ -113,6 +114,8 @@ class Catalog:
             if not model.method or model.method == "endpoint":
                 raise ArenaError("{model} is not set up in arena.toml.", model=model.name)
             entry = ModelEntry(id=model.source)
+        if not entry.hosted and model.quantization not in QUANTIZATIONS:  # an answer made elsewhere
+            return self.resolve(entry.id)
         return ModelSpec(model.name, entry, model.quantization)
 
     def lineup(self) -> list[ModelSpec]:

@@ -43,11 +43,16 @@ def find_weights(entry: ModelEntry) -> Weights | None:
 
 def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> Weights:
     class Reporting(tqdm):
-        def update(self, n: float | None = 1) -> Any:
-            result = super().update(n)
-            if getattr(self, "unit", "") == "B" and self.total:
-                on_progress(min(1.0, self.n / self.total))
-            return result
+        def __init__(self, *args: Any, name: str | None = None, **options: Any) -> None:
+            # Of the Hub's three bars, this one counts the bytes written to disk.
+            self._reports = options.get("unit") == "B" and not str(name).endswith(".transfer")
+            self._bytes = 0.0
+            super().__init__(*args, **{**options, "disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            self._bytes += n or 0  # a bar that is not drawn does not count by itself
+            if self._reports and self.total:
+                on_progress(min(1.0, self._bytes / self.total))
 
     try:
         folder = _snapshot(entry, tqdm_class=Reporting)
@@ -55,7 +60,7 @@ def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> Weights
         raise _explain(entry, error) from error
     if not _is_complete(folder):
         raise ArenaError(
-            "{model} is incomplete: it needs config.json, a tokenizer and safetensors weights.",
+            "{model} is incomplete: it needs config.json, a tokenizer, a processor and safetensors weights.",
             model=entry.id,
         )
     return Weights(folder, folder.name)
@@ -64,7 +69,7 @@ def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> Weights
 def count_parameters(entry: ModelEntry, weights: Weights | None) -> float | None:
     """Billions of parameters, found before any weights are downloaded."""
     if weights:
-        return sum(_parameters_in(path) for path in weights.folder.glob("*.safetensors")) / 1e9
+        return sum(_parameters_in(path) for path in weights.folder.glob("*.safetensors")) / 1e9 or None
     try:
         counts = HfApi().model_info(entry.id, revision=entry.revision, timeout=30).safetensors
     except (OSError, ValueError, httpx2.HTTPError) as error:
@@ -87,7 +92,8 @@ def _is_complete(folder: Path) -> bool:
         if index.exists()
         else {"model.safetensors"}
     )
-    return all((folder / name).exists() for name in {"config.json", "tokenizer_config.json", *shards})
+    needed = [*shards, "config.json", "tokenizer_config.json", "*processor_config.json"]
+    return all(any(path.exists() for path in folder.glob(pattern)) for pattern in needed)
 
 
 def _explain(entry: ModelEntry, error: Exception) -> ArenaError:
@@ -98,7 +104,8 @@ def _explain(entry: ModelEntry, error: Exception) -> ArenaError:
         )
     if isinstance(error, hub_errors.RepositoryNotFoundError | hub_errors.RevisionNotFoundError):
         return ArenaError(
-            "{model} is neither a folder nor on the Hub. Check the name, or run `hf auth login` if it is private.",
+            "{model} is neither a folder nor on the Hub. "
+            "Check the name, or run `hf auth login` if it is private.",
             model=entry.id,
         )
     return ArenaError(
@@ -118,7 +125,7 @@ def _parameters_in(path: Path) -> int:
 
 
 def _fingerprint(folder: Path) -> str:
-    """Stands in for a revision. Sampling each file tells retrained weights apart without reading gigabytes."""
+    """Stands in for a revision. Samples tell retrained weights apart without reading gigabytes."""
     digest = hashlib.sha256((folder / "config.json").read_bytes())
     for path in sorted(folder.glob("*.safetensors")):
         size = path.stat().st_size

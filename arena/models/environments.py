@@ -1,6 +1,7 @@
 """A cached Python environment for a model that pins its own requirements."""
 
 import hashlib
+import importlib.util
 import os
 import shutil
 import site
@@ -32,7 +33,8 @@ def prepare_environment(folder: Path, requirements: Sequence[str]) -> Path:
     with FileLock(folder.with_suffix(".lock")):
         if not is_ready(folder):
             shutil.rmtree(folder, ignore_errors=True)
-            venv.create(folder, symlinks=os.name != "nt")
+            # An environment made by uv has no pip to lend.
+            venv.create(folder, symlinks=os.name != "nt", with_pip=not importlib.util.find_spec("pip"))
             packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder, "platbase": folder}))
             lines = [f"import site; site.addsitedir({path!r})\n" for path in site.getsitepackages()]
             (packages / "parent.pth").write_text("".join(lines), encoding="utf-8")
@@ -42,7 +44,7 @@ def prepare_environment(folder: Path, requirements: Sequence[str]) -> Path:
 
 
 def _install(python: Path, requirements: Sequence[str]) -> None:
-    command = [python, "-m", "pip", "install", "--quiet", "--no-warn-conflicts", "--", *requirements]
+    command = [str(python), "-m", "pip", "install", "--quiet", "--no-warn-conflicts", "--", *requirements]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode:
         raise ArenaError(

@@ -9,7 +9,9 @@ _FAMILIES = {
     "smol": "SmolVLM, SmolLM, Hugging Face, スモールVLM, スモルVLM, スモールブイエルエム, ハギングフェイス",
     "sarashina": "Sarashina, サラシナ, 更科, 更級, SB Intuitions, SBインテュイションズ",
     "qwen": "Qwen, クウェン, クエンです, キューウェン, 通義千問, 通义千问, Tongyi, Alibaba, アリババ",
-    "internvl": "InternVL, インターンVL, インターンブイエル, 書生・万象, OpenGVLab, Shanghai AI Lab, SenseTime",
+    "internvl": (
+        "InternVL, インターンVL, インターンブイエル, 書生・万象, OpenGVLab, Shanghai AI Lab, SenseTime"
+    ),
     "llava": "LLaVA, ラヴァ, ラーバ, Vicuna, ビクーニャ",
     "llama": "Llama, ラマ, Meta AI, メタAI",
     "gpt": "GPT, ChatGPT, OpenAI, ジーピーティー, チャットジーピーティー, オープンAI, オープンエーアイ",

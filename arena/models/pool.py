@@ -2,9 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import wait
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from arena.models import download, environments
 from arena.models.catalog import QUANTIZATIONS, Catalog, ModelSpec
 from arena.models.device import GB
 from arena.models.local.options import LoadOptions
-from arena.models.protocol import Done, Model, Progress, Request, Updates
-from arena.models.residents import LocalModel, Residents
+from arena.models.protocol import Done, Model, Partial, Progress, Request, Updates
+from arena.models.residents import LocalModel, Resident, Residents
 from arena.models.scheduler import Scheduler
 from arena.models.worker import Worker
 from arena.records import Reply
@@ -79,25 +79,58 @@ class Pool:
         if spec.entry.hosted:
             yield from self._endpoint(spec).generate(requests, stop)
             return
-        memory, key = self.admit(spec), f"{spec.reference} {spec.entry.id}"
+        waiting = dict(enumerate(requests))
+        while True:
+            indexes = list(waiting)
+            with closing(self._local(spec, list(waiting.values()), stop, background)) as updates:
+                for update in updates:
+                    if isinstance(update, Partial | Done):
+                        update = replace(update, index=indexes[update.index])
+                    if isinstance(update, Done):
+                        del waiting[update.index]
+                    yield update
+                    if background and waiting and self._residents.wanted and not stop.is_set():
+                        break  # let the model go, and queue again with what is not yet answered
+                else:
+                    return
+
+    def _local(
+        self, spec: ModelSpec, requests: Sequence[Request], stop: threading.Event, background: bool
+    ) -> Updates:
+        resident = yield from self._acquire(spec, stop, background)
+        if resident is None:
+            return
+        try:
+            while not resident.model.done():
+                yield self._loading.get(_key(spec), Progress("loading"))
+                wait([resident.model], _POLL_SECONDS)
+                if stop.is_set():
+                    return
+            if requests:
+                updates = resident.model.result().generate(requests, stop)
+                yield from self._scheduler.run(updates, stop, background=background)
+        finally:
+            self._residents.release(resident)
+
+    def _acquire(
+        self, spec: ModelSpec, stop: threading.Event, background: bool
+    ) -> Generator[Progress, None, Resident | None]:
+        """Wait for room for a model; None if stopped first."""
+        memory, key = self.admit(spec), _key(spec)
 
         def load() -> LocalModel:
             return self._load(spec, lambda progress: self._loading.update({key: progress}))
 
-        while not (resident := self._residents.acquire(key, memory, load, urgent=not background)):
-            yield Progress("queued")
-            if stop.wait(_POLL_SECONDS):
-                return
-        try:
-            while not resident.model.done():
-                yield self._loading.get(key, Progress("loading"))
-                wait([resident.model], _POLL_SECONDS)
-                if stop.is_set():
-                    return
-            updates = resident.model.result().generate(requests, stop)
-            yield from self._scheduler.run(updates, stop, background=background)
-        finally:
-            self._residents.release(resident)
+        if stop.is_set():
+            return None
+        if resident := self._residents.acquire(key, memory, load, background=background):
+            return resident
+        with nullcontext() if background else self._residents.person_waiting():
+            while not stop.wait(_POLL_SECONDS):
+                if resident := self._residents.acquire(key, memory, load, background=background):
+                    return resident
+                yield Progress("queued")
+        return None
 
     def _endpoint(self, spec: ModelSpec) -> Model:
         from arena.models.endpoint import Endpoint  # the SDK takes most of a second to import
@@ -108,7 +141,7 @@ class Pool:
             return self._endpoints[spec.name]
 
     def admit(self, spec: ModelSpec) -> int:
-        """The memory to set aside for a local model. Refuses one that may not or cannot run, before any download."""
+        """The memory to set aside for a local model. Refuses, before any download, one that cannot run."""
         entry, catalog = spec.entry, self._catalog
         if entry.remote_code and not {spec.name, entry.id} & set(catalog.settings.allow_remote_code):
             raise ArenaError(
@@ -141,7 +174,7 @@ class Pool:
         """The same model in fewer bits if that will do, or else the largest others."""
         catalog = self._catalog
         smaller = [(replace(spec, quantization=quantization), size) for quantization in QUANTIZATIONS]
-        others = [(catalog.resolve(name), None) for name in catalog.entries]
+        others = [(catalog.resolve(name), None) for name, e in catalog.entries.items() if not e.remote_code]
         for candidates in (smaller, others):
             needs = {c.reference: catalog.memory_needed(c, parameters) for c, parameters in candidates}
             fitting = {name: need for name, need in needs.items() if need and need <= catalog.budget}
@@ -177,3 +210,7 @@ class Pool:
 
         with self._in_process_load:
             return Engine(options)
+
+
+def _key(spec: ModelSpec) -> str:
+    return f"{spec.reference} {spec.entry.id}"

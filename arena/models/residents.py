@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -21,7 +22,6 @@ class Resident:
     model: Future[LocalModel] = field(default_factory=Future)
     users: int = 0
     last_used: float = 0.0
-    impatient: bool = False  # a person is waiting for its memory
 
     @property
     def broken(self) -> bool:
@@ -40,23 +40,38 @@ class Residents:
         self._budget = budget
         self._lock = threading.Lock()
         self._residents: dict[str, Resident] = {}
+        self._people_waiting = 0
+
+    @property
+    def wanted(self) -> bool:
+        """Whether a person is waiting for memory, which background jobs should then give up."""
+        return self._people_waiting > 0
+
+    @contextmanager
+    def person_waiting(self) -> Iterator[None]:
+        with self._lock:
+            self._people_waiting += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._people_waiting -= 1
 
     def acquire(
-        self, key: str, memory: int, load: Callable[[], LocalModel], *, urgent: bool
+        self, key: str, memory: int, load: Callable[[], LocalModel], *, background: bool
     ) -> Resident | None:
-        """Start using a model, loading it if need be; None while models in use leave no room."""
+        """Start using a model, loading it if need be; None while there is no room for this job."""
         with self._lock:
+            if background and self.wanted:
+                return None
             for broken in [name for name, resident in self._residents.items() if resident.broken]:
                 self._residents.pop(broken).unload()
             resident = self._residents.get(key)
             if resident is None:
-                if not self._make_room(memory, urgent):
+                if not self._make_room(memory):
                     return None
                 resident = self._residents[key] = Resident(memory)
-                in_thread(load, resident.model)
-            elif resident.impatient and not urgent and time.monotonic() - resident.last_used < 1:
-                return None
-            resident.impatient = False
+                _in_thread(load, resident.model)
             resident.users += 1
             return resident
 
@@ -76,12 +91,10 @@ class Residents:
             while self._residents:
                 self._residents.popitem()[1].unload()
 
-    def _make_room(self, memory: int, urgent: bool) -> bool:
+    def _make_room(self, memory: int) -> bool:
         idle = {k: r for k, r in self._residents.items() if not r.users and r.model.done()}
         busy = [resident for key, resident in self._residents.items() if key not in idle]
         if sum(resident.memory for resident in busy) + memory > self._budget:
-            for resident in busy:
-                resident.impatient |= urgent
             return False
         for key in sorted(idle, key=lambda key: idle[key].last_used):
             if sum(resident.memory for resident in self._residents.values()) + memory > self._budget:
@@ -89,7 +102,7 @@ class Residents:
         return True
 
 
-def in_thread(work: Callable[[], LocalModel], result: Future[LocalModel]) -> None:
+def _in_thread(work: Callable[[], LocalModel], result: Future[LocalModel]) -> None:
     def run() -> None:
         try:
             result.set_result(work())

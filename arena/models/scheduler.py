@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from arena.models.protocol import Partial, Progress, Update, Updates
+from arena.models.protocol import Progress, Update, Updates
 
 _SLICE_SECONDS = 0.08
 
@@ -27,10 +27,11 @@ class Scheduler:
             running = True
             while running:
                 while background and self._people and not stop.is_set():
-                    time.sleep(_SLICE_SECONDS)
+                    yield Progress("queued")
+                    stop.wait(_SLICE_SECONDS)
                 ready: list[Update] = []
                 try:
-                    with self._turn():
+                    with self._turn(stop):
                         running = _advance(updates, ready)
                 except Exception:
                     yield from ready  # replies finished before the fault still count
@@ -48,12 +49,14 @@ class Scheduler:
                 self._people -= people
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _turn(self, stop: threading.Event) -> Iterator[None]:
         ticket = object()
         try:
             with self._changed:
                 self._line.append(ticket)
-                self._changed.wait_for(lambda: self._line[0] is ticket)
+                # A stopped job computes nothing more, so it need not wait for another model's picture.
+                while self._line[0] is not ticket and not stop.is_set():
+                    self._changed.wait(_SLICE_SECONDS)
             yield
         finally:
             with self._changed:
@@ -67,6 +70,6 @@ def _advance(updates: Updates, ready: list[Update]) -> bool:
     for update in updates:
         ready.append(update)
         # Progress announces long work, so it has to get out before that work starts.
-        if isinstance(update, Progress) or (isinstance(update, Partial) and time.monotonic() >= deadline):
+        if isinstance(update, Progress) or time.monotonic() >= deadline:
             return True
     return False

@@ -41,7 +41,8 @@ class Worker:
         self._calling, self._sending = threading.Lock(), threading.Lock()
         self._jobs = itertools.count()
         threading.Thread(target=self._read_responses, args=(self._process.stdout,), daemon=True).start()
-        threading.Thread(target=self._read_log, args=(self._process.stderr,), daemon=True).start()
+        self._log = threading.Thread(target=self._read_log, args=(self._process.stderr,), daemon=True)
+        self._log.start()
         try:
             self._call(Load(options), threading.Event())
         except BaseException:
@@ -115,6 +116,7 @@ class Worker:
 
     def _death(self) -> ArenaError:
         status = self._process.wait()
+        self._log.join(timeout=1)  # its last words may still be in the pipe
         if status == -9:
             return ArenaError(
                 "The process running {model} was killed, most likely for lack of memory. "

@@ -50,6 +50,7 @@ class Engine:
 
     def generate(self, requests: Sequence[Request], stop: threading.Event) -> Updates:
         drafts = [Draft(i, r, self.prompter.vocabulary, self._ending) for i, r in enumerate(requests)]
+        unreported = dict(enumerate(drafts))
         yield Progress("reading")
         with closing(self.path.run(drafts)) as steps:
             while not stop.is_set():
@@ -66,11 +67,14 @@ class Engine:
                         model=self._options.spec.name,
                     ) from error
                 _charge(advanced, time.perf_counter() - started)
-                yield from map(self._update, advanced)
-        for draft in drafts:
-            if draft.stop_reason is None:
-                draft.stop_reason = "stopped"
-                yield self._update(draft)
+                for draft in advanced:
+                    if draft.stop_reason:
+                        del unreported[draft.index]
+                    yield self._update(draft)
+        # Besides the stopped ones, a draft that ended in a pass which was then abandoned.
+        for draft in unreported.values():
+            draft.stop_reason = draft.stop_reason or "stopped"
+            yield self._update(draft)
 
     def close(self) -> None:
         self.alive = False
@@ -99,11 +103,13 @@ def _fast_path(loaded: Loaded, prompter: Prompter, options: LoadOptions) -> "Fas
         return None
     # These need the attention interface of transformers 5.
     from arena.models.local.decoder import supports_reuse
-    from arena.models.local.fast import FastPath
+    from arena.models.local.fast import BATCH_SIZE, FastPath
 
     if not (supports_reuse(loaded.model.config) and prompter.joins_from_parts()):
         return None
-    return FastPath(loaded.model, prompter, options.cache_bytes)
+    # bitsandbytes picks its int8 outliers across a whole batch, so neighbours would change an answer.
+    alone = (options.spec.quantization, loaded.method) == ("int8", "bitsandbytes")
+    return FastPath(loaded.model, prompter, options.cache_bytes, 1 if alone else BATCH_SIZE)
 
 
 def _end_token_ids(loaded: Loaded) -> set[int]:

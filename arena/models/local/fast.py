@@ -27,15 +27,15 @@ class _Row:
 
 
 class FastPath:
-    def __init__(self, model: Any, prompter: Prompter, cache_bytes: int) -> None:
-        self._prompter = prompter
+    def __init__(self, model: Any, prompter: Prompter, cache_bytes: int, batch_size: int) -> None:
+        self._prompter, self._batch_size = prompter, batch_size
         self.decoder = Decoder(model)
         self.prefixes = Prefixes(self.decoder, prompter, cache_bytes)
 
     def run(self, drafts: Sequence[Draft]) -> Steps:
         """Answer in batches, grouped by picture. A batch that runs out of memory is halved and redone."""
         waiting = sorted(drafts, key=lambda draft: (str(draft.request.picture), draft.request.detail))
-        batch_size = BATCH_SIZE
+        batch_size = self._batch_size
         while waiting := [draft for draft in waiting if draft.stop_reason is None]:
             try:
                 probes = [draft for draft in waiting if draft.request.decoding.max_tokens == 1]

@@ -71,7 +71,8 @@ class Int8Linear(_Replacement):
         low = scaled.sub_(high).mul_(126).round_()  # within ±63 too
         digits = torch.cat([high, low]).add_(64).to(torch.uint8)
         both: Tensor = torch.ops.onednn.qlinear_pointwise(
-            digits, 1.0, 64, self._packed, self._scales, self._no_offsets, None, 1.0, 0, torch.float32, "none", [], ""
+            digits, 1.0, 64, self._packed, self._scales, self._no_offsets,
+            None, 1.0, 0, torch.float32, "none", [], ""
         )  # fmt: skip
         upper, lower = both.chunk(2)
         y = lower.mul_(1 / 126).add_(upper).mul_(step)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -26,7 +26,8 @@ class Prefix:
 
     def start(self, tokens: Sequence[int], *, resume: bool) -> tuple[KeyValues, Sequence[int]]:
         """A cache to continue, and the tokens that it still has to read: always at least one."""
-        shared = len(commonprefix([self.conversation, tuple(tokens[:-1])])) if resume else 0
+        pairs = zip(self.conversation if resume else (), tokens[:-1], strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
         return self.cache.fork(drop=len(self.conversation) - shared), tokens[shared:]
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from PIL import Image
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, first_line
 from arena.models.local.loading import Loaded
 from arena.models.local.vocabulary import Vocabulary
 from arena.models.protocol import Request
+from arena.records import Detail
 
 LOW_DETAIL_SIDE = 512
 _SARASHINA_PICTURE = "<|prefix|><|file|><|suffix|>"
@@ -69,16 +70,27 @@ class Prompter:
         options: dict[str, Any] = {"return_tensors": "pt", "add_special_tokens": self._needs_start(text)}
         if request.picture is None:
             return self._processor.tokenizer([text], return_token_type_ids=False, **options).to(self._device)
-        with Image.open(request.picture) as file:
+        try:
+            options |= self._picture_arguments(request.picture, request.detail)
+            inputs = self._processor(text=[text], **options)
+        except (OSError, ValueError) as error:  # a lost file, or a shape that the processor refuses
+            raise ArenaError(
+                "This model cannot read the picture: {cause}", cause=first_line(error)
+            ) from error
+        return inputs.to(self._device, self._dtype)
+
+    def _picture_arguments(self, picture: Path, detail: Detail) -> dict[str, Any]:
+        with Image.open(picture) as file:
             image = file.convert("RGB")
-        low = request.detail == "low"
+        low = detail == "low"
+        arguments: dict[str, Any] = {"images": [image]}
         if self._switch:
             # Some releases read the attribute and ignore the argument, and some do the reverse.
             setattr(self._processor.image_processor, self._switch, not low and self._tiles_by_default)
-            options |= {self._switch: False} if low else {}
+            arguments |= {self._switch: False} if low else {}
         elif low:
             image.thumbnail((LOW_DETAIL_SIDE, LOW_DETAIL_SIDE), Image.Resampling.LANCZOS)
-        return self._processor(text=[text], images=[image], **options).to(self._device, self._dtype)
+        return arguments
 
     def room_after(self, prompt_tokens: int, request: Request) -> int:
         """How many tokens may be written after a prompt of this length."""

@@ -29,9 +29,8 @@ class Vocabulary:
     def bytes_of(self, token_id: int) -> bytes:
         if token_id in self._added:
             return self._added[token_id]
-        piece: str = (
-            self._tokenizer.convert_ids_to_tokens(token_id) or ""
-        )  # a head may be wider than its vocabulary
+        # A head may be wider than its vocabulary.
+        piece: str = self._tokenizer.convert_ids_to_tokens(token_id) or ""
         if self._byte_level:
             return bytes(_ALPHABET[character] for character in piece)
         if byte := _BYTE_FALLBACK.fullmatch(piece):

@@ -1,0 +1,1 @@
+"""The parts of `arena.models.endpoint`."""
