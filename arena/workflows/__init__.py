@@ -1,0 +1,1 @@
+"""What the arena does, as plain functions that the page and the commands share."""

@@ -1,0 +1,77 @@
+"""Putting one question to one model."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+
+from arena.errors import ArenaError
+from arena.models.catalog import ModelSpec
+from arena.models.protocol import Done, Request, Update
+from arena.records import Actor, Answer, Decoding, Detail
+from arena.workflows.context import Arena
+
+MAX_PROMPT_CHARACTERS = 8000
+MAX_NAME_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    picture_id: str | None
+    asker: Actor
+    detail: Detail
+    decoding: Decoding
+
+
+def clean_text(text: str, limit: int) -> str:
+    if len(text) > limit:
+        raise ArenaError("The text is longer than the limit of {limit} characters.", limit=limit)
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text).strip()
+
+
+def clean_prompt(text: str) -> str:
+    if prompt := clean_text(text, MAX_PROMPT_CHARACTERS):
+        return prompt
+    raise ArenaError("Type a question first.")
+
+
+def person(name: str) -> Actor:
+    """The same person however the name was typed: full-width or half-width, composed or not."""
+    if name := " ".join(unicodedata.normalize("NFKC", clean_text(name, MAX_NAME_CHARACTERS)).split()):
+        return Actor(name)
+    raise ArenaError("Enter a name for your votes.")
+
+
+def request_for(arena: Arena, question: Question, previous: Answer | None = None) -> Request:
+    earlier = arena.store.answers.conversation(previous) if previous else []
+    turns = [text for answer in earlier for text in (answer.prompt, answer.reply.text)]
+    pictures = arena.store.pictures
+    picture = pictures.path(pictures.get(question.picture_id)) if question.picture_id else None
+    return Request((*turns, question.prompt), picture, question.detail, question.decoding)
+
+
+def ask(
+    arena: Arena,
+    spec: ModelSpec,
+    question: Question,
+    *,
+    previous: Answer | None = None,
+    stop: Event | None = None,
+    on_update: Callable[[Update], None] = lambda _: None,
+) -> Answer:
+    """The model's answer, failed or not, for the caller to store. `previous` is the turn before."""
+    for update in arena.pool.generate(spec, [request_for(arena, question, previous)], stop):
+        on_update(update)
+        if isinstance(update, Done):
+            reply = update.reply
+    return Answer(
+        prompt=question.prompt,
+        picture_id=question.picture_id,
+        reply=reply,
+        decoding=question.decoding,
+        owner=question.asker,
+        parent_id=previous.id if previous else None,
+        relation="follows" if previous else None,
+    )

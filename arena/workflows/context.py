@@ -1,0 +1,25 @@
+"""One running arena: its settings, store and models."""
+
+from pathlib import Path
+from typing import Self
+
+from arena.models.catalog import Catalog
+from arena.models.pool import Pool
+from arena.settings import find_home, load_settings
+from arena.store import Store
+
+
+class Arena:
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = home or find_home()
+        self.settings = load_settings(self.home)
+        self.store = Store(self.home, self.settings.database_url)
+        self.catalog = Catalog(self.settings, self.home)
+        self.pool = Pool(self.catalog)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.pool.close()
+        self.store.close()
