@@ -1,0 +1,31 @@
+"""The `vlm-arena` command. Each command imports what it needs late, so that `--help` starts at once."""
+
+import sys
+
+import typer
+
+from arena.cli.ask import ask
+from arena.cli.export import export
+from arena.cli.models import models
+from arena.cli.serve import serve
+from arena.errors import ArenaError
+
+app = typer.Typer(
+    help="Find out what vision-language models really see.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (serve, ask, models, export):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        status = app(sys.argv[1:] or ["--help"], prog_name="vlm-arena", standalone_mode=False)
+    except ArenaError as error:
+        sys.exit(f"Error: {error}")
+    except typer.TyperException as error:
+        print(f"Error: {error.format_message()}", file=sys.stderr)
+        sys.exit(2)
+    sys.exit(status)

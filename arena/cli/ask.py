@@ -1,0 +1,111 @@
+"""`vlm-arena ask`"""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.common import (
+    DetailOption,
+    JsonOption,
+    MaxTokensOption,
+    NameOption,
+    PageOption,
+    print_json,
+    print_text,
+)
+
+if TYPE_CHECKING:
+    from arena.records import Answer
+    from arena.workflows.context import Arena
+    from arena.workflows.rounds import Round
+
+
+def ask(
+    picture: Annotated[str, typer.Argument(help="A picture or PDF, or - to ask without one.")],
+    prompt: Annotated[str, typer.Argument(help="The question.")],
+    references: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model", "-m", help="NAME[:nf4|:int8|:none]; repeat to compare. [default: the lineup]"
+        ),
+    ] = None,
+    max_tokens: MaxTokensOption = None,
+    detail: DetailOption = None,
+    temperature: Annotated[float, typer.Option(min=0, max=2)] = 0.0,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    page: PageOption = 1,
+    name: NameOption = "me",
+    as_json: JsonOption = False,
+) -> None:
+    """Ask one or more models about a picture, and store the answers. Exits with 1 if any fails."""
+    from arena.errors import ArenaError
+    from arena.imaging import normalise_file
+    from arena.records import Decoding
+    from arena.workflows.asking import Question, clean_prompt, person
+    from arena.workflows.comparing import first_round, load_comparison
+    from arena.workflows.context import Arena
+
+    prompt, asker = clean_prompt(prompt), person(name)
+    image = None if picture == "-" else normalise_file(Path(picture), page)
+    with Arena() as arena:
+        specs = [arena.catalog.resolve(r) for r in references] if references else arena.catalog.lineup()
+        question = Question(
+            prompt=prompt,
+            picture_id=arena.store.pictures.add(image, owner=asker).id if image else None,
+            asker=asker,
+            detail=detail or arena.catalog.default_detail,
+            decoding=Decoding(max_tokens or arena.settings.max_tokens, temperature, seed),
+        )
+        round_ = first_round(question, specs, "named")
+        _run_showing_progress(arena, round_)
+        if round_.error:
+            raise ArenaError.of(round_.error)
+        comparison = load_comparison(arena, round_.id, asker)
+    answers = list(comparison.answers_in(comparison.latest).values())
+    if as_json:
+        print_json({"comparison": comparison.id, "answers": [_summary(answer) for answer in answers]})
+    for answer in answers:
+        reply = answer.reply
+        if reply.error:
+            print(f"Error: {reply.error}", file=sys.stderr)
+        elif not as_json:
+            note = "" if reply.stop_reason == "finished" else f", {reply.stop_reason}"
+            print_text(f"{reply.model.label} ({reply.usage.seconds or 0:.1f} s{note})\n{reply.text}\n")
+    if any(answer.reply.error for answer in answers):
+        raise typer.Exit(1)
+
+
+def _run_showing_progress(arena: "Arena", round_: "Round") -> None:
+    import time
+    from contextlib import closing
+
+    from rich.console import Console
+    from rich.text import Text
+
+    from arena.workflows.rounds import Rounds
+
+    with closing(Rounds(arena)) as rounds, Console(stderr=True).status("") as status:
+        rounds.start(round_)
+        while not round_.ended:
+            working = [column for column in round_.columns if column.reply is None]
+            status.update(Text("; ".join(f"{c.spec.reference}: {c.progress.stage}" for c in working)))
+            time.sleep(0.1)
+
+
+def _summary(answer: "Answer") -> dict[str, object]:
+    reply, model = answer.reply, answer.reply.model
+    return {
+        "id": answer.id,
+        "model": model.name,
+        "quantization": model.quantization or None,
+        "text": reply.text,
+        "revision": model.revision,
+        "method": model.method,
+        "detail": model.detail,
+        "stop_reason": reply.stop_reason,
+        "error": str(reply.error) if reply.error else None,
+        **asdict(reply.usage),
+    }

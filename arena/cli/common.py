@@ -1,0 +1,27 @@
+"""Options and output that the commands share."""
+
+import json
+import re
+from typing import Annotated, Literal
+
+import typer
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+MaxTokensOption = Annotated[
+    int | None, typer.Option(min=1, max=8192, help="The longest answer. [default: 512]")
+]
+DetailOption = Annotated[
+    Literal["low", "high"] | None,
+    typer.Option(help="high is the model's own resolution. [default: low on a CPU, high on a GPU]"),
+]
+PageOption = Annotated[int, typer.Option(min=1, help="The page of a PDF.")]
+NameOption = Annotated[str, typer.Option("--as", help="The name to store this under.")]
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))  # ASCII, so that it survives any console's encoding
+
+
+def print_text(text: str) -> None:
+    """A model's text may hold escape codes, which a terminal would obey."""
+    typer.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text))

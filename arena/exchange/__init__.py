@@ -1,0 +1,1 @@
+"""Exports: what one row of each kind holds, and how rows become files."""

@@ -1,0 +1,5 @@
+"""The browser interface."""
+
+from arena.ui.server import launch
+
+__all__ = ["launch"]

@@ -1,0 +1,77 @@
+"""The one door through which the page calls Python: checks the call, and turns errors into messages."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, validate_call
+from pydantic_core import to_jsonable_python
+
+from arena.errors import ArenaError, Message, message
+from arena.textfiles import Strict, describe
+from arena.workflows.asking import person
+from arena.workflows.context import Arena
+from arena.workflows.rounds import Rounds
+from arena.workflows.scenes import Scenes
+
+_log = logging.getLogger(__name__)
+
+
+class Services:
+    """What lives as long as the server does."""
+
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.rounds = Rounds(arena)
+        self.scenes = Scenes(arena)
+
+    def close(self) -> None:
+        self.rounds.close()
+
+
+class Caller:
+    """The first argument of every action."""
+
+    def __init__(self, services: Services, name: str, *, local: bool) -> None:
+        self.services, self.arena = services, services.arena
+        self.actor = person(name)
+        self.local = local
+
+
+class _Call(Strict):
+    action: str
+    name: str
+    arguments: dict[str, Any]
+
+
+class Actions:
+    def __init__(self, services: Services, actions: Sequence[Callable[..., object]]) -> None:
+        self._services = services
+        checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
+        self._actions = {action.__name__: checked(action) for action in actions}
+
+    def handle(self, payload: object, request: Any) -> Any:
+        return respond(lambda: self._dispatch(_Call.model_validate(payload), request))
+
+    def _dispatch(self, call: _Call, request: Any) -> object:
+        if call.action not in self._actions:
+            raise ArenaError("This page is out of date. Reload it.")
+        local = request.client.host in ("127.0.0.1", "::1") and "x-forwarded-for" not in request.headers
+        return self._actions[call.action](Caller(self._services, call.name, local=local), **call.arguments)
+
+
+def respond(work: Callable[[], object]) -> Any:
+    """`{"result": ...}`, or `{"error": ...}` for the page to translate."""
+    try:
+        return to_jsonable_python({"result": work()})
+    except ArenaError as error:
+        return failure(error.message)
+    except ValidationError as error:
+        return failure(message("The request was refused: {cause}.", cause=describe(error)))
+    except Exception:
+        _log.exception("An action failed")
+        return failure(message("Something went wrong. The server's log has the details."))
+
+
+def failure(error: Message) -> Any:
+    return to_jsonable_python({"error": error})

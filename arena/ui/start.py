@@ -1,0 +1,92 @@
+"""What the page asks for when it opens: defaults, scenes and, only when they are to be shown, models."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from arena.errors import Message
+from arena.imaging import MAX_FILE_BYTES
+from arena.models.catalog import QUANTIZATIONS, ModelSpec
+from arena.models.device import GB
+from arena.records import Detail
+from arena.ui.actions import Caller
+from arena.workflows import photographs
+from arena.workflows.scenes import Scene
+
+
+@dataclass(frozen=True)
+class Defaults:
+    name: str
+    detail: Detail
+    max_tokens: int
+    max_file_bytes: int
+    small_models: bool
+
+
+@dataclass(frozen=True)
+class Gallery:
+    scenes: list[Scene]
+    problems: list[Message]
+    photographs_missing: bool
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    name: str
+    quantization: str | None  # the default; None for a hosted model
+    memory_gb: dict[str, float]
+    small: bool
+
+
+@dataclass(frozen=True)
+class ModelChoices:
+    models: list[ModelChoice]
+    lineup: list[tuple[str, str | None]]
+
+
+def defaults(caller: Caller) -> Defaults:
+    catalog = caller.arena.catalog
+    return Defaults(
+        # On their own machine people are the same person in every browser, and at the command line.
+        name="me" if caller.local else f"guest-{secrets.token_hex(3)}",
+        detail=catalog.default_detail,
+        max_tokens=caller.arena.settings.max_tokens,
+        max_file_bytes=MAX_FILE_BYTES,
+        small_models=all(map(_is_small, catalog.lineup())),
+    )
+
+
+def gallery(caller: Caller) -> Gallery:
+    scenes, problems = caller.services.scenes.load()
+    return Gallery(scenes, problems, bool(photographs.missing_photographs(caller.arena.home)))
+
+
+def download_photographs(caller: Caller) -> None:
+    photographs.download_photographs(caller.arena.home, photographs.missing_photographs(caller.arena.home))
+
+
+def model_choices(caller: Caller) -> ModelChoices:
+    catalog = caller.arena.catalog
+    choices = []
+    for name, spec in offered_models(caller).items():
+        needs = {q: catalog.memory_needed(replace(spec, quantization=q)) for q in QUANTIZATIONS}
+        memory = {quantization: round(need / GB, 1) for quantization, need in needs.items() if need}
+        choices.append(
+            ModelChoice(name, None if spec.entry.hosted else spec.quantization, memory, _is_small(spec))
+        )
+    return ModelChoices(
+        choices, [(s.name, None if s.entry.hosted else s.quantization) for s in catalog.lineup()]
+    )
+
+
+def offered_models(caller: Caller) -> dict[str, ModelSpec]:
+    """The models that a browser may name. It can never name a path or a Hub id of its own."""
+    catalog = caller.arena.catalog
+    own_first = sorted(catalog.entries, key=lambda name: name not in caller.arena.settings.models)
+    return {spec.name: spec for spec in [*catalog.lineup(), *map(catalog.resolve, own_first)]}
+
+
+def _is_small(spec: ModelSpec) -> bool:
+    return spec.entry.japanese is False and (spec.entry.parameters or 1) < 1
+
+
+ACTIONS = (defaults, gallery, download_photographs, model_choices)

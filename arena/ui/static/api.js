@@ -1,0 +1,38 @@
+// Calls to the server. Each throws an Error whose message is ready to show.
+
+import { preferences } from "./preferences.js";
+import { t, told } from "./text.js";
+
+const base = new URL("..", import.meta.url);
+let server;
+export let defaults;
+
+export class Unreachable extends Error {}
+
+export async function connect(gradioServer) {
+  server = gradioServer;
+  defaults = await call("defaults");
+}
+
+export const myName = () => preferences.name ?? defaults?.name ?? "guest";
+
+async function unwrap(pending) {
+  const response = await pending.catch(() => null);
+  if (response?.error?.template) throw new Error(told(response.error));
+  if (!response || !("result" in response)) {
+    throw new Unreachable(t("The server did not respond. Check that it is running, then try again."));
+  }
+  return response.result;
+}
+
+export const call = (action, args = {}) => unwrap(server.act({ action, name: myName(), arguments: args }));
+
+export async function upload(file, page) {
+  if (file.size > defaults.max_file_bytes) {
+    throw new Error(t("The file is larger than the limit of {limit} MB.", { limit: defaults.max_file_bytes / 1e6 }));
+  }
+  const options = { method: "POST", body: file, headers: { "X-Arena-Name": encodeURIComponent(myName()) } };
+  return unwrap(fetch(new URL(`upload/${page}`, base), options).then((response) => response.json()));
+}
+
+export const pictureUrl = (id, small = false) => new URL(`pictures/${id}${small ? "?small" : ""}`, base).href;

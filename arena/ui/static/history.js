@@ -1,0 +1,62 @@
+// The History page: past comparisons, newest first.
+
+import { call, pictureUrl } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { attempt } from "./notices.js";
+import { language, t } from "./text.js";
+
+export class HistoryPage {
+  element = h("div.history");
+  #search = h("input", { type: "search", maxlength: 200, oninput: () => attempt(() => this.#load([])) });
+  #list = h("div.entries");
+  #loads = 0;
+
+  title = () => t("History");
+
+  shortcuts = () => ({ "/": () => this.#search.focus() });
+
+  async open() {
+    this.#search.placeholder = this.#search.ariaLabel = t("Search the questions");
+    fill(this.element, h("div.row", {}, h("h2", {}, t("Past comparisons")), this.#search), this.#list);
+    await this.#load([]);
+  }
+
+  async #load(earlier) {
+    const load = ++this.#loads;
+    const { entries, more } = await call("history", { search: this.#search.value, offset: earlier.length });
+    if (load !== this.#loads) return;
+    const all = [...earlier, ...entries];
+    const empty = this.#search.value
+      ? t("No question contains that.")
+      : [t("Nothing here yet."), " ", h("a", { href: "#/compare" }, t("Start a comparison"))];
+    fill(
+      this.#list,
+      all.length ? all.map(entry) : h("p.empty", {}, empty),
+      more && button("", t("Show more"), () => attempt(() => this.#load(all))),
+    );
+  }
+}
+
+function outcome({ choice, models, votable }) {
+  if (choice == null) return h("span.tag", {}, votable ? t("Not voted yet") : t("Nothing to vote on"));
+  return h("span.tag.chosen", {}, `✓ ${models[choice] ?? (choice === "tie" ? t("Tie") : t("All bad"))}`);
+}
+
+function entry(item) {
+  const when = new Date(item.created_at * 1000).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+  const facts = [
+    when,
+    item.mode === "blind" ? t("Blind") : t("Named"),
+    item.turns > 1 && t("{count} questions", { count: item.turns }),
+    item.models?.join(" / "),
+  ];
+  return h(
+    "a.entry",
+    { href: `#/compare/${item.id}` },
+    item.picture_id
+      ? h("img", { src: pictureUrl(item.picture_id, true), alt: "", loading: "lazy" })
+      : h("span.no-picture", {}, t("No picture")),
+    h("div", {}, h("strong", {}, item.prompt), h("small", {}, facts.filter(Boolean).join(" · "))),
+    outcome(item),
+  );
+}

@@ -1,0 +1,64 @@
+// The frame around the pages: header, language, theme and which page is showing.
+
+import { connect, myName } from "./api.js";
+import { ComparePage } from "./compare.js";
+import { button, fill, h, shortcutKey } from "./dom.js";
+import { HistoryPage } from "./history.js";
+import { attempt, notices } from "./notices.js";
+import { prefer, preferences } from "./preferences.js";
+import { language, t } from "./text.js";
+
+export async function mount(element, server) {
+  const header = h("header.top");
+  const main = h("main");
+  element.append(h("div.arena", { id: "arena" }, header, main, notices));
+  if (preferences.dark != null) document.body.classList.toggle("dark", preferences.dark);
+
+  let pages, current;
+  const route = () => {
+    const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
+    current = Object.hasOwn(pages, name) ? pages[name] : pages.compare;
+    document.documentElement.lang = language();
+    drawHeader(header, pages, current, route);
+    fill(main, current.element);
+    attempt(() => current.open(id));
+  };
+
+  await attempt(async () => {
+    await connect(server);
+    prefer({ name: myName() });
+    pages = { compare: new ComparePage(), history: new HistoryPage() };
+    addEventListener("hashchange", route);
+    addEventListener("keydown", (event) => {
+      const shortcut = current.shortcuts?.()[shortcutKey(event)];
+      if (!shortcut) return;
+      event.preventDefault();
+      shortcut();
+    });
+    route();
+  });
+}
+
+function drawHeader(header, pages, current, redraw) {
+  const change = (changes) => {
+    prefer(changes);
+    redraw();
+  };
+  const toggleTheme = () => prefer({ dark: document.body.classList.toggle("dark") });
+  const other = language() === "ja" ? "en" : "ja";
+  const link = ([name, page]) =>
+    h("a", { href: `#/${name}`, "aria-current": page === current ? "page" : null }, page.title());
+  const name = h("input", {
+    value: myName(),
+    maxlength: 60,
+    onchange: (event) => change({ name: event.target.value.trim() || myName() }),
+  });
+  fill(
+    header,
+    h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),
+    h("nav", {}, Object.entries(pages).map(link)),
+    h("label.name", {}, h("span", {}, t("Voting as")), name),
+    button(".quiet", other === "ja" ? "日本語" : "English", () => change({ language: other }), { lang: other }),
+    button(".quiet.theme", "◐", toggleTheme, { "aria-label": t("Switch between light and dark") }),
+  );
+}

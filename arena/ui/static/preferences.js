@@ -1,0 +1,22 @@
+// Choices kept in this browser. Inside a Space's frame storage may be blocked; they then last for the visit.
+
+const KEY = "vlm-arena";
+
+function read() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export const preferences = read();
+
+export function prefer(changes) {
+  Object.assign(preferences, changes);
+  try {
+    localStorage.setItem(KEY, JSON.stringify(preferences));
+  } catch {
+    // blocked: see above
+  }
+}

@@ -1,0 +1,20 @@
+// English is written in place; ja.json maps each English text, the server's too, to Japanese.
+
+import { preferences } from "./preferences.js";
+
+const japanese = await (await fetch(new URL("ja.json", import.meta.url))).json();
+
+export const language = () => preferences.language ?? (navigator.language.startsWith("ja") ? "ja" : "en");
+
+export function t(template, values = {}) {
+  const text = (language() === "ja" && japanese[template]) || template;
+  return text.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+/** A message from the server. */
+export const told = (message) => t(message.template, message.values);
+
+/** A scene's text, which comes in both languages. */
+export const local = (bilingual) => bilingual[language()];
+
+export const letter = (position) => String.fromCharCode(65 + position);

@@ -1,0 +1,23 @@
+"""Every English text that can reach the page, read from the source."""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[2] / "arena"
+# Their messages appear only in a terminal.
+TERMINAL_ONLY = ("cli", "exchange", "settings.py")
+
+
+def english_texts():
+    texts = []
+    for path in sorted(PACKAGE.glob("ui/static/*.js")):
+        texts += map(json.loads, re.findall(r'\bt\(\s*("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")))
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if path.relative_to(PACKAGE).parts[0] in TERMINAL_ONLY:
+            continue
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("ArenaError", "message"):
+                texts += [argument.value for argument in node.args if isinstance(argument, ast.Constant)]
+    return list(dict.fromkeys(texts))
