@@ -21,9 +21,9 @@ def test_a_model_pinned_to_transformers_4_answers_as_under_the_current_release(h
     request = question(picture, "What colour is the circle?")
 
     with closing(Pool(catalog)) as pool:
-        pinned, current = (
+        pinned, current, quantized = (
             finished(pool.generate(catalog.resolve(name), [request]))[0].reply
-            for name in ("pinned:none", "smolvlm-256m:none")
+            for name in ("pinned:none", "smolvlm-256m:none", "pinned:nf4")
         )
 
     assert pinned.error is None
@@ -31,3 +31,5 @@ def test_a_model_pinned_to_transformers_4_answers_as_under_the_current_release(h
     assert current.usage.runtime.endswith(f"transformers {transformers.__version__}")
     assert "red" in current.text.lower()
     assert (pinned.text, pinned.usage.prompt_tokens) == (current.text, current.usage.prompt_tokens)
+    assert (quantized.error, quantized.model.method) == (None, "bitsandbytes")
+    assert "red" in quantized.text.lower()

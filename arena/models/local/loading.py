@@ -1,5 +1,6 @@
 """Loading weights at the chosen precision, with the vision tower left unquantized."""
 
+import importlib
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -103,6 +104,10 @@ def is_vision(module_name: str) -> bool:
 
 
 def _bitsandbytes(quantization: str, skeleton: nn.Module, dtype: torch.dtype) -> Any:
+    if OLD_TRANSFORMERS:
+        # Release 4 refuses a CPU without Intel's extension, which bitsandbytes no longer needs.
+        integration = importlib.import_module("transformers.integrations.bitsandbytes")
+        vars(integration)["is_ipex_available"] = lambda: True
     # Skip lists fail silently unless they give full names, and any list drops the head's default protection.
     linears = [name for name, module in skeleton.named_modules() if isinstance(module, nn.Linear)]
     return transformers.BitsAndBytesConfig(
