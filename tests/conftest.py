@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from arena.workflows.context import Arena
+from tests.support.chat_server import ChatServer, Says
+
+HOSTED = ("qwen-x", "sarashina-x", "third-x", "fourth-x")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -25,3 +30,20 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the third-party sample data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def chat(home):
+    """Four scripted hosted models, of which the first two are the lineup."""
+    with ChatServer() as server:
+        tables = "".join(f'[models.{name}]\nid = "{name}"\nbase_url = "{server.url}"\n' for name in HOSTED)
+        (home / "arena.toml").write_text(f'lineup = ["qwen-x", "sarashina-x"]\n{tables}')
+        for name, text in zip(HOSTED, ("A crane.", "A tower.", "A window.", "A plant."), strict=True):
+            server.play(name, Says(text))
+        yield server
+
+
+@pytest.fixture
+def arena(chat):
+    with Arena() as opened:
+        yield opened

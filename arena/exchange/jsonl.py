@@ -9,15 +9,15 @@ from typing import Any
 
 from arena.exchange.rows import Source, picture_path
 
-# Legal inside JSON strings, but many readers split lines at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+# Many readers split lines at the first three, and UTF-8 cannot hold half a surrogate pair.
+_ESCAPED = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029, *range(0xD800, 0xE000))}
 
 
 def write_jsonl(folder: Path, kind: str, rows: Iterable[Any], source: Source) -> int:
     count = 0
     with (folder / f"{kind}.jsonl").open("w", encoding="utf-8", newline="\n") as file:
         for row in rows:
-            file.write(json.dumps(asdict(row), ensure_ascii=False).translate(_LINE_BREAKS) + "\n")
+            file.write(json.dumps(asdict(row), ensure_ascii=False).translate(_ESCAPED) + "\n")
             count += 1
     for picture in source.pictures.values():
         target = folder / picture_path(picture)

@@ -48,10 +48,7 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
                 server_name=host,
                 server_port=port,
                 theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),  # no web fonts to fetch
-                head="".join(
-                    f'<link rel="stylesheet" href="arena/static/{p.name}">'
-                    for p in sorted(STATIC.glob("*.css"))
-                ),
+                head=_stylesheet_links(),
                 favicon_path=STATIC / "icon.svg",
                 app_kwargs={"routes": routes(arena)},
                 max_file_size=1,  # pictures come in by our own route
@@ -72,6 +69,11 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
             yield url
         finally:
             blocks.close(verbose=False)
+
+
+def _stylesheet_links() -> str:
+    names = sorted(path.name for path in STATIC.glob("*.css"))
+    return "".join(f'<link rel="stylesheet" href="arena/static/{name}">' for name in names)
 
 
 def launch(host: str | None = None, port: int | None = None, *, preload: bool = True) -> None:

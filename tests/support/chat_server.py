@@ -86,7 +86,10 @@ class _Handler(BaseHTTPRequestHandler):
         starts = range(0, len(data), reply.width)
         for start in starts:
             time.sleep(reply.delay)
-            piece, whole = data[start : start + reply.width], data[: start + reply.width].decode(errors="ignore")
+            piece, whole = (
+                data[start : start + reply.width],
+                data[: start + reply.width].decode(errors="ignore"),
+            )
             choice = {"index": 0, "delta": {"content": whole[len(sent) :]}}
             sent = whole
             if reply.probability and body.get("logprobs"):

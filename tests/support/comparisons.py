@@ -1,0 +1,40 @@
+"""Shortcuts for tests that need a stored comparison or the command line."""
+
+import json
+import subprocess
+import sys
+
+from arena.records import Actor, Decoding
+from arena.workflows.asking import Question
+from arena.workflows.comparing import first_round, load_comparison, next_round
+
+ME = Actor("me")
+
+
+def new_round(arena, models=("qwen-x", "sarashina-x"), mode="named", prompt="What is it?", picture_id=None):
+    question = Question(prompt, picture_id, ME, "low", Decoding(64))
+    return first_round(question, [arena.catalog.resolve(name) for name in models], mode)
+
+
+def compare(arena, *args, **kwargs):
+    return finish(arena, new_round(arena, *args, **kwargs))
+
+
+def follow_up(arena, comparison, prompt):
+    return finish(arena, next_round(arena, load_comparison(arena, comparison.id, ME), prompt, ME))
+
+
+def finish(arena, round_):
+    round_.run(arena)
+    assert round_.error is None
+    return load_comparison(arena, round_.comparison_id, ME)
+
+
+def command(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "arena.cli", *map(str, arguments)], capture_output=True, text=True
+    )
+
+
+def read_rows(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]

@@ -1,0 +1,15 @@
+import json
+import re
+
+from tests.support.texts import PACKAGE, english_texts
+
+JAPANESE = json.loads((PACKAGE / "ui/static/ja.json").read_text(encoding="utf-8"))
+
+
+def test_every_text_has_a_translation_and_none_is_left_over():
+    assert set(JAPANESE) == set(english_texts())
+
+
+def test_translations_keep_their_placeholders():
+    for english, japanese in JAPANESE.items():
+        assert set(re.findall(r"\{\w+\}", japanese)) == set(re.findall(r"\{\w+\}", english)), english
