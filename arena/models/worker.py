@@ -136,6 +136,8 @@ def _environment() -> dict[str, str]:
         # Each tile frees tensors of several megabytes; glibc would hand them back and fault them in again.
         "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
         "MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
+        # Decoding reads every weight for every token, which is faster from huge pages.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
         **os.environ,
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "HF_HUB_DISABLE_PROGRESS_BARS": "1",

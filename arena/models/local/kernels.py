@@ -2,9 +2,19 @@
 
 import platform
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+# Two 7-bit digits, each centred on 64, hold a whole number within ±8127. These are tensors because
+# torch would otherwise convert them on every call, which adds up to milliseconds a token.
+_LARGEST = 8127
+_CENTRE = torch.tensor(64 * 128 + 64 + 0.5)  # the half makes truncation round
+_SHIFTS = torch.tensor([7, 0], dtype=torch.int16).view(2, 1, 1)
+_DIGIT = torch.tensor(127, dtype=torch.int16)
+# Layers that read the same input, by their names in every Llama-like block.
+_SIBLINGS = (("q_proj", "k_proj", "v_proj"), ("gate_proj", "up_proj"))
 
 
 def has_onednn() -> bool:
@@ -59,26 +69,22 @@ class Int8Linear(_Replacement):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear)
-        weight, self._scales = _quantize_rows(linear)
+        weight, scales = _quantize_rows(linear)
+        self._scales = scales / _LARGEST
         self._packed = torch.ops.onednn.qlinear_prepack(weight, None)
         self._no_offsets = torch.zeros(self.out_features, dtype=torch.long)
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = x.reshape(-1, self.in_features)
-        step = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-12).div_(63)
-        scaled = rows / step  # within ±63
-        high = scaled.round()
-        low = scaled.sub_(high).mul_(126).round_()  # within ±63 too
-        digits = torch.cat([high, low]).add_(64).to(torch.uint8)
-        both: Tensor = torch.ops.onednn.qlinear_pointwise(
+        peak = x.abs().amax(dim=-1, keepdim=True).clamp_min_(1e-12)
+        whole = torch.addcdiv(_CENTRE, x, peak, value=_LARGEST).to(torch.int16).reshape(-1, self.in_features)
+        digits = (whole >> _SHIFTS).bitwise_and_(_DIGIT).to(torch.uint8)
+        both: Tensor = torch.ops.onednn.qlinear_pointwise.default(
             digits, 1.0, 64, self._packed, self._scales, self._no_offsets,
-            None, 1.0, 0, torch.float32, "none", [], ""
+            None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
-        upper, lower = both.chunk(2)
-        y = lower.mul_(1 / 126).add_(upper).mul_(step)
-        if self.bias is not None:
-            y += self.bias
-        return y.view(*x.shape[:-1], self.out_features)
+        high, low = both.view(2, *x.shape[:-1], self.out_features).unbind()
+        y = torch.add(low, high, alpha=128).mul_(peak)
+        return y if self.bias is None else y.add_(self.bias)
 
 
 class WeightOnlyInt8Linear(_Replacement):
@@ -103,3 +109,42 @@ def replace_linears(model: nn.Module, make: Callable[[str, nn.Linear], nn.Module
         linear = model.get_submodule(name)
         assert isinstance(linear, nn.Linear)
         model.set_submodule(name, make(name, linear))
+
+
+class _Joined:
+    """Sibling layers as one product. The first to be called computes it, and the others collect."""
+
+    def __init__(self, layer: nn.Module, widths: list[int]) -> None:
+        self._layer, self._widths = layer, widths
+        self._uncollected: dict[int, tuple[Tensor, Tensor]] = {}
+
+    def part(self, index: int, x: Tensor) -> Tensor:
+        if index not in self._uncollected or self._uncollected[index][0] is not x:
+            self._uncollected = {i: (x, y) for i, y in enumerate(self._layer(x).split(self._widths, dim=-1))}
+        return self._uncollected.pop(index)[1]
+
+
+class Int8Part(_Replacement):
+    def __init__(self, linear: nn.Linear, joined: _Joined, index: int) -> None:
+        super().__init__(linear)
+        self._joined, self._index = joined, index
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._joined.part(self._index, x)
+
+
+def join_siblings(language_model: nn.Module) -> None:
+    """Convert siblings to int8 together. In a small model a call costs as much as its arithmetic."""
+    for parent in [module for module in language_model.modules() if not isinstance(module, nn.Linear)]:
+        for names in _SIBLINGS:
+            layers: list[Any] = [getattr(parent, name, None) for name in names]
+            if any(type(layer) is not nn.Linear for layer in layers):
+                continue
+            widths = [layer.out_features for layer in layers]
+            whole = nn.Linear(layers[0].in_features, sum(widths), bias=False, device="meta")
+            whole.weight = nn.Parameter(torch.cat([layer.weight for layer in layers]))
+            if layers[0].bias is not None:
+                whole.bias = nn.Parameter(torch.cat([layer.bias for layer in layers]))
+            joined = _Joined(Int8Linear(whole), widths)
+            for index, (name, layer) in enumerate(zip(names, layers, strict=True)):
+                setattr(parent, name, Int8Part(layer, joined, index))

@@ -19,7 +19,7 @@ from arena.models.local.options import LoadOptions
 OLD_TRANSFORMERS = transformers.__version__.startswith("4.")
 # The tower, and the projector that carries its features into the language model.
 _VISION = re.compile(r"vis(ual|ion)|image_|connector|projector|resampler|^mlp1$|^aligner$")
-_QUANTIZED = {"Linear4bit", "Linear8bitLt", "Int8Linear", "WeightOnlyInt8Linear"}
+_QUANTIZED = {"Linear4bit", "Linear8bitLt", "Int8Linear", "Int8Part", "WeightOnlyInt8Linear"}
 
 
 @dataclass(frozen=True)
@@ -130,6 +130,8 @@ def _to_native_int8(model: Any) -> tuple[str, str]:
             return kernels.PackedLinear(linear, tower) if onednn else linear
         return kernels.Int8Linear(linear) if onednn else kernels.WeightOnlyInt8Linear(linear)
 
+    if onednn and not OLD_TRANSFORMERS:
+        kernels.join_siblings(model.get_decoder())
     kernels.replace_linears(model, convert)
     nn.Module.float(model)
     return ("onednn" if onednn else "torch-weight-only"), f"{str(tower).removeprefix('torch.')} tower"

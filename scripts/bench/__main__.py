@@ -1,0 +1,42 @@
+"""Runs the measurements, each in a process of its own so that none inherits another's memory."""
+
+import argparse
+import multiprocessing
+import sys
+from pathlib import Path
+
+from arena.workflows.scenes import ASSETS
+from scripts.bench.harness import Options, run_measurement
+
+# Each name is a function in the module beside it.
+MEASUREMENTS = {
+    "speed": "speed",
+    "llama": "speed",
+    "serving": "serving",
+    "memory": "serving",
+    "agreement": "agreement",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=")
+    parser.add_argument("--only", nargs="+", choices=MEASUREMENTS, default=list(MEASUREMENTS))
+    parser.add_argument("--llama-url", help="a llama.cpp server with SmolVLM-500M at Q8_0, ending in /v1")
+    parser.add_argument(
+        "--photos", type=Path, help="a folder of JPEGs to measure agreement on (default: the scenes)"
+    )
+    given = parser.parse_args()
+    photos = given.photos.glob("*.jpg") if given.photos else ASSETS.glob("scenes/*/picture.*")
+    options = Options(sorted(photos), given.llama_url)
+    for name in given.only:
+        process = multiprocessing.get_context("spawn").Process(
+            target=run_measurement, args=(MEASUREMENTS[name], name, options)
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(f"The measurement '{name}' failed.")
+
+
+if __name__ == "__main__":
+    main()

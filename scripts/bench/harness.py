@@ -1,0 +1,71 @@
+"""What the measurements share: a scratch arena, pictures never seen before, and a clock."""
+
+import importlib
+import io
+import secrets
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from PIL import Image
+
+from arena.imaging import normalise
+from arena.models.protocol import Done, Request
+from arena.records import Reply
+from arena.workflows.context import Arena
+from arena.workflows.scenes import ASSETS
+
+T = TypeVar("T")
+CAPTION = "Describe this picture in detail."
+
+
+@dataclass(frozen=True)
+class Options:
+    photos: Sequence[Path]
+    llama_url: str | None
+
+
+@contextmanager
+def scratch_arena(settings: str = "") -> Iterator[Arena]:
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "arena.toml").write_text(settings, encoding="utf-8")
+        with Arena(Path(home)) as arena:
+            yield arena
+
+
+def new_picture(arena: Arena) -> Path:
+    """The Tokyo scene at 640 x 480, with a few random pixels so that no cache has it."""
+    with Image.open(ASSETS / "scenes" / "tokyo" / "picture.jpg") as scene:
+        image = scene.resize((640, 480))
+    image.paste(Image.frombytes("RGB", (4, 1), secrets.token_bytes(12)))
+    image.save(buffer := io.BytesIO(), "PNG")
+    return arena.store.pictures.path(arena.store.pictures.add(normalise(buffer.getvalue()), owner=None))
+
+
+def replies(arena: Arena, model: str, requests: Sequence[Request]) -> list[Reply]:
+    updates = arena.pool.generate(arena.catalog.resolve(model), requests)
+    done = {update.index: update.reply for update in updates if isinstance(update, Done)}
+    for reply in done.values():
+        if reply.error:
+            raise SystemExit(str(reply.error))
+    return [done[index] for index in range(len(requests))]
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    started = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - started
+
+
+def report_ratio(work: str, baseline: float, ours: float, target: float | None) -> None:
+    ratio = baseline / ours
+    verdict = "" if target is None else f", target {target:g}x {'met' if ratio >= target else 'MISSED'}"
+    print(f"{work}: {baseline:.3f} s against {ours:.3f} s, {ratio:.1f}x{verdict}", flush=True)
+
+
+def run_measurement(module: str, name: str, options: Options) -> None:
+    getattr(importlib.import_module(f"scripts.bench.{module}"), name)(options)
