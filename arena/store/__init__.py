@@ -7,6 +7,7 @@ from arena.store.ballots import Ballots
 from arena.store.battles import Battles
 from arena.store.database import Database
 from arena.store.pictures import Pictures
+from arena.store.traces import Traces
 
 
 class Store:
@@ -16,6 +17,7 @@ class Store:
         self.answers = Answers(self._database)
         self.battles = Battles(self._database)
         self.ballots = Ballots(self._database)
+        self.traces = Traces(self._database)
 
     def close(self) -> None:
         self._database.close()

@@ -156,3 +156,42 @@ votes = sa.Table(
     sa.Column("b", sa.Integer, primary_key=True, autoincrement=False),
     _required("winner"),
 )
+
+verifications = sa.Table(
+    "verifications",
+    metadata,
+    _id(),
+    _link("caption_id", "answers", nullable=False, index=True),
+    _link("refined_id", "answers", nullable=False, index=True),
+    _link("verifier_id", "models"),
+    _link("owner_id", "actors", nullable=False),
+    _required("mode"),
+    _required("threshold", sa.Double),
+    _required("rounds", sa.Integer),
+    _required("outcome"),
+    _required("seconds", sa.Double),
+    sa.Column("error", _JSON),
+    _created(),
+    _required("passes", _JSON),
+    sa.Index(None, "created_at"),
+)
+
+consistency_probes = sa.Table(
+    "consistency_probes",
+    metadata,
+    _id(),
+    _link("owner_id", "actors", nullable=False),
+    _required("fact"),
+    _required("understood_as"),
+    _created(),
+)
+
+stances = sa.Table(
+    "stances",
+    metadata,
+    _link("probe_id", "consistency_probes", primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    _required("form"),
+    _link("answer_id", "answers", nullable=False, index=True),
+    sa.Column("affirms", sa.Boolean),
+)

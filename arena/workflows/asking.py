@@ -44,6 +44,12 @@ def person(name: str) -> Actor:
     raise ArenaError("Enter a name for your votes.")
 
 
+def question_like(earlier: Answer, prompt: str, asker: Actor) -> Question:
+    """A new question with an earlier answer's picture and settings."""
+    detail: Detail = "high" if earlier.reply.model.detail == "high" else "low"
+    return Question(prompt, earlier.picture_id, asker, detail, earlier.decoding or Decoding())
+
+
 def request_for(arena: Arena, question: Question, previous: Answer | None = None) -> Request:
     earlier = arena.store.answers.conversation(previous) if previous else []
     turns = [text for answer in earlier for text in (answer.prompt, answer.reply.text)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
-from arena.records import Actor, Answer, Ballot, Battle, Decoding, Mode
-from arena.workflows.asking import Question, clean_prompt
+from arena.records import Actor, Answer, Ballot, Battle, Mode
+from arena.workflows.asking import Question, clean_prompt, question_like
 from arena.workflows.context import Arena
 from arena.workflows.rounds import Column, Round
 
@@ -92,12 +92,5 @@ def next_round(arena: Arena, comparison: Comparison, prompt: str, asker: Actor) 
         if comparison.hidden:  # the message would name the model
             raise ArenaError("One of these models is no longer set up. Vote to see which.") from error
         raise
-    sample = next(iter(previous.values()))
-    question = Question(
-        prompt=clean_prompt(prompt),
-        picture_id=latest.picture_id,
-        asker=asker,
-        detail="high" if sample.reply.model.detail == "high" else "low",
-        decoding=sample.decoding or Decoding(),
-    )
+    question = question_like(next(iter(previous.values())), clean_prompt(prompt), asker)
     return Round(question, columns, latest.mode, hidden=comparison.hidden, after=latest)

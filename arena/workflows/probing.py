@@ -1,0 +1,44 @@
+"""Many short questions about one picture, in one batch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from threading import Event
+
+from arena.models.catalog import ModelSpec
+from arena.models.protocol import Done, Request, Update
+from arena.records import Decoding
+from arena.traces import Probe
+from arena.workflows.context import Arena
+from evaluators.claims.forms import Form, agreement
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How a caller follows and stops longer work."""
+
+    stop: Event = field(default_factory=Event)
+    on_step: Callable[[str], None] = lambda _: None
+    on_update: Callable[[Update], None] = lambda _: None
+
+
+def ask_all(arena: Arena, spec: ModelSpec, requests: Sequence[Request], watch: Watch) -> list[Done]:
+    """The replies in the order of the requests."""
+    done = []
+    for update in arena.pool.generate(spec, requests, watch.stop):
+        watch.on_update(update)
+        if isinstance(update, Done):
+            done.append(update)
+    return sorted(done, key=lambda update: update.index)
+
+
+def probe_requests(about: Request, forms: Sequence[Form], max_tokens: int = 1) -> list[Request]:
+    """Each form as a fresh conversation on the same picture, so that no earlier answer can sway it."""
+    return [
+        replace(about, turns=(form.prompt,), decoding=Decoding(max_tokens), alternatives=True)
+        for form in forms
+    ]
+
+
+def read_probe(form: Form, done: Done) -> Probe:
+    first_tokens = ((alternative.text, alternative.probability) for alternative in done.alternatives)
+    return Probe(form.style, form.prompt, done.reply.text, agreement(form, first_tokens))

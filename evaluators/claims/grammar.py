@@ -1,0 +1,71 @@
+"""What a language must provide: tagged words, the claims in a text, and the wording of questions."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["word", "object", "attribute", "count"]
+Span = tuple[int, int]  # half-open, in code points
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: Kind
+    span: Span
+    focus: tuple[Span, ...]  # the words that make the claim; the least probable one decides
+    subject: str  # in dictionary form, so that repeats can be merged
+    value: str  # the adjective, or the number in digits
+    question: str  # answered by yes or no
+    statement: str = ""
+    denial: str = ""
+    open_question: str = ""  # asks for the value without suggesting it
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.subject}/{self.value}"
+
+
+@dataclass(frozen=True)
+class Wording:
+    word_question: str  # {word}
+    yes_or_no: str  # {question}
+    choice: str  # {question} {options}
+    which_is_true: str
+    short_answer: str  # {question}
+    recount: str  # {question} {answer} {prompt}
+    correct: str  # {caption} {denials} {prompt}
+    describe: str
+
+
+@dataclass(frozen=True)
+class Grammar:
+    words: Callable[[str], list[Span]]  # every word and punctuation mark
+    content_words: Callable[[str], list[Span]]  # nouns, adjectives and quantifiers
+    claims: Callable[[str], list[Claim]]
+    colours: Mapping[str, tuple[str, ...]]  # each colour's spellings
+    wording: Wording
+
+
+_NUMBERS = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+NUMBER_SPELLINGS = {
+    str(number): (str(number), word, *"〇一二三四五六七八九十"[number : number + 1])
+    for number, word in enumerate(_NUMBERS)
+}
+
+
+def canonical(word: str, spellings: Mapping[str, tuple[str, ...]]) -> str:
+    return next((name for name, forms in spellings.items() if word in forms), word)

@@ -1,0 +1,24 @@
+"""From the probabilities of two forms of a question to one verdict."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal
+
+Verdict = Literal["supported", "refuted", "unsure", "unreadable"]
+
+_SUPPORTED_FROM = 0.6
+_REFUTED_BELOW = 0.4
+
+
+def decide(yes: float | None, second_form: Sequence[float | None]) -> Verdict:
+    """`second_form` has one probability for each order in which it was asked.
+
+    A model that answers two forms of one question differently does not know, which is ConBench's finding.
+    """
+    readable = [probability for probability in second_form if probability is not None]
+    if yes is None or not readable or len(readable) < len(second_form):
+        return "unreadable" if yes is None and not readable else "unsure"
+    second = fmean(readable)
+    if yes >= _SUPPORTED_FROM and second > 0.5:
+        return "supported"
+    return "refuted" if yes < _REFUTED_BELOW and second < 0.5 else "unsure"
