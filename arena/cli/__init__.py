@@ -8,6 +8,7 @@ from arena.cli.ask import ask
 from arena.cli.export import export
 from arena.cli.models import models
 from arena.cli.serve import serve
+from arena.cli.verify import verify
 from arena.errors import ArenaError
 
 app = typer.Typer(
@@ -16,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, ask, models, export):
+for command in (serve, ask, verify, models, export):
     app.command()(command)
 
 

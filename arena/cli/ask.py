@@ -15,11 +15,11 @@ from arena.cli.common import (
     PageOption,
     print_json,
     print_text,
+    run_job,
 )
 
 if TYPE_CHECKING:
     from arena.records import Answer
-    from arena.workflows.context import Arena
     from arena.workflows.rounds import Round
 
 
@@ -41,7 +41,6 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask one or more models about a picture, and store the answers. Exits with 1 if any fails."""
-    from arena.errors import ArenaError
     from arena.imaging import normalise_file
     from arena.records import Decoding
     from arena.workflows.asking import Question, clean_prompt, person
@@ -60,9 +59,7 @@ def ask(
             decoding=Decoding(max_tokens or arena.settings.max_tokens, temperature, seed),
         )
         round_ = first_round(question, specs, "named")
-        _run_showing_progress(arena, round_)
-        if round_.error:
-            raise ArenaError.of(round_.error)
+        run_job(arena, round_, lambda: _progress(round_))
         comparison = load_comparison(arena, round_.id, asker)
     answers = list(comparison.answers_in(comparison.latest).values())
     if as_json:
@@ -78,21 +75,8 @@ def ask(
         raise typer.Exit(1)
 
 
-def _run_showing_progress(arena: "Arena", round_: "Round") -> None:
-    import time
-    from contextlib import closing
-
-    from rich.console import Console
-    from rich.text import Text
-
-    from arena.workflows.rounds import Rounds
-
-    with closing(Rounds(arena)) as rounds, Console(stderr=True).status("") as status:
-        rounds.start(round_)
-        while not round_.ended:
-            working = [column for column in round_.columns if column.reply is None]
-            status.update(Text("; ".join(f"{c.spec.reference}: {c.progress.stage}" for c in working)))
-            time.sleep(0.1)
+def _progress(round_: "Round") -> str:
+    return "; ".join(f"{c.spec.reference}: {c.progress.stage}" for c in round_.columns if c.reply is None)
 
 
 def _summary(answer: "Answer") -> dict[str, object]:

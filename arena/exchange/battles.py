@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.exchange.rows import ImageRef, Source, pseudonym
-from arena.records import Answer, Ballot, Battle
+from arena.records import Answer, Ballot, Battle, Side
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class BattleRow:
     reason: str
     ballot_id: str
     battle_id: str
+    collection: str
     answer_id_a: str | None
     answer_id_b: str | None
 
@@ -58,8 +59,8 @@ def _rows_of(
         yield BattleRow(
             # Readers take rows that share an id for votes on the same two answers.
             question_id=battle.id if len(sides) == 2 else f"{battle.id}-{pair.a}{pair.b}",
-            model_a=source.label(a.model),
-            model_b=source.label(b.model),
+            model_a=_label(source, a, answers),
+            model_b=_label(source, b, answers),
             winner="tie (bothbad)" if pair.winner == "both_bad" else pair.winner,
             judge=pseudonym(ballot.actor),
             conversation_a=_conversation(source, answers.get(a.answer_id or "")),
@@ -74,11 +75,22 @@ def _rows_of(
             reason=ballot.reason,
             ballot_id=ballot.id,
             battle_id=battle.id,
+            collection=battle.collection,
             answer_id_a=a.answer_id,
             answer_id_b=b.answer_id,
         )
 
 
+def _label(source: Source, side: Side, answers: dict[str, Answer]) -> str:
+    """A model with self-verification is a contender of its own."""
+    refined = side.answer_id and answers[side.answer_id].relation == "refines"
+    return source.label(side.model) + ("+refined" if refined else "")
+
+
 def _conversation(source: Source, last: Answer | None) -> list[Turn]:
-    answers = source.store.answers.conversation(last) if last else []
-    return [turn for a in answers for turn in (Turn("user", a.prompt), Turn("assistant", a.reply.text))]
+    """As the voter saw it: a rewrite stands under the question that its caption answered."""
+    if last is None:
+        return []
+    *earlier, asked = source.store.answers.conversation(source.store.answers.original(last))
+    exchanges = [*((answer.prompt, answer.reply.text) for answer in earlier), (asked.prompt, last.reply.text)]
+    return [turn for prompt, text in exchanges for turn in (Turn("user", prompt), Turn("assistant", text))]

@@ -36,6 +36,12 @@ class Answers:
             rows = connection.execute(_SELECT.where(answers.c.id.in_(list(ids))))
             return {row.id: _answer(row) for row in rows}
 
+    def original(self, answer: Answer) -> Answer:
+        """The answer that a chain of rewrites started from. Its prompt is what the person asked."""
+        while answer.relation == "refines" and answer.parent_id:
+            answer = self.get(answer.parent_id)
+        return answer
+
     def conversation(self, last: Answer) -> list[Answer]:
         """The turns that led to an answer, ending with it."""
         turns = [last]

@@ -11,7 +11,7 @@ from arena.errors import ArenaError, Message, message
 from arena.textfiles import Strict, describe
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
-from arena.workflows.rounds import Rounds
+from arena.workflows.jobs import Jobs
 from arena.workflows.scenes import Scenes
 
 _log = logging.getLogger(__name__)
@@ -22,11 +22,11 @@ class Services:
 
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
-        self.rounds = Rounds(arena)
+        self.jobs = Jobs(arena)
         self.scenes = Scenes(arena)
 
     def close(self) -> None:
-        self.rounds.close()
+        self.jobs.close()
 
 
 class Caller:

@@ -2,15 +2,23 @@
 
 import secrets
 from dataclasses import dataclass, replace
+from typing import Annotated
 
-from arena.errors import Message
+from pydantic import Field
+
+from arena.errors import ArenaError, Message
 from arena.imaging import MAX_FILE_BYTES
 from arena.models.catalog import QUANTIZATIONS, ModelSpec
 from arena.models.device import GB
-from arena.records import Detail
+from arena.records import Detail, Picture, Quantization
+from arena.settings import MAX_TOKENS_LIMIT
 from arena.ui.actions import Caller
 from arena.workflows import photographs
 from arena.workflows.scenes import Scene
+from arena.workflows.verifying import DEFAULT_MODE
+
+ChosenModel = tuple[str, Quantization | None]
+MaxTokens = Annotated[int, Field(ge=1, le=MAX_TOKENS_LIMIT)]
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,7 @@ class Defaults:
     max_tokens: int
     max_file_bytes: int
     small_models: bool
+    verify_mode: str
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,7 @@ def defaults(caller: Caller) -> Defaults:
         name="me" if caller.local else f"guest-{secrets.token_hex(3)}",
         detail=catalog.default_detail,
         max_tokens=caller.arena.settings.max_tokens,
+        verify_mode=DEFAULT_MODE,
         max_file_bytes=MAX_FILE_BYTES,
         small_models=all(map(_is_small, catalog.lineup())),
     )
@@ -83,6 +93,17 @@ def offered_models(caller: Caller) -> dict[str, ModelSpec]:
     catalog = caller.arena.catalog
     own_first = sorted(catalog.entries, key=lambda name: name not in caller.arena.settings.models)
     return {spec.name: spec for spec in [*catalog.lineup(), *map(catalog.resolve, own_first)]}
+
+
+def offered(caller: Caller, name: str, quantization: Quantization | None) -> ModelSpec:
+    spec = offered_models(caller).get(name)
+    if spec is None:
+        raise ArenaError("This page is out of date. Reload it.")
+    return replace(spec, quantization=quantization) if quantization and not spec.entry.hosted else spec
+
+
+def picture_of(caller: Caller, picture_id: str | None) -> Picture | None:
+    return None if picture_id is None else caller.arena.store.pictures.get(picture_id)
 
 
 def _is_small(spec: ModelSpec) -> bool:

@@ -25,6 +25,7 @@ class Details:
     """All that could identify a model. Even the places where its tokens break would."""
 
     answer_id: str
+    has_picture: bool
     model: ModelIdentity
     decoding: Decoding | None
     usage: Usage
@@ -115,7 +116,15 @@ def _details(answer: Answer) -> Details:
         ]
         done = word.end
     shaded = [*pieces, Piece(reply.text[done:])] if reply.tokens else None
-    return Details(answer.id, reply.model, answer.decoding, reply.usage, reply.error, shaded)
+    return Details(
+        answer.id,
+        answer.picture_id is not None,
+        reply.model,
+        answer.decoding,
+        reply.usage,
+        reply.error,
+        shaded,
+    )
 
 
 def round_view(round_: Round, place_in_queue: int) -> RoundView:

@@ -1,26 +1,19 @@
-"""A battle while it is being answered. It runs on by itself, so a closed tab loses nothing."""
+"""A battle while it is being answered."""
 
-import logging
-import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from cachetools import LRUCache
-
-from arena.errors import ArenaError, Message, explain
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Partial, Progress, Update
 from arena.records import Answer, Battle, Mode, Reply, Side, new_id
 from arena.workflows.asking import Question, ask
 from arena.workflows.context import Arena
+from arena.workflows.jobs import Job
 from arena.workflows.pacing import Pace, cut
 from evaluators.language import detect_language
 
-_log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.04
-_ROUNDS_AT_ONCE = 3
-_LONGEST_QUEUE = 30
 
 
 @dataclass
@@ -42,7 +35,7 @@ class Column:
                 self.text, self.reply = reply.text, reply
 
 
-class Round:
+class Round(Job):
     def __init__(
         self,
         question: Question,
@@ -54,23 +47,16 @@ class Round:
     ) -> None:
         self.id = new_id()
         self.comparison_id = after.comparison_id if after else self.id
+        super().__init__(self.comparison_id)
         self.question, self.columns, self.mode = question, columns, mode
         self.pace = Pace() if hidden else None
-        self.stop = threading.Event()
-        self.started = self.ended = False
         self.battle: Battle | None = None  # stays None if it was stopped before any word
-        self.error: Message | None = None
         self._turn = after.turn + 1 if after else 0
 
-    def run(self, arena: Arena) -> None:
-        try:
-            answers = self._answer(arena)
-            if not self.stop.is_set() or any(answer.reply.text for answer in answers):
-                self._store(arena, answers)
-        except Exception as error:
-            if not isinstance(error, ArenaError):
-                _log.exception("A round failed")
-            self.error = explain(error)
+    def work(self, arena: Arena) -> None:
+        answers = self._answer(arena)
+        if not self.stop.is_set() or any(answer.reply.text for answer in answers):
+            self._store(arena, answers)
 
     def _answer(self, arena: Arena) -> list[Answer]:
         with ThreadPoolExecutor(len(self.columns)) as threads:
@@ -108,58 +94,3 @@ class Round:
         )
         arena.store.battles.add(battle, answers)
         self.battle = battle
-
-
-class Rounds:
-    """The rounds that are waiting or running, at most one for each comparison."""
-
-    def __init__(self, arena: Arena) -> None:
-        self._arena = arena
-        self._threads = ThreadPoolExecutor(_ROUNDS_AT_ONCE)
-        self._lock = threading.Lock()
-        self._live: dict[str, Round] = {}
-        self._ended: LRUCache[str, Round] = LRUCache(100)  # until the page has seen how they ended
-
-    def start(self, round_: Round) -> None:
-        with self._lock:
-            if round_.comparison_id in self._live:
-                raise ArenaError("The models are still answering. Wait, or press Stop.")
-            if len(self._live) >= _LONGEST_QUEUE:
-                raise ArenaError("The arena is busy. Try again in a minute.")
-            self._live[round_.comparison_id] = round_
-        self._threads.submit(self._run, round_)
-
-    def find(self, comparison_id: str) -> Round | None:
-        with self._lock:
-            return self._live.get(comparison_id) or self._ended.get(comparison_id)
-
-    def place_in_queue(self, round_: Round) -> int:
-        """Counting from 1; 0 once it has started."""
-        with self._lock:
-            waiting = [other for other in self._live.values() if not other.started]
-        return waiting.index(round_) + 1 if round_ in waiting else 0
-
-    def stop(self, round_: Round) -> None:
-        with self._lock:
-            round_.stop.set()
-            if not round_.started:
-                self._retire(round_)
-
-    def close(self) -> None:
-        for round_ in list(self._live.values()):
-            self.stop(round_)
-        self._threads.shutdown()
-
-    def _run(self, round_: Round) -> None:
-        with self._lock:
-            if round_.stop.is_set():
-                return
-            round_.started = True
-        round_.run(self._arena)
-        with self._lock:
-            self._retire(round_)
-
-    def _retire(self, round_: Round) -> None:
-        self._live.pop(round_.comparison_id, None)
-        self._ended[round_.comparison_id] = round_
-        round_.ended = True

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arena.errors import ArenaError, Message
+from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done
 from arena.records import Actor, Answer, ModelIdentity, Reply, new_id
@@ -20,6 +20,20 @@ from evaluators.claims.verdicts import Verdict, decide
 DEFAULT_MODE: Mode = "thorough"
 MOST_ROUNDS = 5
 _REPLY_TOKENS = 32  # for the paper's one question, whose reply is fed back
+_STATEMENTS: dict[Outcome, Message] = {
+    "rewritten": message("The model wrote the caption again."),
+    "nothing_refuted": message("Nothing was refuted, so the caption stands."),
+    "no_triggers": message("No claim was under the threshold, so the caption stands."),
+    "unreadable": message(
+        "None of the verifier's replies could be read as an answer, so the caption stands."
+    ),
+    "empty_caption": message("The caption is empty, so there is nothing to check."),
+    "no_probabilities": message("This model gives no token probabilities, so triggers cannot be found."),
+    "verifier_without_probabilities": message("The verifier gives no token probabilities. Choose another."),
+    "other_language": message("Only English and Japanese captions can be checked, and this is neither."),
+    "stopped": message("Stopped"),
+}
+CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", "other_language")
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,11 @@ def verify(
     return verification
 
 
+def statement(verification: Verification) -> Message:
+    """How it ended, in plain words."""
+    return verification.error or _STATEMENTS[verification.outcome]
+
+
 class _Ended(Exception):
     def __init__(self, outcome: Outcome, error: Message | None = None) -> None:
         self.outcome, self.error = outcome, error
@@ -84,10 +103,7 @@ class _Run:
     def __init__(self, arena: Arena, caption: Answer, method: Method, owner: Actor, watch: Watch) -> None:
         self._arena, self._method, self._watch = arena, method, watch
         self._caption = self.current = caption
-        # A rewrite's own prompt is the request to correct; the question is that of the first caption.
-        first = caption
-        while first.relation == "refines" and first.parent_id:
-            first = arena.store.answers.get(first.parent_id)
+        first = arena.store.answers.original(caption)
         self._question = question_like(first, first.prompt, owner)
         self._previous = arena.store.answers.get(first.parent_id) if first.parent_id else None
         self._checks: dict[str, tuple[Verdict, tuple[Probe, ...]]] = {}  # by claim key

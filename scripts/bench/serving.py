@@ -14,7 +14,7 @@ from arena.ui.server import serving as serve_page
 from arena.workflows.asking import Question
 from arena.workflows.comparing import first_round
 from arena.workflows.context import Arena
-from arena.workflows.rounds import Rounds
+from arena.workflows.jobs import Jobs
 from scripts.bench.harness import CAPTION, Options, new_picture, replies, scratch_arena
 
 
@@ -28,9 +28,9 @@ def _first_words(arena: Arena, detail: Detail) -> float:
     question = Question(CAPTION, new_picture(arena).stem, Actor("bench"), detail, Decoding(8))
     round_ = first_round(question, arena.catalog.lineup(), "blind")
     assert round_.pace
-    with closing(Rounds(arena)) as rounds:
+    with closing(Jobs(arena)) as jobs:
         started = time.perf_counter()
-        rounds.start(round_)
+        jobs.start(round_)
         while not round_.pace.shown and not round_.ended:
             time.sleep(0.02)
         return time.perf_counter() - started

@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.records import Actor
 from arena.workflows.asking import clean_prompt, person
 from arena.workflows.comparing import load_comparison
-from arena.workflows.rounds import Rounds
+from arena.workflows.jobs import Jobs
 from arena.workflows.voting import vote
 from evaluators.votes import Pair
 from tests.support.chat_server import Fails, Says
@@ -88,10 +88,10 @@ def test_an_answer_naming_its_own_model_in_any_turn_flags_the_vote(arena, chat, 
 def test_stopping_a_blind_round_keeps_equal_lengths_and_hangs_up(arena, chat):
     chat.play("qwen-x", Says("x" * 4000, width=50))
     chat.play("sarashina-x", Says("y" * 4000, width=1, delay=0.02))
-    with closing(Rounds(arena)) as rounds:
-        rounds.start(round_ := new_round(arena, mode="blind"))
+    with closing(Jobs(arena)) as jobs:
+        jobs.start(round_ := new_round(arena, mode="blind"))
         until(lambda: round_.pace.shown > 5)
-        rounds.stop(round_)
+        jobs.stop(round_.key)
         until(lambda: round_.ended)
     a, b = (answer.reply for answer in load_comparison(arena, round_.id, ME).answers.values())
     assert 5 < len(a.text) == len(b.text) < 4000
@@ -102,14 +102,14 @@ def test_stopping_a_blind_round_keeps_equal_lengths_and_hangs_up(arena, chat):
 
 def test_waiting_rounds_know_their_place_and_can_leave(arena, chat):
     chat.play("qwen-x", Says("x" * 4000, width=1, delay=0.05))
-    with closing(Rounds(arena)) as rounds:
+    with closing(Jobs(arena)) as jobs:
         started = [new_round(arena) for _ in range(5)]
         for round_ in started:
-            rounds.start(round_)
+            jobs.start(round_)
         until(lambda: all(round_.started for round_ in started[:3]))
-        assert [rounds.place_in_queue(round_) for round_ in started] == [0, 0, 0, 1, 2]
-        rounds.stop(started[3])
-        assert (started[3].ended, started[3].battle, rounds.place_in_queue(started[4])) == (True, None, 1)
+        assert [jobs.place_in_queue(round_) for round_ in started] == [0, 0, 0, 1, 2]
+        jobs.stop(started[3].key)
+        assert (started[3].ended, started[3].battle, jobs.place_in_queue(started[4])) == (True, None, 1)
 
 
 def test_bad_input_is_named(arena):

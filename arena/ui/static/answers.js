@@ -1,12 +1,12 @@
 // Answers in columns: stored ones, and those still being written.
 
 import { fill, h } from "./dom.js";
-import { letter, t, told } from "./text.js";
+import { letter, percent, t, told } from "./text.js";
 
 // Each level has an underline of its own, so colour is not the only signal.
 const LEVELS = [0.3, 0.6, 0.85];
 
-const stageText = (stage) =>
+export const stageText = (stage) =>
   ({
     queued: t("Waiting for its turn…"),
     downloading: t("Downloading the model…"),
@@ -32,10 +32,10 @@ function heading(position, name, chosen = false) {
 const failure = (error) =>
   h("p.problem", {}, error ? told(error) : t("This model could not answer. The reason would name it, so it is shown with the names."));
 
-function shadedWord({ text, probability }) {
+export function shadedWord({ text, probability }) {
   if (probability == null) return text;
   const level = LEVELS.findIndex((limit) => probability < limit);
-  return h(`span.word.level-${level}`, { title: `${Math.round(probability * 100)}%` }, text);
+  return h(`span.word.level-${level}`, { title: percent(probability) }, text);
 }
 
 export function legend() {
@@ -77,12 +77,13 @@ function storedAnswer({ position, text, stop_reason, details }, ballot, shade) {
     !text && stop_reason === "finished" && t("The answer is empty"),
     shade && text && details && !details.pieces && t("This model gives no probabilities"),
   ];
+  const verifyLink = details?.has_picture && text && h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Verify this answer"));
   return h(
     `article.answer${chosen ? ".chosen" : ""}`,
     {},
     heading(position, name, chosen),
     failed ? failure(details?.error) : h("div.text", {}, shade && details?.pieces ? details.pieces.map(shadedWord) : text),
-    h("footer", {}, notes.filter(Boolean).map((note) => h("span.tag", {}, note)), details && !failed && facts(details)),
+    h("footer", {}, notes.filter(Boolean).map((note) => h("span.tag", {}, note)), details && !failed && facts(details), verifyLink),
   );
 }
 
@@ -103,10 +104,10 @@ export function liveTurn(first) {
     round.columns.forEach(({ text, progress, failed, error }, index) => {
       const part = parts[index];
       if (part.text.textContent !== text) part.text.textContent = text;
-      const percent = progress?.fraction ? ` ${Math.round(progress.fraction * 100)}%` : "";
+      const share = progress?.fraction ? ` ${percent(progress.fraction)}` : "";
       const working = round.place_in_queue
         ? t("Number {place} in the queue…", { place: round.place_in_queue })
-        : progress && !round.ended && stageText(progress.stage) + percent;
+        : progress && !round.ended && stageText(progress.stage) + share;
       const status = failed ? failure(error) : working ? h("span.working", {}, working) : null;
       if (part.status.textContent !== (status?.textContent ?? "")) fill(part.status, status);
     });

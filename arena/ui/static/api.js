@@ -7,6 +7,9 @@ const base = new URL("..", import.meta.url);
 let server;
 export let defaults;
 
+export const POLL_MS = 120;
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export class Unreachable extends Error {}
 
 export async function connect(gradioServer) {

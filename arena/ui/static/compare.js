@@ -1,7 +1,7 @@
 // The Compare page: one picture, a conversation in columns, and a vote.
 
 import { legend, liveTurn, storedTurn } from "./answers.js";
-import { call, Unreachable } from "./api.js";
+import { call, POLL_MS, sleep, Unreachable } from "./api.js";
 import { ballotForm, ballotReceipt, choices } from "./ballot.js";
 import { button, composing, fill, h, kbd } from "./dom.js";
 import { attempt, showError } from "./notices.js";
@@ -11,9 +11,7 @@ import { Setup } from "./setup.js";
 import { reference, suggestions } from "./suggestions.js";
 import { local, t, told } from "./text.js";
 
-const POLL_MS = 120;
 const MOST_MISSED_POLLS = 10;
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class ComparePage {
   #picker = new Picker(() => this.#pictureChanged());
@@ -168,7 +166,7 @@ export class ComparePage {
   }
 
   #stop() {
-    attempt(() => call("stop", { comparison_id: this.#round.comparison_id }));
+    attempt(() => call("stop", { id: this.#round.comparison_id }));
   }
 
   #vote(choice) {

@@ -18,6 +18,14 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Like `fill`, but keyboard focus stays on the control in the same place. */
+export function refill(element, ...children) {
+  const controls = () => [...element.querySelectorAll("button, select, input, textarea")];
+  const focused = controls().indexOf(document.activeElement);
+  fill(element, ...children);
+  controls()[focused]?.focus({ preventScroll: true });
+}
+
 export function button(style, label, onclick, attributes = {}) {
   return h(`button${style}`, { type: "button", onclick, ...attributes }, label);
 }

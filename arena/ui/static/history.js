@@ -3,7 +3,7 @@
 import { call, pictureUrl } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { attempt } from "./notices.js";
-import { language, t } from "./text.js";
+import { t, when } from "./text.js";
 
 export class HistoryPage {
   element = h("div.history");
@@ -43,9 +43,8 @@ function outcome({ choice, models, votable }) {
 }
 
 function entry(item) {
-  const when = new Date(item.created_at * 1000).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
   const facts = [
-    when,
+    when(item.created_at),
     item.mode === "blind" ? t("Blind") : t("Named"),
     item.turns > 1 && t("{count} questions", { count: item.turns }),
     item.models?.join(" / "),

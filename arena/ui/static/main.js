@@ -7,6 +7,7 @@ import { HistoryPage } from "./history.js";
 import { attempt, notices } from "./notices.js";
 import { prefer, preferences } from "./preferences.js";
 import { language, t } from "./text.js";
+import { VerifyPage } from "./verify.js";
 
 export async function mount(element, server) {
   const header = h("header.top");
@@ -27,7 +28,7 @@ export async function mount(element, server) {
   await attempt(async () => {
     await connect(server);
     prefer({ name: myName() });
-    pages = { compare: new ComparePage(), history: new HistoryPage() };
+    pages = { compare: new ComparePage(), verify: new VerifyPage(), history: new HistoryPage() };
     addEventListener("hashchange", route);
     addEventListener("keydown", (event) => {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];

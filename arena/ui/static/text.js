@@ -17,4 +17,9 @@ export const told = (message) => t(message.template, message.values);
 /** A scene's text, which comes in both languages. */
 export const local = (bilingual) => bilingual[language()];
 
+export const percent = (probability) => `${Math.round(probability * 100)}%`;
+
+export const when = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+
 export const letter = (position) => String.fromCharCode(65 + position);

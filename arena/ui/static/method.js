@@ -1,0 +1,61 @@
+// Choosing how captions are checked.
+
+import { defaults } from "./api.js";
+import { h, select } from "./dom.js";
+import { t } from "./text.js";
+
+export const modeName = (mode) => (mode === "paper" ? t("The paper's method") : t("Thorough"));
+
+export class Method {
+  mode = defaults.verify_mode;
+  threshold = 0.85;
+  #verifier = "";
+  #rounds = "1";
+  #voteFirst = false;
+
+  constructor(models, onchange) {
+    Object.assign(this, { models, onchange });
+  }
+
+  read() {
+    const thorough = this.mode === "thorough";
+    const verifier = thorough && this.#verifier ? [this.#verifier, this.models.find(this.#verifier).quantization] : null;
+    const rounds = thorough ? Number(this.#rounds) : 1;
+    return { mode: this.mode, threshold: this.threshold, rounds, verifier, vote_first: this.#voteFirst };
+  }
+
+  draw() {
+    const field = (label, ...rest) => h("label", {}, label, select(label, ...rest));
+    const setMode = (value) => {
+      this.mode = value;
+      this.onchange();
+    };
+    const verifiers = [["", t("The same model")], ...this.models.offered.map(({ name }) => [name, name])];
+    const onchange = (event) => (this.#voteFirst = event.target.checked);
+    const voteFirst = h("input", { type: "checkbox", role: "switch", checked: this.#voteFirst, onchange });
+    return [
+      h(
+        "div.fields",
+        {},
+        field(t("Method"), ["thorough", "paper"].map((mode) => [mode, modeName(mode)]), this.mode, setMode),
+        this.mode === "thorough" && [
+          field(t("Checked by"), verifiers, this.#verifier, (value) => (this.#verifier = value)),
+          field(t("Most rounds"), [..."12345"].map((n) => [n, n]), this.#rounds, (value) => (this.#rounds = value)),
+        ],
+      ),
+      h("label.switch", {}, voteFirst, t("Vote blind on before and after, then see the steps")),
+    ];
+  }
+
+  /** `onmove` runs at every step of the slider. */
+  slider(onmove) {
+    const shown = h("output", {}, this.threshold.toFixed(2));
+    const oninput = (event) => {
+      this.threshold = event.target.valueAsNumber;
+      shown.textContent = this.threshold.toFixed(2);
+      onmove();
+    };
+    const input = h("input", { type: "range", min: 0, max: 1, step: 0.01, value: this.threshold, oninput });
+    return h("label.threshold", {}, t("Trigger below"), input, shown);
+  }
+}

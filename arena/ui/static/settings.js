@@ -1,0 +1,44 @@
+// Picture detail and numeric settings, folded away.
+
+import { defaults } from "./api.js";
+import { h, select } from "./dom.js";
+import { t } from "./text.js";
+
+const numbers = () => ({
+  max_tokens: [t("Most tokens"), { min: 1, max: 8192 }],
+  temperature: [t("Temperature"), { min: 0, max: 2, step: "any" }],
+  seed: [t("Seed"), { min: 0, max: 2 ** 31 - 1 }],
+});
+
+export class SettingsFold {
+  #element = null;
+
+  /** `initial` says which numbers to offer. */
+  constructor(initial) {
+    this.values = { detail: defaults.detail, ...initial };
+  }
+
+  /** False after pointing at a setting that is out of range. */
+  valid() {
+    const invalid = this.#element?.querySelector(":invalid");
+    if (invalid) this.#element.open = true;
+    return invalid?.reportValidity() ?? true;
+  }
+
+  draw() {
+    const { values } = this;
+    const number = ([key, [label, limits]]) => {
+      const oninput = (event) => (values[key] = event.target.valueAsNumber);
+      return key in values && h("label", {}, label, h("input", { type: "number", required: true, value: values[key], oninput, ...limits }));
+    };
+    const details = [["low", t("Low (fast)")], ["high", t("High (the model's own)")]];
+    const detail = select(t("Picture detail"), details, values.detail, (value) => (values.detail = value));
+    this.#element = h(
+      "details",
+      { open: this.#element?.open },
+      h("summary", {}, t("Settings")),
+      h("div.fields", {}, h("label", {}, t("Picture detail"), detail), Object.entries(numbers()).map(number)),
+    );
+    return this.#element;
+  }
+}

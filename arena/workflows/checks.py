@@ -1,0 +1,78 @@
+"""Verifications and consistency probes as jobs, and the vote on before against after."""
+
+import random
+from collections.abc import Callable
+
+from arena.models.catalog import ModelSpec
+from arena.models.protocol import Partial, Progress, Update
+from arena.records import Answer, Battle, Mode, Side, derived_id, new_id
+from arena.traces import Verification
+from arena.workflows.asking import Question, ask
+from arena.workflows.context import Arena
+from arena.workflows.jobs import Job
+from arena.workflows.probing import Watch
+from evaluators.language import detect_language
+
+
+class Check(Job):
+    """One model's work. `task` gets the id under which to store its result."""
+
+    def __init__(
+        self,
+        model: str,
+        picture_id: str | None,
+        task: Callable[[Watch, str], object],
+        *,
+        hidden: bool = False,
+    ) -> None:
+        super().__init__(new_id())
+        self.model, self.picture_id = model, picture_id
+        self.step, self.progress, self.text = "captioning", Progress("queued"), ""
+        self._task, self._hidden = task, hidden
+
+    def work(self, arena: Arena) -> None:
+        self._task(Watch(self.stop, self._begin, self._take), self.key)
+
+    def _begin(self, step: str) -> None:
+        self.step = step
+
+    def _take(self, update: Update) -> None:
+        if isinstance(update, Progress):
+            self.progress = update
+        elif isinstance(update, Partial) and self.step != "checking" and not self._hidden:
+            self.text = update.text or self.text
+
+
+def write_caption(arena: Arena, spec: ModelSpec, question: Question, watch: Watch) -> Answer:
+    watch.on_step("captioning")
+    caption = ask(arena, spec, question, stop=watch.stop, on_update=watch.on_update)
+    arena.store.answers.add(caption)
+    return caption
+
+
+def battle_id_of(verification: Verification) -> str:
+    return derived_id("refinement", verification.id)
+
+
+def offer_vote(arena: Arena, verification: Verification, mode: Mode) -> None:
+    """Set the caption against its final rewrite, if they differ."""
+    pair = [arena.store.answers.get(id_) for id_ in (verification.caption_id, verification.refined_id)]
+    before, after = pair
+    if before.reply.text == after.reply.text:
+        return
+    if mode == "blind":
+        random.SystemRandom().shuffle(pair)
+    prompt = arena.store.answers.original(before).prompt
+    battle = Battle(
+        id=battle_id_of(verification),
+        comparison_id=battle_id_of(verification),
+        turn=0,
+        mode=mode,
+        prompt=prompt,
+        picture_id=before.picture_id,
+        sides=tuple(Side(position, answer.reply.model, answer.id) for position, answer in enumerate(pair)),
+        owner=verification.owner,
+        language=detect_language(prompt),
+        collection="refinements",
+    )
+    arena.store.battles.add(battle)

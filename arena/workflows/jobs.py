@@ -1,0 +1,94 @@
+"""Work that the page starts and then watches. It runs on by itself, so a closed tab loses nothing."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from cachetools import LRUCache
+
+from arena.errors import ArenaError, Message, explain
+from arena.workflows.context import Arena
+
+_log = logging.getLogger(__name__)
+_JOBS_AT_ONCE = 3
+_LONGEST_QUEUE = 30
+
+
+class Job(ABC):
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.stop = threading.Event()
+        self.started = self.ended = False
+        self.error: Message | None = None
+
+    @abstractmethod
+    def work(self, arena: Arena) -> None: ...
+
+    def run(self, arena: Arena) -> None:
+        try:
+            self.work(arena)
+        except Exception as error:
+            if not isinstance(error, ArenaError):
+                _log.exception("A job failed")
+            self.error = explain(error)
+
+
+J = TypeVar("J", bound=Job)
+
+
+class Jobs:
+    """The jobs that are waiting or running, at most one for each key."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+        self._threads = ThreadPoolExecutor(_JOBS_AT_ONCE)
+        self._lock = threading.Lock()
+        self._live: dict[str, Job] = {}
+        self._ended: LRUCache[str, Job] = LRUCache(100)  # until the page has seen how they ended
+
+    def start(self, job: Job) -> None:
+        with self._lock:
+            if job.key in self._live:
+                raise ArenaError("The models are still answering. Wait, or press Stop.")
+            if len(self._live) >= _LONGEST_QUEUE:
+                raise ArenaError("The arena is busy. Try again in a minute.")
+            self._live[job.key] = job
+        self._threads.submit(self._run, job)
+
+    def find(self, key: str, kind: type[J]) -> J | None:
+        with self._lock:
+            job = self._live.get(key) or self._ended.get(key)
+        return job if isinstance(job, kind) else None
+
+    def place_in_queue(self, job: Job) -> int:
+        """Counting from 1; 0 once it has started."""
+        with self._lock:
+            waiting = [other for other in self._live.values() if not other.started]
+        return waiting.index(job) + 1 if job in waiting else 0
+
+    def stop(self, key: str) -> None:
+        with self._lock:
+            if job := self._live.get(key):
+                job.stop.set()
+                if not job.started:
+                    self._retire(job)
+
+    def close(self) -> None:
+        for key in list(self._live):
+            self.stop(key)
+        self._threads.shutdown()
+
+    def _run(self, job: Job) -> None:
+        with self._lock:
+            if job.stop.is_set():
+                return
+            job.started = True
+        job.run(self._arena)
+        with self._lock:
+            self._retire(job)
+
+    def _retire(self, job: Job) -> None:
+        self._ended[job.key] = self._live.pop(job.key)
+        job.ended = True
