@@ -11,6 +11,8 @@ from scripts.bench.harness import Options, run_measurement
 # Each name is a function in the module beside it.
 MEASUREMENTS = {
     "speed": "speed",
+    "decoding": "speed",
+    "verification": "verification",
     "llama": "speed",
     "serving": "serving",
     "memory": "serving",

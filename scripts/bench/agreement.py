@@ -54,7 +54,7 @@ def _greedy(engine: Engine, picture: Path) -> list[int]:
 
 
 def _matches(engine: Engine, picture: Path, ids: Sequence[int]) -> int:
-    """Each choice is made after float32's own tokens, so that one early difference does not count many times."""
+    """Each choice follows float32's own tokens, so that one early difference counts once."""
     assert isinstance(engine.path, FastPath)
     request = Request((CAPTION,), picture)
     prompt = engine.prompter.split(request)[1]

@@ -49,9 +49,7 @@ def serving(_: Options) -> None:
         for spec in arena.catalog.lineup():
             arena.pool.warm(spec)
         waits = [_first_words(arena, "low") for _ in range(5)]
-        print(
-            f"First words in both blind columns: median {median(waits):.1f} s, most {max(waits):.1f} s, target 6"
-        )
+        print(f"First words, blind: median {median(waits):.1f} s, most {max(waits):.1f} s, target 6")
         print(f"Peak memory of the app and the default pair, low detail: {max(samples):.1f} GB, target 6")
         _first_words(arena, "high")
         print(f"The same after a question at high detail: {max(samples):.1f} GB, target 6", flush=True)

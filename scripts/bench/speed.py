@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import torch
@@ -85,8 +86,6 @@ def speed(_: Options) -> None:
             seconds = _timed_replies(arena, model, [follow_up(model)])[1]
             report_ratio(f"First token of a follow-up, high detail, {model}", baseline, seconds, 50)
 
-        _decoding(arena, plain, replace(warm_up, decoding=Decoding(96)))
-
 
 def _timed_replies(arena: Arena, model: str, requests: Sequence[Request]) -> tuple[list[Reply], float]:
     return timed(lambda: replies(arena, model, requests))
@@ -104,16 +103,24 @@ def _compare(
     return {model: answers for model, (answers, _) in ours.items()}
 
 
-def _decoding(arena: Arena, plain: Plain, request: Request) -> None:
-    """Seconds a token after the first. The picture is in the engine's cache; the baseline's is subtracted."""
-    for model, target in ((FLOAT32, None), (DEFAULT, 3)):
-        (reply,), seconds = _timed_replies(arena, model, [request])
-        steps = _length(reply) - 1
-        ours = (seconds - (reply.usage.first_token_seconds or 0)) / steps
-        baseline = (plain.seconds(request, steps + 1) - plain.seconds(request, 1)) / steps
-        report_ratio(f"Decoding a token, over {steps}, {model}", baseline, ours, target)
-    batch, seconds = _timed_replies(arena, DEFAULT, [request] * 8)
-    report_ratio("Decoding a token alone and in a batch of 8", ours, seconds / sum(map(_length, batch)), None)
+def decoding(_: Options) -> None:
+    """Seconds a token after the first: the median of three turns each, taken in alternation."""
+    with scratch_arena() as arena:
+        plain = Plain(arena.catalog.resolve(DEFAULT).entry.id)
+        request = Request((CAPTION,), new_picture(arena), "low", Decoding(64))
+        replies(arena, DEFAULT, [request])
+        plain.seconds(request, 4)
+        ours, baseline = [], []
+        for _turn in range(3):
+            (reply,), seconds = _timed_replies(arena, DEFAULT, [request])
+            steps = _length(reply) - 1
+            ours.append((seconds - (reply.usage.first_token_seconds or 0)) / steps)
+            baseline.append((plain.seconds(request, steps + 1) - plain.seconds(request, 1)) / steps)
+        report_ratio(f"Decoding a token, {DEFAULT}", median(baseline), median(ours), 3)
+        batch, seconds = _timed_replies(arena, DEFAULT, [request] * 8)
+        report_ratio(
+            "The same, alone and in a batch of 8", median(ours), seconds / sum(map(_length, batch)), None
+        )
 
 
 def llama(options: Options) -> None:
@@ -128,7 +135,7 @@ def llama(options: Options) -> None:
         picture = new_picture(arena)
         theirs, baseline = timed(lambda: _check_a_caption(arena, "llama", picture))
         ours, seconds = timed(lambda: _check_a_caption(arena, DEFAULT, picture))
-    work = f"Caption, 8 probes and rewrite, high detail, {theirs} tokens from llama.cpp and {ours} from {DEFAULT}"
+    work = f"Caption, 8 probes and rewrite, {theirs} tokens from llama.cpp and {ours} from {DEFAULT}"
     report_ratio(work, baseline, seconds, 1)
 
 

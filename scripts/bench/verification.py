@@ -1,0 +1,26 @@
+"""How long thorough verification takes, against the caption that it checks."""
+
+from arena.records import Actor, Decoding
+from arena.workflows.asking import Question
+from arena.workflows.checks import write_caption
+from arena.workflows.probing import Watch
+from arena.workflows.scenes import Scenes
+from arena.workflows.verifying import Method, verify
+from scripts.bench.harness import CAPTION, Options, scratch_arena
+
+
+def verification(_: Options) -> None:
+    with scratch_arena() as arena:
+        spec, actor = arena.catalog.resolve("smolvlm-500m:int8"), Actor("bench")
+        arena.pool.warm(spec)
+        for scene in Scenes(arena).load()[0]:
+            question = Question(CAPTION, scene.picture.id, actor, "low", Decoding(100))
+            caption = write_caption(arena, spec, question, Watch())
+            result, usage = verify(arena, caption, Method("thorough"), actor), caption.reply.usage
+            assert usage.seconds
+            asked = sum(finding.verdict is not None for each in result.passes for finding in each.findings)
+            print(
+                f"Verifying {usage.output_tokens} tokens ({asked} claims, {result.outcome}): {result.seconds:.1f} s, "
+                f"{result.seconds / usage.seconds:.1f}x the caption's {usage.seconds:.1f} s, target at most 3x",
+                flush=True,
+            )
