@@ -267,7 +267,8 @@ GRAMMAR = Grammar(
     wording=Wording(
         word_question="Is there {word} in the picture?",
         yes_or_no="{question} Answer yes or no.",
-        choice="{question}\n{options}\nAnswer with the letter.",
+        # Told to answer with a letter, SmolVLM starts with "Answer:", and its first token says nothing.
+        choice="{question}\n{options}\n{letters} or {last}?",
         which_is_true="Which is true of the picture?",
         short_answer="{question} Answer in one word.",
         recount='You were asked: "{question}" You answered: "{answer}" With that in mind, try again. {prompt}',

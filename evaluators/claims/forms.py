@@ -37,13 +37,14 @@ def rivals(claim: Claim, grammar: Grammar) -> Mapping[str, tuple[str, ...]]:
 
 
 def choice_form(question: str, options: Sequence[str], right: int, grammar: Grammar) -> Form:
-    listed = "\n".join(
-        f"{letter.upper()}. {option}" for letter, option in zip(_LETTERS, options, strict=False)
+    letters = _LETTERS[: len(options)]
+    prompt = grammar.wording.choice.format(
+        question=question,
+        options="\n".join(f"{letter}. {text}" for letter, text in zip(letters.upper(), options, strict=True)),
+        letters=", ".join(letters[:-1].upper()),
+        last=letters[-1].upper(),
     )
-    others = tuple(letter for index, letter in enumerate(_LETTERS[: len(options)]) if index != right)
-    return Form(
-        "choice", grammar.wording.choice.format(question=question, options=listed), (_LETTERS[right],), others
-    )
+    return Form("choice", prompt, (letters[right],), tuple(letters.replace(letters[right], "")))
 
 
 def either_or_forms(claim: Claim, grammar: Grammar) -> tuple[Form, Form]:

@@ -29,7 +29,7 @@ class Claim:
 class Wording:
     word_question: str  # {word}
     yes_or_no: str  # {question}
-    choice: str  # {question} {options}
+    choice: str  # {question} {options}, and if wanted {letters} {last}
     which_is_true: str
     short_answer: str  # {question}
     recount: str  # {question} {answer} {prompt}

@@ -1,6 +1,7 @@
 """Loading weights at the chosen precision, with the vision tower left unquantized."""
 
 import importlib
+import logging
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +35,7 @@ class Loaded:
 def load(options: LoadOptions) -> Loaded:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # its int8 warns of a cast in every layer
     spec, folder = options.spec, str(options.folder)
     remote = {"trust_remote_code": spec.entry.remote_code}
     config = _read_config(options)

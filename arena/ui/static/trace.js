@@ -6,6 +6,8 @@ import { h } from "./dom.js";
 import { modeName } from "./method.js";
 import { letter, percent, t, told } from "./text.js";
 
+const LONGEST_OPEN_LIST = 6;
+
 const verdictText = (verdict) =>
   ({
     supported: `✓ ${t("Supported")}`,
@@ -45,7 +47,12 @@ function findingRow({ phrase, finding: { probability, question, verdict, probes 
 function findingList(findings) {
   const rank = ({ finding }) => ["refuted", "unsure", "unreadable", "supported", null].indexOf(finding.verdict);
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || a.finding.probability - b.finding.probability);
-  return h("div.findings", { tabindex: 0 }, sorted.map(findingRow));
+  const supported = ({ finding }) => finding.verdict === "supported";
+  const count = sorted.filter(supported).length;
+  // A long caption has dozens of claims; those that held up are folded away.
+  if (sorted.length <= LONGEST_OPEN_LIST || !count) return h("div", {}, sorted.map(findingRow));
+  const folded = [h("summary", {}, `${verdictText("supported")}: ${count}`), sorted.filter(supported).map(findingRow)];
+  return [h("div", {}, sorted.filter((each) => !supported(each)).map(findingRow)), h("details", {}, folded)];
 }
 
 function rewrite({ prompt, changes, survivors, unchecked }) {
