@@ -37,9 +37,10 @@ class ModelEntry(Strict):
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
 
     # A hosted model
-    api: Literal["openai"] | None = None
+    api: Literal["openai", "azure"] | None = None
     base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    api_version: str | None = None  # Azure
     concurrency: int = Field(default=8, ge=1, le=256)
     timeout: float = Field(default=120, gt=0)
 
@@ -56,6 +57,7 @@ class Settings(Strict):
     lineup: tuple[str, ...] = ()
     detail: Detail | None = None
     max_tokens: int = Field(default=512, ge=1, le=MAX_TOKENS_LIMIT)
+    judge: str = "gpt-4o"
     scene_folders: tuple[Annotated[Path, AfterValidator(_as_typed)], ...] = ()
     database_url: str | None = None
     memory_gb: float | None = Field(default=None, gt=0)

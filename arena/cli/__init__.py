@@ -4,8 +4,11 @@ import sys
 
 import typer
 
+from arena.cli import importing
+from arena.cli.agreement import agreement
 from arena.cli.ask import ask
 from arena.cli.export import export
+from arena.cli.judge import judge
 from arena.cli.models import models
 from arena.cli.serve import serve
 from arena.cli.verify import verify
@@ -17,8 +20,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, ask, verify, models, export):
+for command in (serve, ask, verify, judge, agreement, models, export):
     app.command()(command)
+app.add_typer(importing.app, name="import")
 
 
 def main() -> None:

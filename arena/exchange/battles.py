@@ -88,9 +88,5 @@ def _label(source: Source, side: Side, answers: dict[str, Answer]) -> str:
 
 
 def _conversation(source: Source, last: Answer | None) -> list[Turn]:
-    """As the voter saw it: a rewrite stands under the question that its caption answered."""
-    if last is None:
-        return []
-    *earlier, asked = source.store.answers.conversation(source.store.answers.original(last))
-    exchanges = [*((answer.prompt, answer.reply.text) for answer in earlier), (asked.prompt, last.reply.text)]
+    exchanges = source.store.answers.exchanges(last) if last else []
     return [turn for prompt, text in exchanges for turn in (Turn("user", prompt), Turn("assistant", text))]

@@ -1,6 +1,8 @@
 """A hosted model: OpenAI, or any server that speaks its chat API."""
 
 import asyncio
+import json
+import os
 import queue
 import threading
 from collections.abc import Sequence
@@ -9,6 +11,7 @@ from typing import Any
 
 import openai
 
+from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
 from arena.models.hosted import failures
 from arena.models.hosted.chat import Call, chat_messages
@@ -17,20 +20,14 @@ from arena.models.protocol import TOP_TOKENS, Done, Progress, Request, Update, U
 from arena.records import Reply
 
 _ATTEMPTS = 4
+_RATE_LIMIT_WAITS = 10
 
 
 class Endpoint:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
         self._key = find_key(spec)
-        self._client = openai.AsyncOpenAI(
-            api_key=self._key or "none",
-            base_url=spec.entry.base_url,
-            timeout=spec.entry.timeout,
-            max_retries=0,  # the SDK would retry an exhausted quota, and would not retry a broken stream
-        )
-        if spec.entry.base_url:  # the SDK reads these from the environment, and would send them anywhere
-            self._client.organization = self._client.project = None
+        self._client = _connect(spec, self._key)
         self._openai = self._client.base_url.host == "api.openai.com"
         self._rejected: set[str] = set()
         self._slots = asyncio.Semaphore(spec.entry.concurrency)
@@ -76,45 +73,74 @@ class Endpoint:
         except Exception as error:
             model = self._spec.identity(call.request.detail, method="endpoint")
             told = failures.describe(error, self._spec, self._key, self._client.base_url.netloc.decode())
-            call.report(Done(call.index, Reply.failure(model, told)))
+            call.report(Done(call.index, Reply.failure(model, told), fatal=failures.is_fatal(error)))
 
     async def _call_with_retries(self, call: Call) -> None:
         messages = await asyncio.to_thread(chat_messages, call.request)
-        attempts = 0
+        attempts = waits = 0
         while True:
             call.restart()
             settings = self._settings(call.request)
             try:
-                stream = await self._client.chat.completions.create(
-                    model=self._spec.entry.id, messages=messages, stream=True, **settings
-                )
-                async with stream:
-                    async for chunk in stream:
-                        call.take(chunk)
+                await self._send(call, {"model": self._spec.entry.id, "messages": messages, **settings})
                 if call.finish_reason is None:
-                    raise EOFError("the reply was cut off, or is not a chat completion stream")
+                    raise EOFError("the reply was cut off, or is not a chat completion")
                 return
             except failures.FAULTS as error:
                 if rejected := failures.rejected_setting(error, settings):
                     self._rejected.add(rejected)
                     continue
-                attempts += 1
-                if attempts == _ATTEMPTS or not failures.is_passing(error):
+                if failures.is_rate_limit(error):
+                    waits += 1
+                else:
+                    attempts += 1
+                if attempts == _ATTEMPTS or waits > _RATE_LIMIT_WAITS or not failures.is_passing(error):
                     raise
-                await asyncio.sleep(failures.delay(error, attempts))
+                await asyncio.sleep(failures.delay(error, attempts + waits))
+
+    async def _send(self, call: Call, body: dict[str, Any]) -> None:
+        if not call.request.stream:
+            call.take_whole(await self._client.chat.completions.create(**body))
+            return
+        async with await self._client.chat.completions.create(**body, stream=True) as stream:
+            async for chunk in stream:
+                call.take(chunk)
 
     def _settings(self, request: Request) -> dict[str, Any]:
         # OpenAI's newer models take only the new name for the limit; Ollama reads only the old one.
         new_name = self._openai or "max_tokens" in self._rejected
-        settings = {
+        settings: dict[str, Any] = {
             "max_completion_tokens" if new_name else "max_tokens": request.decoding.max_tokens,
             "temperature": request.decoding.temperature,
             "top_p": 1,
             "seed": request.decoding.seed,
-            "logprobs": True,
             "store": False,
-            "stream_options": {"include_usage": True},
         }
+        if request.stream:
+            settings |= {"logprobs": True, "stream_options": {"include_usage": True}}
+        if request.schema:
+            schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
+            settings["response_format"] = {"type": "json_schema", "json_schema": schema}
         if request.alternatives and "logprobs" not in self._rejected:
             settings["top_logprobs"] = TOP_TOKENS
         return {name: value for name, value in settings.items() if name not in self._rejected}
+
+
+def _connect(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
+    entry = spec.entry
+    # The SDK would retry an exhausted quota, and would not retry a broken stream.
+    options: dict[str, Any] = {"api_key": key or "none", "timeout": entry.timeout, "max_retries": 0}
+    client: openai.AsyncOpenAI
+    if entry.api == "azure":
+        address = entry.base_url or os.environ.get("AZURE_OPENAI_ENDPOINT")
+        version = entry.api_version or os.environ.get("OPENAI_API_VERSION")
+        if not (address and version):
+            raise ArenaError(
+                "{model} is on Azure, so it needs base_url and api_version in arena.toml.", model=spec.name
+            )
+        client = openai.AsyncAzureOpenAI(azure_endpoint=address, api_version=version, **options)
+    else:
+        client = openai.AsyncOpenAI(base_url=entry.base_url, **options)
+    if entry.base_url:  # the SDK reads these from the environment, and would send them anywhere
+        client.organization = client.project = None
+    return client

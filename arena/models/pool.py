@@ -28,7 +28,7 @@ class Pool:
         self._catalog = catalog
         self._residents = Residents(catalog.budget)
         self._scheduler = Scheduler()
-        self._endpoints: dict[str, Model] = {}
+        self._endpoints: dict[ModelSpec, Model] = {}
         self._loading: dict[str, Progress] = {}
         self._sizes: dict[str, float | None] = {}
         self._lock = threading.Lock()
@@ -45,10 +45,11 @@ class Pool:
         """Yield exactly one `Done` for each request. Whatever goes wrong becomes a failed reply."""
         stop = stop or threading.Event()
         waiting = dict(enumerate(requests))
-        error = None
+        error, loaded = None, False
         try:
             with closing(self._updates(spec, requests, stop, background)) as updates:
                 for update in updates:
+                    loaded |= update == Progress("reading")
                     if isinstance(update, Done):
                         del waiting[update.index]
                     yield update
@@ -58,7 +59,8 @@ class Pool:
             error = explain(fault)
         for index, request in waiting.items():
             model = spec.identity(request.detail)
-            yield Done(index, Reply.failure(model, error) if error else Reply(model, "", "stopped"))
+            reply = Reply.failure(model, error) if error else Reply(model, "", "stopped")
+            yield Done(index, reply, fatal=bool(error) and not loaded)
 
     def warm(self, spec: ModelSpec) -> None:
         """Load a model ahead of its first question. A failure shows when it is asked."""
@@ -136,9 +138,9 @@ class Pool:
         from arena.models.endpoint import Endpoint  # the SDK takes most of a second to import
 
         with self._lock:
-            if spec.name not in self._endpoints:
-                self._endpoints[spec.name] = Endpoint(spec)
-            return self._endpoints[spec.name]
+            if spec not in self._endpoints:
+                self._endpoints[spec] = Endpoint(spec)
+            return self._endpoints[spec]
 
     def admit(self, spec: ModelSpec) -> int:
         """The memory to set aside for a local model. Refuses, before any download, one that cannot run."""

@@ -19,6 +19,9 @@ class Request:
     detail: Detail = "low"
     decoding: Decoding = field(default_factory=Decoding)
     alternatives: bool = False  # also report the likeliest first tokens
+    system: str | None = None
+    schema: str | None = None  # JSON Schema for the reply, where the model can enforce one
+    stream: bool = True  # False if only the finished text is wanted, without probabilities
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Done:
     index: int
     reply: Reply
     alternatives: tuple[Alternative, ...] = ()
+    fatal: bool = False  # it failed in a way that every other request will too
 
 
 Update = Progress | Partial | Done

@@ -6,6 +6,7 @@ from arena.store.answers import Answers
 from arena.store.ballots import Ballots
 from arena.store.battles import Battles
 from arena.store.database import Database
+from arena.store.judgments import Judgments
 from arena.store.pictures import Pictures
 from arena.store.traces import Traces
 
@@ -17,6 +18,7 @@ class Store:
         self.answers = Answers(self._database)
         self.battles = Battles(self._database)
         self.ballots = Ballots(self._database)
+        self.judgments = Judgments(self._database)
         self.traces = Traces(self._database)
 
     def close(self) -> None:

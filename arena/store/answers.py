@@ -49,6 +49,16 @@ class Answers:
             turns.insert(0, self.get(turns[0].parent_id))
         return turns
 
+    def exchanges(self, last: Answer) -> list[tuple[str, str]]:
+        """Questions and answers as a reader sees them: a rewrite stands under its caption's question."""
+        *earlier, asked = self.conversation(self.original(last))
+        return [*((answer.prompt, answer.reply.text) for answer in earlier), (asked.prompt, last.reply.text)]
+
+    def lengths(self, ids: Iterable[str]) -> dict[str, int]:
+        query = sa.select(answers.c.id, sa.func.length(answers.c.text)).where(answers.c.id.in_(list(ids)))
+        with self._database.read() as connection:
+            return {row[0]: row[1] for row in connection.execute(query)}
+
     def all(self) -> Iterator[Answer]:
         for rows in in_order(self._database, _SELECT, answers):
             yield from map(_answer, rows)

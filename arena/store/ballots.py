@@ -7,8 +7,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from arena.records import Actor, Ballot
-from arena.store.database import Database, in_order, insert_new
+from arena.records import Actor, Answer, Ballot, Battle
+from arena.store.answers import save_answers
+from arena.store.battles import save_battles
+from arena.store.database import Database, in_order, insert_new, inserted_keys
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.schema import actors, ballots, votes
 from evaluators.votes import Pair
@@ -29,7 +31,26 @@ class Ballots:
     def add(self, ballot: Ballot) -> bool:
         """Store a ballot; False if its id was taken, in which case the earlier one stands."""
         with self._database.write() as connection:
-            return save_ballot(connection, ballot)
+            return bool(save_ballots(connection, [ballot]))
+
+    def add_with_battles(
+        self, new: Sequence[Ballot], battles: Sequence[Battle], answers: Sequence[Answer]
+    ) -> int:
+        """An import, in one transaction. Returns how many of the ballots were not there yet."""
+        with self._database.write() as connection:
+            save_answers(connection, answers)
+            save_battles(connection, battles)
+            return save_ballots(connection, new)
+
+    def existing(self, ids: Iterable[str]) -> set[str]:
+        wanted = sorted(set(ids))
+        pages = (wanted[start : start + 500] for start in range(0, len(wanted), 500))
+        with self._database.read() as connection:
+            return {
+                id_
+                for page in pages
+                for id_ in connection.scalars(sa.select(ballots.c.id).where(ballots.c.id.in_(page)))
+            }
 
     def standing(self, battle_ids: Iterable[str], actor: Actor) -> dict[str, Ballot]:
         """An actor's latest ballot on each of these battles, by battle id."""
@@ -59,12 +80,19 @@ class Ballots:
         ]
 
 
-def save_ballot(connection: sa.Connection, ballot: Ballot) -> bool:
-    save_actors(connection, [ballot.actor])
-    row = {name: getattr(ballot, name) for name in _PLAIN_FIELDS}
-    if not insert_new(
-        connection, ballots, [{**row, "actor_id": ballot.actor.id, "choice": str(ballot.choice)}]
-    ):
-        return False
-    insert_new(connection, votes, [{"ballot_id": ballot.id, **asdict(pair)} for pair in ballot.pairs])
-    return True
+def save_ballots(connection: sa.Connection, new: Sequence[Ballot]) -> int:
+    """Insert those whose id is free, and count them."""
+    save_actors(connection, (ballot.actor for ballot in new))
+    rows = [
+        {
+            **{name: getattr(b, name) for name in _PLAIN_FIELDS},
+            "actor_id": b.actor.id,
+            "choice": str(b.choice),
+        }
+        for b in new
+    ]
+    stored = {key[0] for key in inserted_keys(connection, ballots, rows)}
+    insert_new(
+        connection, votes, [{"ballot_id": b.id, **asdict(p)} for b in new if b.id in stored for p in b.pairs]
+    )
+    return len(stored)

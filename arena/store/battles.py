@@ -1,7 +1,7 @@
 """Battles and their sides."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from arena.errors import ArenaError
 from arena.records import Answer, Battle, Side
 from arena.store.answers import save_answers
-from arena.store.database import Database, insert_new
+from arena.store.database import Database, in_order, insert_new, inserted_keys
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
 from arena.store.schema import actors, battles, models, sides
 
@@ -41,6 +41,13 @@ class Battles:
     def of_comparisons(self, ids: Iterable[str]) -> list[Battle]:
         """Every turn of these comparisons, in order."""
         return self._load(_SELECT.where(battles.c.comparison_id.in_(list(ids))).order_by(battles.c.turn))
+
+    def all(self, collection: str | None = None) -> Iterator[Battle]:
+        query = sa.select(battles.c.id, battles.c.created_at)
+        query = query if collection is None else query.where(battles.c.collection == collection)
+        for rows in in_order(self._database, query, battles):
+            found = self.get_many(row.id for row in rows)
+            yield from (found[row.id] for row in rows)
 
     def recent_comparisons(self, *, search: str, offset: int, limit: int) -> list[str]:
         """Ids of the arena's own comparisons, newest first, with `search` in any of their questions."""
@@ -80,7 +87,8 @@ def save_battles(connection: sa.Connection, new: Sequence[Battle]) -> None:
     save_actors(connection, (battle.owner for battle in new))
     save_models(connection, (side.model for battle in new for side in battle.sides))
     rows = [{**{name: getattr(b, name) for name in _PLAIN_FIELDS}, "owner_id": b.owner.id} for b in new]
-    stored = [b for b, row in zip(new, rows, strict=True) if insert_new(connection, battles, [row])]
+    keys = {key[0] for key in inserted_keys(connection, battles, rows)}
+    stored = [battle for battle in new if battle.id in keys]
     side_rows = [
         {"battle_id": b.id, "position": s.position, "model_id": s.model.id, "answer_id": s.answer_id}
         for b in stored

@@ -1,5 +1,6 @@
 """Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
 
+import functools
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -110,11 +111,19 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
 
 def insert_new(connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]) -> int:
     """Insert the rows that are not there yet, and count them."""
-    if not rows:
-        return 0
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    statement = insert(table).on_conflict_do_nothing().returning(*table.primary_key)
-    return len(connection.execute(statement, rows).all())
+    return len(inserted_keys(connection, table, rows))
+
+
+def inserted_keys(
+    connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]
+) -> Sequence[sa.Row[Any]]:
+    return connection.execute(_insert(connection.dialect.name, table), rows).all() if rows else []
+
+
+@functools.cache
+def _insert(dialect: str, table: sa.Table) -> sa.Executable:
+    insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
+    return insert(table).on_conflict_do_nothing().returning(*table.primary_key)
 
 
 def in_order(database: Database, query: sa.Select[Any], table: sa.Table) -> Iterator[Sequence[sa.Row[Any]]]:

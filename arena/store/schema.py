@@ -195,3 +195,33 @@ stances = sa.Table(
     _link("answer_id", "answers", nullable=False, index=True),
     sa.Column("affirms", sa.Boolean),
 )
+
+judge_calls = sa.Table(
+    "judge_calls",
+    metadata,
+    _id(),
+    _link("model_id", "models", nullable=False),
+    _required("text"),
+    _required("stop_reason"),
+    sa.Column("prompt_tokens", sa.Integer),
+    sa.Column("output_tokens", sa.Integer),
+    sa.Column("seconds", sa.Double),
+)
+
+judgments = sa.Table(
+    "judgments",
+    metadata,
+    _id(),
+    *(_required(name) for name in ("task_id", "kind", "prompt_version", "status")),
+    _link("actor_id", "actors", nullable=False),
+    _link("answer_id", "answers", nullable=False, index=True),
+    _link("other_answer_id", "answers"),
+    _link("battle_id", "battles"),
+    _required("repeat", sa.Integer),
+    sa.Column("verdict", _JSON),
+    sa.Column("error", _JSON),
+    _required("call_ids", _JSON),
+    _created(),
+    sa.Index(None, "task_id"),
+    sa.Index(None, "created_at", "id"),
+)

@@ -85,6 +85,11 @@ class Traces:
                 owner=actor_of(row),
             )
 
+    def all_probes(self) -> list[ConsistencyProbe]:
+        with self._database.read() as connection:
+            ids = connection.scalars(sa.select(consistency_probes.c.id).order_by("created_at")).all()
+        return [probe for probe in map(self.probe, ids) if probe]
+
     def _load(self, query: sa.Select[Any]) -> list[Verification]:
         with self._database.read() as connection:
             return [

@@ -65,6 +65,16 @@ class SceneFile(Strict):
     licence: str = ""
     url: str = ""
 
+    def reference_for(self, prompt: str) -> tuple[str, str] | None:
+        """The description and the reference answer for one of the questions, in its language."""
+        for question in self.questions:
+            if self.description and question.reference:
+                if prompt == question.text.ja:
+                    return self.description.ja, question.reference.ja
+                if prompt == question.text.en:
+                    return self.description.en, question.reference.en
+        return None
+
 
 @dataclass(frozen=True)
 class Scene:

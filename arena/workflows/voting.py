@@ -51,13 +51,13 @@ def vote(
 def _name_leaked(arena: Arena, comparison: Comparison) -> bool:
     """Whether any answer that the voter could read names its own model."""
     return any(
-        _names_itself(arena, answer)
+        gives_itself_away(arena, answer)
         for battle in comparison.battles
         for answer in comparison.answers_in(battle).values()
     )
 
 
-def _names_itself(arena: Arena, answer: Answer) -> bool:
+def gives_itself_away(arena: Arena, answer: Answer) -> bool:
     model = answer.reply.model
     entry = arena.catalog.entries.get(model.name) or ModelEntry(id=model.source)
     return names_itself(answer.reply.text, own_names(model.name, entry))

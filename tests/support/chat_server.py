@@ -19,6 +19,7 @@ class Says:
     delay: float = 0.0
     finish: str | None = "stop"  # None cuts the stream off
     top: dict[str, float] = field(default_factory=dict)
+    refusal: bool = False
 
 
 @dataclass
@@ -36,7 +37,7 @@ class ChatServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.scripts = defaultdict(deque)
-        self.requests, self.keys = [], []
+        self.requests, self.keys, self.paths = [], [], []
         self.hung_up = threading.Event()
 
     def play(self, model, *replies):
@@ -56,7 +57,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.requests.append(body)
-        self.server.keys.append(self.headers["authorization"])
+        self.server.keys.append(self.headers["api-key"] or self.headers["authorization"])
+        self.server.paths.append(self.path)
         script = self.server.scripts[body["model"]]
         reply = script.popleft() if len(script) > 1 else script[0] if script else Fails(404)
         reply = reply(body) if callable(reply) else reply
@@ -64,8 +66,10 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(reply, Fails):
                 self._start(reply.status, {"content-type": "application/json", **reply.headers})
                 self.wfile.write(json.dumps({"error": reply.error}).encode())
-            else:
+            elif body.get("stream"):
                 self._stream(reply, body)
+            else:
+                self._whole(reply, body)
         except OSError:
             self.server.hung_up.set()
 
@@ -74,6 +78,17 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
+
+    def _whole(self, reply, body):
+        time.sleep(reply.delay)
+        message = {"role": "assistant", "refusal" if reply.refusal else "content": reply.text}
+        completion = {
+            "model": f"{body['model']}-r1",
+            "choices": [{"index": 0, "message": message, "finish_reason": reply.finish}],
+            "usage": {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10},
+        }
+        self._start(200, {"content-type": "application/json"})
+        self.wfile.write(json.dumps(completion).encode())
 
     def _stream(self, reply, body):
         def send(choices, **more):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cachetools.func import lru_cache
-from openai.types.chat import ChatCompletionChunk
+from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from PIL import Image
 
 from arena.models.catalog import ModelSpec
@@ -34,7 +34,7 @@ def chat_messages(request: Request) -> list[Any]:
             {"type": "image_url", "image_url": image},
             {"type": "text", "text": request.turns[0]},
         ]
-    return messages
+    return [{"role": "system", "content": request.system}, *messages] if request.system else messages
 
 
 @lru_cache(maxsize=8)
@@ -67,6 +67,14 @@ class Call:
         self._counts: tuple[int | None, int | None] = (None, None)
         self._started = time.perf_counter()
         self._first_token: float | None = None
+
+    def take_whole(self, completion: ChatCompletion) -> None:
+        for choice in (getattr(completion, "choices", None) or ())[:1]:  # a proxy may answer with a web page
+            self._revision, self.finish_reason = completion.model or "", choice.finish_reason or "stop"
+            self._text = choice.message.content or choice.message.refusal or ""
+            self._refused = bool(choice.message.refusal)
+            if completion.usage:
+                self._counts = (completion.usage.prompt_tokens, completion.usage.completion_tokens)
 
     def take(self, chunk: ChatCompletionChunk) -> None:
         self._revision = chunk.model or self._revision

@@ -23,11 +23,28 @@ def rejected_setting(error: Exception, sent: dict[str, Any]) -> str | None:
     complaint = set(re.findall(r"\w+", str(error).lower()))
     if "max_tokens" in sent and "max_completion_tokens" in complaint:
         return "max_tokens"
+    if "response_format" in sent and complaint & {"response_format", "json_schema"}:
+        return "response_format"
     return next((name for name in _OPTIONAL if name in sent and name in complaint), None)
 
 
 def _is_out_of_quota(error: Exception) -> bool:
     return isinstance(error, openai.APIError) and "insufficient_quota" in (error.type, error.code)
+
+
+def is_rate_limit(error: Exception) -> bool:
+    return isinstance(error, openai.RateLimitError) and not _is_out_of_quota(error)
+
+
+def _is_retired(error: Exception) -> bool:
+    if not isinstance(error, openai.APIStatusError):
+        return False
+    return error.status_code in (404, 410) or error.code in ("model_not_found", "model_deprecated")
+
+
+def is_fatal(error: Exception) -> bool:
+    denied = isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError)
+    return denied or _is_out_of_quota(error) or _is_retired(error)
 
 
 def is_passing(error: Exception) -> bool:
@@ -42,7 +59,7 @@ def delay(error: Exception, failures: int) -> float:
     if isinstance(error, openai.APIStatusError):
         with suppress(KeyError, ValueError):
             return min(float(error.response.headers["retry-after"]), _LONGEST_WAIT_SECONDS)
-    return 0.25 * 2.0**failures
+    return min(0.25 * 2.0**failures, _LONGEST_WAIT_SECONDS)
 
 
 def describe(error: Exception, spec: ModelSpec, key: str, host: str) -> Message:
@@ -55,7 +72,7 @@ def describe(error: Exception, spec: ModelSpec, key: str, host: str) -> Message:
         return message("{model} did not accept the key. Check {variable}.", model=name, variable=variable)
     if _is_out_of_quota(error):
         return message("The account behind {model} has no quota left. Check its billing.", model=name)
-    if isinstance(error, openai.NotFoundError):
+    if _is_retired(error):
         return message(
             "The server has no model '{id}'; it may be retired. "
             "Set another id under [models.{model}] in arena.toml.",

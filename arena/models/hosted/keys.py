@@ -8,6 +8,8 @@ from arena.models.catalog import ModelSpec
 
 def key_variable(spec: ModelSpec) -> str | None:
     """OPENAI_API_KEY goes only where the SDK itself would send it, never to a `base_url` of ours."""
+    if spec.entry.api == "azure":
+        return spec.entry.api_key_env or "AZURE_OPENAI_API_KEY"
     return spec.entry.api_key_env or (None if spec.entry.base_url else "OPENAI_API_KEY")
 
 

@@ -34,6 +34,8 @@ class Prompter:
 
     def render(self, request: Request) -> str:
         turns = [self.vocabulary.as_text(turn) for turn in request.turns]
+        if request.system:  # not every template has a system role
+            turns[0] = f"{request.system}\n\n{turns[0]}"
         contents: list[Any] = turns
         if self._style == "parts":
             contents = [[{"type": "text", "text": turn}] for turn in turns]

@@ -1,0 +1,90 @@
+"""`vlm-arena agreement`"""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.common import JsonOption, print_json, print_text
+
+if TYPE_CHECKING:
+    from arena.workflows.judge_conduct import Conduct
+    from arena.workflows.trust import TrustReport
+    from evaluators.agreement import Estimate, Leanings
+
+
+def agreement(
+    collection: Annotated[str | None, typer.Option(help="Only the votes in this collection.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Count named and flagged votes too.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare each judge with people, beside how far people agree with each other."""
+    from arena.workflows.context import Arena
+    from arena.workflows.trust import trust_report
+
+    with Arena() as arena:
+        report = trust_report(arena.store, blind_only=not everything, collection=collection)
+    if as_json:
+        document = asdict(report, dict_factory=_flatten_estimates)
+        print_json({"votes": document.pop("people"), **document})
+    else:
+        print_text("\n".join(_lines(report)))
+
+
+def _flatten_estimates(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`alpha` is a plain number, with `alpha_interval` beside it."""
+    flat = {}
+    for name, value in fields:
+        if isinstance(value, dict) and set(value) == {"value", "lower", "upper"}:
+            flat[name] = value["value"]
+            flat[f"{name}_interval"] = None if value["lower"] is None else [value["lower"], value["upper"]]
+        else:
+            flat[name] = value
+    return flat
+
+
+def _shown(estimate: "Estimate", style: str = ".1%") -> str:
+    if estimate.value is None:
+        return "not measurable"
+    interval = "" if estimate.lower is None else f" ({estimate.lower:{style}} to {estimate.upper:{style}})"
+    return f"{estimate.value:{style}}{interval}"
+
+
+def _leanings(leanings: "Leanings") -> str:
+    return f"  ties {_shown(leanings.ties)}, A wins {_shown(leanings.first)}, longer wins {_shown(leanings.longer)}"
+
+
+def _lines(report: "TrustReport") -> Iterator[str]:
+    people = report.people
+    yield f"People: {people.votes} votes on {people.items} pairs, {people.shared_items} of them with several votes"
+    if report.left_out:
+        yield f"  {report.left_out} named or flagged votes are left out; --all counts them"
+    yield f"  agreement {_shown(people.agreement)}, alpha {_shown(people.alpha, '.4f')}"
+    yield _leanings(people.leanings)
+    for each in report.judges:
+        yield f"\n{each.judge}: against {each.people.votes} votes on {each.people.items} pairs"
+        yield f"  match {_shown(each.match)}, kappa {_shown(each.kappa, '.4f')}"
+        yield f"  people on the same pairs: agreement {_shown(each.people.agreement)}"
+        yield _leanings(each.leanings)
+        yield f"  {'judge / people':<14}{'A':>7}{'B':>7}{'tie':>7}"
+        for label, row in zip(("A", "B", "tie"), each.confusion, strict=True):
+            yield f"  {label:<14}" + "".join(f"{count:>7}" for count in row)
+    for rivalry in report.rivalries:
+        yield f"\n{' minus '.join(rivalry.judges)}, on {rivalry.items} pairs: match {_shown(rivalry.difference)}"
+    if report.conduct:
+        yield ""
+        yield from map(conduct_line, report.conduct)
+
+
+def conduct_line(each: "Conduct") -> str:
+    facts = [f"{each.graded} graded", *(f"{count} {status}" for status, count in each.ungraded.items())]
+    if each.flip_rate is not None:
+        facts.append(f"{each.flip_rate:.0%} flip with the order")
+    if each.dropped_quotes:
+        facts.append(f"{each.dropped_quotes} quotes not found")
+    if each.changed_rate is not None:
+        facts.append(f"{each.changed_rate:.0%} of {each.repeated} change on repeating")
+    if each.score_deviation is not None:
+        facts.append(f"scores vary by {each.score_deviation:.2f}")
+    return f"{each.judge}: {', '.join(facts)}"

@@ -1,0 +1,96 @@
+"""Reading CSV and JSON Lines as people really save them."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.textfiles import read_text
+
+MAX_TABLE_BYTES = 200_000_000
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 30  # rows, under any title and notes
+
+csv.field_size_limit(MAX_TABLE_BYTES)
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # for messages: "votes.csv, row 7"
+    values: dict[str, Any]  # by folded column name
+
+    def text(self, *columns: str) -> str:
+        """The first of these columns that has a value. A spreadsheet's 7.0 is 7."""
+        for column in columns:
+            value = self.values.get(column)
+            if text := "" if value is None else " ".join(unicodedata.normalize("NFC", str(value)).split()):
+                return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+        return ""
+
+    def error(self, problem: str) -> ArenaError:
+        return ArenaError("{place}: {problem} Nothing was imported.", place=self.place, problem=problem)
+
+
+def fold(name: str) -> str:
+    """A column name or a label, whatever its case, width and spacing."""
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
+
+
+def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: str) -> Iterator[Row]:
+    """`is_header` recognises the folded column names, and `needs` says what it looks for."""
+    text = read_text(path, MAX_TABLE_BYTES).rstrip("\x1a")
+    if re.match(r"\s*(\{|\[\s*[{\]])", text):
+        for row in _json_rows(path, text):
+            if not is_header(row.values):
+                raise row.error(f"it needs the keys {needs}.")
+            yield row
+        return
+    for delimiter in _DELIMITERS:
+        records = _records(text, delimiter)
+        for _, (number, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
+            if is_header(header := [fold(cell) for cell in cells]):
+                if twice := [name for name in header if name and header.count(name) > 1]:
+                    raise Row(f"{path.name}, row {number}", {}).error(
+                        f"the column '{twice[0]}' appears twice."
+                    )
+                yield from _csv_rows(path, header, records)
+                return
+    raise ArenaError("{path} has no header row with the columns {needs}.", path=path, needs=needs)
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    for number, cells in enumerate(reader, 1):
+        if any(cell.strip() for cell in cells):
+            yield number, cells
+
+
+def _csv_rows(path: Path, header: list[str], records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+    for number, cells in records:
+        row = Row(f"{path.name}, row {number}", dict(zip(header, cells, strict=False)))
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise row.error("it has more cells than the header; is a quotation mark missing?")
+        if [fold(cell) for cell in cells] != header:  # files joined end to end repeat it
+            yield row
+
+
+def _json_rows(path: Path, text: str) -> Iterator[Row]:
+    """One object a line, objects spread over lines, or one array of them."""
+    decoder, gap, number = json.JSONDecoder(), re.compile(r"[\s\ufeff]*"), 0
+    position = 0
+    while (skipped := gap.match(text, position)) and skipped.end() < len(text):
+        try:
+            value, position = decoder.raw_decode(text, skipped.end())
+        except (ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", number + 1)
+            raise Row(f"{path.name}, line {line}", {}).error("it is not valid JSON.") from error
+        for item in value if isinstance(value, list) else [value]:
+            number += 1
+            values = {fold(key): cell for key, cell in item.items()} if isinstance(item, dict) else {}
+            yield Row(f"{path.name}, row {number}", values)

@@ -1,0 +1,117 @@
+"""How far voters agree: people with each other, and a judge with people.
+
+Votes on one item are not independent, so every interval resamples whole items.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Choices = NDArray[np.int64]  # one label for each item: 0 is A, 1 is B, 2 is a tie
+LABELS = 3
+_RESAMPLES = 1000
+_FEWEST_ITEMS = 10  # a bootstrap over fewer looks far surer than it is
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval; None where the data cannot give one."""
+
+    value: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+
+
+def _estimate(per_item: Array, statistic: Callable[[Array], Array]) -> Estimate:
+    """`statistic` maps sums of `per_item`'s rows, of shape (samples, columns), to a figure for each sample."""
+    items = len(per_item)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(per_item.sum(axis=0, keepdims=True))[0])
+        if not np.isfinite(value):
+            return Estimate()
+        if items < _FEWEST_ITEMS:
+            return Estimate(value)
+        # Items with equal rows are interchangeable, so the cost does not grow with their number.
+        rows, counts = np.unique(per_item, axis=0, return_counts=True)
+        draws = np.random.default_rng(0).multinomial(items, counts / items, size=_RESAMPLES)
+        samples = statistic(draws @ rows)
+    lower, upper = np.percentile(samples[np.isfinite(samples)], [2.5, 97.5])
+    return Estimate(value, float(lower), float(upper))
+
+
+def share(hits: Array, totals: Array) -> Estimate:
+    return _estimate(np.column_stack([hits, totals])[totals > 0], lambda sums: sums[:, 0] / sums[:, 1])
+
+
+def _coincidences(counts: Array) -> tuple[Array, Array]:
+    """Of the items with two or more votes: their counts, and how many of their votes another one matches."""
+    counts = counts[counts.sum(axis=1) > 1]
+    return counts, (counts * (counts - 1)).sum(axis=1) / (counts.sum(axis=1) - 1)
+
+
+def observed_agreement(counts: Array) -> Estimate:
+    """The chance that a vote matches another on the same item. `counts` is (items, LABELS)."""
+    counts, matched = _coincidences(counts)
+    return share(matched, counts.sum(axis=1))
+
+
+def alpha(counts: Array) -> Estimate:
+    """Krippendorff's alpha for nominal labels."""
+
+    def statistic(sums: Array) -> Array:
+        totals, votes = sums[:, :LABELS], sums[:, :LABELS].sum(axis=1)
+        result: Array = 1 - (votes - sums[:, LABELS]) * (votes - 1) / (votes**2 - (totals**2).sum(axis=1))
+        return result
+
+    return _estimate(np.column_stack(_coincidences(counts)), statistic)
+
+
+def _matches(counts: Array, judge: Choices) -> Array:
+    return counts[np.arange(len(counts)), judge]
+
+
+def match(counts: Array, judge: Choices) -> Estimate:
+    """The share of people's votes that the judge's verdict matches."""
+    return share(_matches(counts, judge), counts.sum(axis=1))
+
+
+def match_difference(counts: Array, first: Choices, second: Choices) -> Estimate:
+    return share(_matches(counts, first) - _matches(counts, second), counts.sum(axis=1))
+
+
+def confusion(counts: Array, judge: Choices) -> Array:
+    """People's votes (columns) by the judge's verdict (rows)."""
+    return np.eye(LABELS)[judge].T @ counts
+
+
+def kappa(counts: Array, judge: Choices) -> Estimate:
+    """Cohen's kappa between the judge and each person's vote."""
+
+    def statistic(sums: Array) -> Array:
+        table = (sums / sums.sum(axis=1, keepdims=True)).reshape(-1, LABELS, LABELS)
+        chance = (table.sum(axis=1) * table.sum(axis=2)).sum(axis=1)
+        result: Array = (np.trace(table, axis1=1, axis2=2) - chance) / (1 - chance)
+        return result
+
+    tables = np.eye(LABELS)[judge][:, :, None] * counts[:, None, :]
+    return _estimate(tables.reshape(-1, LABELS**2), statistic)
+
+
+@dataclass(frozen=True)
+class Leanings:
+    ties: Estimate
+    first: Estimate  # of the votes with a winner, those for A; an unbiased voter gives a half
+    longer: Estimate  # likewise for the longer answer, where the lengths are known and differ
+
+
+def leanings(counts: Array, longer: Choices) -> Leanings:
+    """`longer` is the label of each item's longer answer, or that of a tie."""
+    decided, known = counts[:, :2].sum(axis=1), longer < 2
+    return Leanings(
+        ties=share(counts[:, 2], counts.sum(axis=1)),
+        first=share(counts[:, 0], decided),
+        longer=share(_matches(counts, longer)[known], decided[known]),
+    )
