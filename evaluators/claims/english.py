@@ -24,23 +24,25 @@ _QUANTIFIERS = _set("several many few some all both each every numerous multiple
 _NEGATIONS = _set("no not without neither nor none never devoid absence lack lacks")
 # About the description, the frame or the viewer's mood: nothing to look for in the picture.
 _META_NOUNS = _set(
-    """image picture photo photograph illustration scene view background foreground backdrop frame description
-    caption detail left right top bottom center centre middle side corner edge front back row column position part
-    area section portion distance type kind sort variety series set group pair collection number total mix range
-    color colour shade hue tone shape size style pattern design texture appearance look atmosphere mood setting sense
-    feature element object item thing composition arrangement layout focus point contrast presence perspective
-    time day moment purpose context analysis summary addition example overall representation order direction
-    left-hand right-hand top-left top-right bottom-left bottom-right o'clock"""
+    """image picture photo photograph illustration scene view background foreground backdrop frame
+    description caption detail left right top bottom center centre middle side corner edge front back row
+    column position part area section portion distance type kind sort variety series set group pair
+    collection number total mix range color colour shade hue tone shape size style pattern design texture
+    appearance look atmosphere mood setting sense feature element object item thing composition
+    arrangement layout focus point contrast presence perspective time day moment purpose context analysis
+    summary addition example overall representation order direction left-hand right-hand top-left
+    top-right bottom-left bottom-right o'clock medium"""
 )
 _META_ADJECTIVES = _set(
-    """likely possible probable visible main overall various different other same similar specific certain typical
-    distinct prominent notable detailed beautiful stunning picturesque serene vibrant simple additional following
-    first second third last next left right top bottom upper lower middle central single such more most own present
-    identical uniform close-up due"""
+    """likely possible probable visible main overall various different other same similar specific certain
+    typical distinct prominent notable detailed beautiful stunning picturesque serene vibrant simple
+    additional following first second third last next left right top bottom upper lower middle central
+    single such more most own present identical uniform close-up due"""
 )
 _MASS_NOUNS = _set(
-    "water grass sand snow ice smoke steam text writing coffee tea milk food bread rice paper foam fur hair wood "
-    "metal liquid sunlight lighting foliage greenery vegetation traffic furniture equipment machinery land ink"
+    """water grass sand snow ice smoke steam text writing coffee tea milk food bread rice paper foam fur
+    hair wood metal liquid sunlight lighting foliage greenery vegetation traffic furniture equipment
+    machinery land ink"""
 )
 # The tagger knows words, not contexts, and takes these for plural nouns.
 _VERBS = _set(
@@ -271,8 +273,10 @@ GRAMMAR = Grammar(
         choice="{question}\n{options}\n{letters} or {last}?",
         which_is_true="Which is true of the picture?",
         short_answer="{question} Answer in one word.",
-        recount='You were asked: "{question}" You answered: "{answer}" With that in mind, try again. {prompt}',
-        correct='A draft said: "{caption}"\nA check found: {denials}\nFix only those mistakes. {prompt}',
+        recount=(
+            'You were asked: "{question}" You answered: "{answer}" With that in mind, try again. {prompt}'
+        ),
+        correct='Text: "{draft}"\nRewrite the text with correct grammar. Add nothing.',
         describe="Describe this picture in detail.",
     ),
 )

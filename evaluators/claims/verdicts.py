@@ -7,7 +7,8 @@ from typing import Literal
 Verdict = Literal["supported", "refuted", "unsure", "unreadable"]
 
 _SUPPORTED_FROM = 0.6
-_REFUTED_BELOW = 0.4
+# A small model says no to things that are there, and a guessed choice averages just under a half.
+_SECOND_FORM_REFUTES_BELOW = 0.35
 
 
 def decide(yes: float | None, second_form: Sequence[float | None]) -> Verdict:
@@ -21,4 +22,4 @@ def decide(yes: float | None, second_form: Sequence[float | None]) -> Verdict:
     second = fmean(readable)
     if yes >= _SUPPORTED_FROM and second > 0.5:
         return "supported"
-    return "refuted" if yes < _REFUTED_BELOW and second < 0.5 else "unsure"
+    return "refuted" if yes < _SUPPORTED_FROM and second < _SECOND_FORM_REFUTES_BELOW else "unsure"
