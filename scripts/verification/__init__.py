@@ -1,0 +1,1 @@
+"""Measures whether caption self-verification removes false claims and keeps true ones."""
