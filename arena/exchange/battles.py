@@ -56,6 +56,7 @@ def _rows_of(
     image = source.image(battle.picture_id)
     for pair in ballot.pairs:
         a, b = sides[pair.a], sides[pair.b]
+        conversation_a = _conversation(source, answers.get(a.answer_id or ""))
         yield BattleRow(
             # Readers take rows that share an id for votes on the same two answers.
             question_id=battle.id if len(sides) == 2 else f"{battle.id}-{pair.a}{pair.b}",
@@ -63,10 +64,10 @@ def _rows_of(
             model_b=_label(source, b, answers),
             winner="tie (bothbad)" if pair.winner == "both_bad" else pair.winner,
             judge=pseudonym(ballot.actor),
-            conversation_a=_conversation(source, answers.get(a.answer_id or "")),
+            conversation_a=conversation_a,
             conversation_b=_conversation(source, answers.get(b.answer_id or "")),
             images=[image] if image else [],
-            num_turns=battle.turn + 1,
+            num_turns=len(conversation_a) // 2 or 1,
             language={"en": "English", "ja": "Japanese"}.get(battle.language, "unknown"),
             tstamp=ballot.created_at,
             judge_kind=ballot.actor.kind,
@@ -82,9 +83,11 @@ def _rows_of(
 
 
 def _label(source: Source, side: Side, answers: dict[str, Answer]) -> str:
-    """A model with self-verification is a contender of its own."""
-    refined = side.answer_id and answers[side.answer_id].relation == "refines"
-    return source.label(side.model) + ("+refined" if refined else "")
+    """A model with self-verification is a contender of its own, and another for each further rewrite."""
+    answer, rewrites = answers.get(side.answer_id or ""), 0
+    while answer and answer.relation == "refines" and answer.parent_id:
+        answer, rewrites = source.store.answers.get(answer.parent_id), rewrites + 1
+    return source.label(side.model) + "+refined" * rewrites
 
 
 def _conversation(source: Source, last: Answer | None) -> list[Turn]:

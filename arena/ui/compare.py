@@ -70,8 +70,10 @@ def reopen(caller: Caller, comparison_id: str) -> Reopened:
     return Reopened(picture, comparison_view(comparison), None if withheld else live)
 
 
-def vote(caller: Caller, battle_id: str, choice: Choice, reason: str, revises: str | None) -> ComparisonView:
-    voting.vote(caller.arena, battle_id, caller.actor, choice, reason, revises)
+def vote(
+    caller: Caller, battle_id: str, choice: Choice, reason: str, revises: str | None, seen: bool = False
+) -> ComparisonView:
+    voting.vote(caller.arena, battle_id, caller.actor, choice, reason, revises, seen=seen)
     comparison_id = caller.arena.store.battles.get(battle_id).comparison_id
     return comparison_view(comparing.load_comparison(caller.arena, comparison_id, caller.actor))
 

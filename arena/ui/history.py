@@ -56,7 +56,7 @@ def _entry(comparison: Comparison) -> Entry:
         mode=first.mode,
         models=None if comparison.hidden else [side.model.label for side in first.sides],
         choice=ballots[-1].choice if ballots else None,
-        votable=len(comparison.contenders(comparison.latest)) > 1,
+        votable=comparison.last_with(2) is not None,
     )
 
 

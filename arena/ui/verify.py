@@ -96,6 +96,8 @@ def verify_captions(
 
 
 def verify_answers(caller: Caller, answer_ids: Annotated[list[str], OneOrTwo], how: How) -> list[str]:
+    how = how.model_copy(update={"vote_first": False})  # the page has just shown these captions
+
     def start(answer: Answer) -> str:
         return _start(caller, answer.reply.model.label, answer.picture_id, lambda _: answer, how)
 

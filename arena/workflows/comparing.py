@@ -41,10 +41,14 @@ class Comparison:
             if answer.reply.text or answer.reply.stop_reason not in ("failed", "stopped")
         }
 
+    def last_with(self, contenders: int) -> Battle | None:
+        """A follow-up that failed does not undo the turns before it."""
+        return next((b for b in reversed(self.battles) if len(self.contenders(b)) >= contenders), None)
+
     @property
     def hidden(self) -> bool:
-        """Names stay hidden until the viewer votes, or until failures leave nothing to vote on."""
-        return self.latest.mode == "blind" and not self.ballots and len(self.contenders(self.latest)) > 1
+        """Names stay hidden until the viewer votes, unless failures leave nothing to vote on."""
+        return self.latest.mode == "blind" and not self.ballots and self.last_with(2) is not None
 
 
 def load_comparisons(arena: Arena, ids: Sequence[str], viewer: Actor) -> list[Comparison]:
@@ -83,9 +87,10 @@ def first_round(question: Question, specs: Sequence[ModelSpec], mode: Mode) -> R
 def next_round(arena: Arena, comparison: Comparison, prompt: str, asker: Actor) -> Round:
     """A follow-up, in which each model sees its own earlier answers, with the same settings."""
     latest = comparison.latest
-    previous = comparison.contenders(latest)
-    if not previous:
+    base = comparison.last_with(2) or comparison.last_with(1)
+    if base is None:
         raise ArenaError("No model answered, so there is nothing to follow up. Start a new comparison.")
+    previous = comparison.contenders(base)
     try:
         columns = [Column(p, arena.catalog.spec_of(a.reply.model), a) for p, a in previous.items()]
     except ArenaError as error:

@@ -46,6 +46,8 @@ def probe_fact(
     questions.append(replace(settings, prompt=fact.grammar.wording.describe))
     watch.on_step("checking")
     replies = ask_all(arena, spec, [request_for(arena, question) for question in questions], watch)
+    if watch.stop.is_set():  # half an answer would be read as a stance
+        raise ArenaError("Stopped")
     answers = [
         Answer(question.prompt, question.picture_id, done.reply, question.decoding, question.asker)
         for question, done in zip(questions, replies, strict=True)

@@ -14,12 +14,20 @@ MAX_REASON_CHARACTERS = 2000
 
 
 def vote(
-    arena: Arena, battle_id: str, voter: Actor, choice: Choice, reason: str = "", revises: str | None = None
+    arena: Arena,
+    battle_id: str,
+    voter: Actor,
+    choice: Choice,
+    reason: str = "",
+    revises: str | None = None,
+    *,
+    seen: bool = False,
 ) -> Ballot:
     """The voter's standing ballot, once it is on disk.
 
     A second vote changes nothing unless it names the ballot that it `revises`, so a double click or a
-    retried request is one vote. A revision is never blind: the names have been seen.
+    retried request is one vote. A revision is never blind: the names have been seen. `seen` says
+    that they were, under another name.
     """
     battle = arena.store.battles.get(battle_id)
     comparison = load_comparison(arena, battle.comparison_id, voter)
@@ -38,7 +46,7 @@ def vote(
         actor=voter,
         choice=choice,
         pairs=implied_pairs(choice, positions),
-        blind=comparison.hidden,
+        blind=comparison.hidden and not seen,
         leaked=battle.mode == "blind" and _name_leaked(arena, comparison),
         reason=clean_text(reason, MAX_REASON_CHARACTERS),
         revises=revises,

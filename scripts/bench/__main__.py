@@ -14,6 +14,7 @@ MEASUREMENTS = {
     "decoding": "speed",
     "verification": "verification",
     "llama": "speed",
+    "judging": "judging",
     "serving": "serving",
     "memory": "serving",
     "agreement": "agreement",

@@ -172,3 +172,48 @@ def test_a_browser_cannot_name_a_folder_or_hub_id(page, chat, tmp_path):
     ask(page)
     expect(page.get_by_role("alert")).to_contain_text("out of date")
     assert chat.requests == []
+
+
+def test_a_composition_outlasts_the_end_of_the_answers(page, chat):
+    chat.play("qwen-x", Says("word " * 30, delay=0.04))
+    ask(page)
+    expect(page.locator(".live").first).to_be_visible()
+    page.keyboard.press("/")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Input.imeSetComposition", {"text": "まんな", "selectionStart": 3, "selectionEnd": 3})
+    expect(page.locator(".ballot")).to_be_visible()
+    devtools.send("Input.insertText", {"text": "真ん中"})
+    expect(page.locator("textarea")).to_have_value("真ん中")
+
+
+def test_a_failed_follow_up_leaves_the_first_turn_open_to_a_blind_vote(page, chat, arena):
+    chat.play("qwen-x", Says("A crane."), Fails(400))
+    ask(page)
+    expect(page.locator(".ballot")).to_be_visible()
+    ask(page, "More?")
+    expect(page.locator(".answer:not(.live) .problem")).to_be_visible()
+    expect(page.locator(".talk")).not_to_contain_text("qwen")
+    press(page, "Tie")
+    expect(page.locator(".receipt")).to_contain_text("Blind")
+    assert arena.store.battles.get(ballots(arena)[0].battle_id).turn == 0
+
+
+def test_a_new_name_keeps_the_next_click_but_cannot_unsee_the_names(page, arena):
+    ask(page)
+    page.get_by_label("Voting as").fill("first")
+    page.get_by_role("button", name="A is better").click(delay=150)
+    expect(page.locator(".receipt")).to_be_visible()
+    page.get_by_label("Voting as").fill("second")
+    page.keyboard.press("Tab")
+    press(page, "Tie")
+    expect(page.locator(".receipt")).to_contain_text("Names seen")
+    assert [(b.actor.name, b.blind) for b in ballots(arena)] == [("first", True), ("second", False)]
+
+
+def test_back_returns_to_the_comparison(page):
+    ask(page)
+    expect(page.locator(".ballot")).to_be_visible()
+    page.keyboard.press("n")
+    expect(page.locator(".welcome")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".ballot")).to_be_visible()

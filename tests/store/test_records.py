@@ -17,7 +17,7 @@ from arena.errors import ArenaError, message
 from arena.imaging import normalise
 from arena.records import Actor, Answer, Ballot, Battle, Credit, Decoding, ModelIdentity, Reply, Side, Usage
 from arena.store import Store
-from arena.store.ballots import save_ballot
+from arena.store.ballots import save_ballots
 from arena.store.database import Database
 from evaluators.tokens import Token
 from evaluators.votes import Pair
@@ -190,7 +190,7 @@ def test_paging_through_equal_timestamps(store, home, url):
     store.battles.add(a_battle(), [an_answer(id=id, created_at=now) for id in reversed(ids)])
     with closing(Database(home, url)) as database, database.write() as connection:
         for id in reversed(ids[:502]):
-            save_ballot(connection, a_ballot(id, created_at=now))
+            save_ballots(connection, [a_ballot(id, created_at=now)])
     assert [answer.id for answer in store.answers.all()] == ids
     assert standing(store) == [a_ballot(id, created_at=now) for id in ids[:502]]
 

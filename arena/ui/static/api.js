@@ -7,10 +7,11 @@ const base = new URL("..", import.meta.url);
 let server;
 export let defaults;
 
-export const POLL_MS = 120;
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const MOST_MISSED_POLLS = 10;
+const POLL_MS = 120;
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export class Unreachable extends Error {}
+class Unreachable extends Error {}
 
 export async function connect(gradioServer) {
   server = gradioServer;
@@ -29,6 +30,18 @@ async function unwrap(pending) {
 }
 
 export const call = (action, args = {}) => unwrap(server.act({ action, name: myName(), arguments: args }));
+
+/** A call after a short wait, which rides out a brief loss of the connection. */
+export async function poll(action, args, ms = POLL_MS) {
+  for (let missed = 0; ; missed++) {
+    await sleep(missed ? 1000 : ms);
+    try {
+      return await call(action, args);
+    } catch (error) {
+      if (!(error instanceof Unreachable) || missed === MOST_MISSED_POLLS) throw error;
+    }
+  }
+}
 
 export async function upload(file, page) {
   if (file.size > defaults.max_file_bytes) {

@@ -1,17 +1,16 @@
 // The Compare page: one picture, a conversation in columns, and a vote.
 
 import { legend, liveTurn, storedTurn } from "./answers.js";
-import { call, POLL_MS, sleep, Unreachable } from "./api.js";
+import { call, poll } from "./api.js";
 import { ballotForm, ballotReceipt, choices } from "./ballot.js";
-import { button, composing, fill, h, kbd } from "./dom.js";
+import { button, composing, fill, h, kbd, showAddress } from "./dom.js";
 import { attempt, showError } from "./notices.js";
 import { Picker } from "./picker.js";
 import { prefer, preferences } from "./preferences.js";
 import { Setup } from "./setup.js";
 import { reference, suggestions } from "./suggestions.js";
 import { local, t, told } from "./text.js";
-
-const MOST_MISSED_POLLS = 10;
+import { verdicts } from "./verdicts.js";
 
 export class ComparePage {
   #picker = new Picker(() => this.#pictureChanged());
@@ -19,6 +18,9 @@ export class ComparePage {
   #talk = h("section.talk");
   #prompt = h("textarea", { rows: 2, onkeydown: (event) => this.#promptKey(event) });
   #reason = h("input.reason", { maxlength: 2000, onkeydown: (event) => this.#reasonKey(event) });
+  #box = h("div.box");
+  #asking = h("div.composer");
+  #verdicts = new Map(); // by battle id
   element = h("div.compare", {}, this.#picker.element, this.#talk);
 
   #id = null;
@@ -32,12 +34,12 @@ export class ComparePage {
   title = () => t("Compare");
 
   async open(id = this.#id) {
-    await this.#picker.loadGallery();
-    this.#reset(id);
+    this.#reset(id || null, false);
+    fill(this.#talk); // what was drawn on the last visit can no longer be acted on
     try {
-      if (id) await this.#reopen();
+      await Promise.all([this.#picker.loadGallery(), id && this.#reopen()]);
     } catch (error) {
-      this.#reset(null);
+      this.#reset(null, false);
       throw error;
     } finally {
       this.#picker.draw();
@@ -61,8 +63,9 @@ export class ComparePage {
     return this.#round != null && !this.#round.ended;
   }
 
+  /** The last turn that was answered: a follow-up that failed does not count. */
   get #latest() {
-    return this.#comparison?.turns.at(-1);
+    return this.#comparison?.turns.findLast((turn) => choices(turn).length) ?? this.#comparison?.turns.at(-1);
   }
 
   /** The turn that is waiting for this person's vote, if any. */
@@ -71,11 +74,12 @@ export class ComparePage {
     return turn && !this.#round && (!turn.ballot || this.#revising) && choices(turn).length ? turn : null;
   }
 
-  #reset(id) {
+  #reset(id, step = true) {
     if (id !== this.#id) this.#reason.value = "";
     this.#visit += 1;
+    this.#verdicts.clear();
     [this.#id, this.#comparison, this.#round, this.#revising] = [id, null, null, false];
-    if (this.element.isConnected) history.replaceState(null, "", id ? `#/compare/${id}` : "#/compare");
+    if (this.element.isConnected) showAddress(id ? `#/compare/${id}` : "#/compare", step);
   }
 
   #startOver() {
@@ -134,16 +138,9 @@ export class ComparePage {
   async #follow() {
     const visit = this.#visit;
     let round = this.#round;
-    let missed = 0;
     while (!round.ended) {
-      await sleep(missed ? 1000 : POLL_MS);
-      const lost = { ...round, ended: true, lost: true };
-      try {
-        round = (await call("watch", { comparison_id: round.comparison_id })) ?? lost;
-        missed = 0;
-      } catch (error) {
-        if (!(error instanceof Unreachable) || ++missed === MOST_MISSED_POLLS) round = lost;
-      }
+      const watched = await poll("watch", { comparison_id: round.comparison_id }).catch(() => null);
+      round = watched ?? { ...round, ended: true, lost: true };
       if (visit !== this.#visit) return;
       this.#live?.update(round);
     }
@@ -171,11 +168,13 @@ export class ComparePage {
 
   #vote(choice) {
     const { battle_id, ballot } = this.#openTurn;
+    const seen = preferences.revealed?.includes(this.#id) ?? false; // perhaps under another name
     this.#send(async () => {
       const visit = this.#visit;
-      const comparison = await call("vote", { battle_id, choice, reason: this.#reason.value, revises: ballot?.id ?? null });
+      const comparison = await call("vote", { battle_id, choice, reason: this.#reason.value, revises: ballot?.id ?? null, seen });
       if (visit !== this.#visit) return;
       [this.#comparison, this.#revising, this.#reason.value] = [comparison, false, ""];
+      prefer({ revealed: [this.#id, ...(preferences.revealed ?? [])].slice(0, 200) });
       this.#draw();
     });
   }
@@ -245,8 +244,14 @@ export class ComparePage {
       turn === this.#openTurn
         ? ballotForm(turn, this.#reason, (choice) => this.#vote(choice))
         : turn.ballot && ballotReceipt(turn, changeable && ((event) => this.#revise(event))),
+      turn.ballot && turn !== this.#openTurn && this.#verdictsOf(turn),
       reference(this.#picker.scene, turn.prompt),
     ];
+  }
+
+  #verdictsOf({ battle_id }) {
+    if (!this.#verdicts.has(battle_id)) this.#verdicts.set(battle_id, verdicts(battle_id));
+    return this.#verdicts.get(battle_id);
   }
 
   #composer() {
@@ -259,11 +264,7 @@ export class ComparePage {
     const action = this.#running
       ? button(".stop", [t("Stop"), kbd("Esc")], (event) => event.detail < 2 && this.#stop())
       : button(this.#openTurn ? "" : ".primary", [t("Ask"), kbd("↵")], (event) => event.detail < 2 && this.#ask());
-    return h(
-      `div.composer${this.#running ? ".running" : ""}`,
-      {},
-      h("div.box", {}, this.#prompt, action),
-      offered.length > 0 && h("div.chips", {}, offered.map(chip)),
-    );
+    this.#asking.classList.toggle("running", this.#running);
+    return fill(this.#asking, fill(this.#box, this.#prompt, action), offered.length > 0 && h("div.chips", {}, offered.map(chip)));
   }
 }

@@ -13,9 +13,23 @@ export function h(selector, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** Children that are already there stay attached: moving a field would drop its focus and end an IME composition. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const shown = children.flat(Infinity).filter((child) => child || child === 0);
+  const nodes = shown.map((child) => (child instanceof Node ? child : new Text(child)));
+  const kept = new Set(nodes);
+  for (const old of [...element.childNodes]) if (!kept.has(old)) old.remove();
+  let next = element.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else element.insertBefore(node, next);
+  }
   return element;
+}
+
+/** Shows `hash` in the address bar. A step that the person took can be undone with Back. */
+export function showAddress(hash, step) {
+  if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
 }
 
 /** Like `fill`, but keyboard focus stays on the control in the same place. */
@@ -23,7 +37,7 @@ export function refill(element, ...children) {
   const controls = () => [...element.querySelectorAll("button, select, input, textarea")];
   const focused = controls().indexOf(document.activeElement);
   fill(element, ...children);
-  controls()[focused]?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) controls()[focused]?.focus({ preventScroll: true });
 }
 
 export function button(style, label, onclick, attributes = {}) {
@@ -38,6 +52,11 @@ export function select(label, options, value, onchange) {
     { "aria-label": label, onchange: (event) => onchange(event.target.value) },
     options.map(([key, text]) => h("option", { value: key, selected: key === value }, text)),
   );
+}
+
+export function toggle(label, checked, onchange) {
+  const input = h("input", { type: "checkbox", role: "switch", checked, onchange: () => onchange(input.checked) });
+  return h("label.switch", {}, input, label);
 }
 
 /** Safari ends a composition before it sends the confirming key, and marks that key only by code 229. */

@@ -4,6 +4,7 @@ import { connect, myName } from "./api.js";
 import { ComparePage } from "./compare.js";
 import { button, fill, h, shortcutKey } from "./dom.js";
 import { HistoryPage } from "./history.js";
+import { JudgePage } from "./judge.js";
 import { attempt, notices } from "./notices.js";
 import { prefer, preferences } from "./preferences.js";
 import { language, t } from "./text.js";
@@ -16,19 +17,21 @@ export async function mount(element, server) {
   if (preferences.dark != null) document.body.classList.toggle("dark", preferences.dark);
 
   let pages, current;
-  const route = () => {
+  const route = (event) => {
+    const previous = current;
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
     current = Object.hasOwn(pages, name) ? pages[name] : pages.compare;
     document.documentElement.lang = language();
     drawHeader(header, pages, current, route);
     fill(main, current.element);
-    attempt(() => current.open(id));
+    // Coming from another page resumes this one; its bare address, reached from within, starts afresh.
+    attempt(() => current.open(id ?? (event && current === previous ? "" : undefined)));
   };
 
   await attempt(async () => {
     await connect(server);
     prefer({ name: myName() });
-    pages = { compare: new ComparePage(), verify: new VerifyPage(), history: new HistoryPage() };
+    pages = { compare: new ComparePage(), verify: new VerifyPage(), judge: new JudgePage(), history: new HistoryPage() };
     addEventListener("hashchange", route);
     addEventListener("keydown", (event) => {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];
@@ -49,11 +52,14 @@ function drawHeader(header, pages, current, redraw) {
   const other = language() === "ja" ? "en" : "ja";
   const link = ([name, page]) =>
     h("a", { href: `#/${name}`, "aria-current": page === current ? "page" : null }, page.title());
-  const name = h("input", {
-    value: myName(),
-    maxlength: 60,
-    onchange: (event) => change({ name: event.target.value.trim() || myName() }),
-  });
+  const rename = (event) => {
+    prefer({ name: (event.target.value = event.target.value.trim() || myName()) });
+    // The field is often left by pressing a button; redrawing now would swallow that click.
+    const reopen = () => current.element.isConnected && attempt(() => current.open());
+    if (document.querySelector(":active")) addEventListener("pointerup", () => setTimeout(reopen, 400), { once: true });
+    else reopen();
+  };
+  const name = h("input", { value: myName(), maxlength: 60, onchange: rename });
   fill(
     header,
     h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),

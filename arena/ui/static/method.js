@@ -1,7 +1,7 @@
 // Choosing how captions are checked.
 
 import { defaults } from "./api.js";
-import { h, select } from "./dom.js";
+import { h, select, toggle } from "./dom.js";
 import { t } from "./text.js";
 
 export const modeName = (mode) => (mode === "paper" ? t("The paper's method") : t("Thorough"));
@@ -31,20 +31,19 @@ export class Method {
       this.onchange();
     };
     const verifiers = [["", t("The same model")], ...this.models.offered.map(({ name }) => [name, name])];
-    const onchange = (event) => (this.#voteFirst = event.target.checked);
-    const voteFirst = h("input", { type: "checkbox", role: "switch", checked: this.#voteFirst, onchange });
-    return [
-      h(
-        "div.fields",
-        {},
-        field(t("Method"), ["thorough", "paper"].map((mode) => [mode, modeName(mode)]), this.mode, setMode),
-        this.mode === "thorough" && [
-          field(t("Checked by"), verifiers, this.#verifier, (value) => (this.#verifier = value)),
-          field(t("Most rounds"), [..."12345"].map((n) => [n, n]), this.#rounds, (value) => (this.#rounds = value)),
-        ],
-      ),
-      h("label.switch", {}, voteFirst, t("Vote blind on before and after, then see the steps")),
-    ];
+    return h(
+      "div.fields",
+      {},
+      field(t("Method"), ["thorough", "paper"].map((mode) => [mode, modeName(mode)]), this.mode, setMode),
+      this.mode === "thorough" && [
+        field(t("Checked by"), verifiers, this.#verifier, (value) => (this.#verifier = value)),
+        field(t("Most rounds"), [..."12345"].map((n) => [n, n]), this.#rounds, (value) => (this.#rounds = value)),
+      ],
+    );
+  }
+
+  blindSwitch() {
+    return toggle(t("Vote blind on before and after, then see the steps"), this.#voteFirst, (on) => (this.#voteFirst = on));
   }
 
   /** `onmove` runs at every step of the slider. */

@@ -15,7 +15,7 @@ export const preferences = read();
 export function prefer(changes) {
   Object.assign(preferences, changes);
   try {
-    localStorage.setItem(KEY, JSON.stringify(preferences));
+    localStorage.setItem(KEY, JSON.stringify({ ...read(), ...changes })); // another tab may have written
   } catch {
     // blocked: see above
   }

@@ -1,9 +1,9 @@
 // The Verify page: a model checks a caption, or is asked one fact in several ways.
 
 import { legend } from "./answers.js";
-import { call, pictureUrl, POLL_MS, sleep } from "./api.js";
+import { call, pictureUrl, poll } from "./api.js";
 import { choices } from "./ballot.js";
-import { button, composing, fill, h, kbd, refill } from "./dom.js";
+import { button, composing, fill, h, kbd, refill, showAddress } from "./dom.js";
 import { Method, modeName } from "./method.js";
 import { ModelList } from "./models.js";
 import { attempt, showError } from "./notices.js";
@@ -28,6 +28,7 @@ export class VerifyPage {
   #address = "";
   #answer = null; // a stored answer that was sent here
   #results = new Map(); // by check id
+  #built = new WeakMap();
   #recent = [];
   #sending = false;
 
@@ -60,10 +61,10 @@ export class VerifyPage {
   }
 
   /** Shows the form, a stored answer, or the checks whose ids the address lists. */
-  async #show(address) {
+  async #show(address, step = false) {
     const results = (this.#results = new Map());
     this.#address = address;
-    if (this.element.isConnected) history.replaceState(null, "", `#/verify${address && "/"}${address}`);
+    if (this.element.isConnected) showAddress(`#/verify${address && "/"}${address}`, step);
     const answer = address.startsWith(ANSWER) ? await call("stored_answer", { id: address.slice(ANSWER.length) }) : null;
     for (const id of address && !answer ? address.split(",") : []) results.set(id, await call("check_result", { id }));
     if (!address) this.#recent = await call("recent_checks");
@@ -79,8 +80,7 @@ export class VerifyPage {
 
   async #follow(results, id) {
     while (results.get(id).working) {
-      await sleep(2 * POLL_MS);
-      results.set(id, await call("check_result", { id }));
+      results.set(id, await poll("check_result", { id }, 250));
       if (results !== this.#results) return;
       this.#columns.children[[...results.keys()].indexOf(id)].replaceWith(this.#column(results.get(id)));
       if (this.#running) remark(this.#columns, this.#method.threshold);
@@ -90,7 +90,7 @@ export class VerifyPage {
 
   #startOver() {
     if (this.#running) this.#stop();
-    attempt(() => this.#show(""));
+    attempt(() => this.#show("", true));
   }
 
   #stop() {
@@ -100,7 +100,7 @@ export class VerifyPage {
   async #start(action, args) {
     if (this.#sending) return;
     this.#sending = true;
-    await attempt(async () => this.#show((await call(action, args)).join(",")));
+    await attempt(async () => this.#show((await call(action, args)).join(","), true));
     this.#sending = false;
   }
 
@@ -126,7 +126,11 @@ export class VerifyPage {
     });
   }
 
-  #column = (result) => resultColumn(result, (...ballot) => this.#vote(...ballot));
+  /** A column is built once for each result, so a reason being typed in it outlasts its neighbour's updates. */
+  #column = (result) => {
+    if (!this.#built.has(result)) this.#built.set(result, resultColumn(result, (...ballot) => this.#vote(...ballot)));
+    return this.#built.get(result);
+  };
 
   #draw() {
     this.element.dataset.columns = this.#answer ? 1 : this.#results.size === 2 ? 3 : this.#results.size;
@@ -152,7 +156,7 @@ export class VerifyPage {
       h("div.row", {}, h("div.segments", { role: "group" }, tab(false, t("Check a caption")), tab(true, t("Consistency probe")))),
       h("div.welcome", {}, h("h2", {}, probing ? t("Does it give the same answer twice?") : t("Does its caption hold up?")), h("p", {}, about)),
       h("div.composer", {}, h("div.box", {}, this.#text, button(".primary", [t("Check"), kbd("↵")], () => this.#submit()))),
-      h("div.setup", {}, this.#models.rows(false), !probing && [this.#method.draw(), this.#method.slider(() => {})], this.#settings.draw()),
+      h("div.setup", {}, this.#models.rows(false), !probing && [this.#method.draw(), this.#method.blindSwitch(), this.#method.slider(() => {})], this.#settings.draw()),
       !probing && this.#recent.length > 0 && [h("h2", {}, t("Recent checks")), h("div.entries", {}, this.#recent.map(recentEntry))],
     ];
   }
