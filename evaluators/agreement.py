@@ -26,7 +26,7 @@ class Estimate:
 
 
 def _estimate(per_item: Array, statistic: Callable[[Array], Array]) -> Estimate:
-    """`statistic` maps sums of `per_item`'s rows, of shape (samples, columns), to a figure for each sample."""
+    """`statistic` maps sums of `per_item`'s rows, of shape (samples, columns), to one figure each."""
     items = len(per_item)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(per_item.sum(axis=0, keepdims=True))[0])

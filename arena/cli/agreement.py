@@ -47,17 +47,22 @@ def _flatten_estimates(fields: list[tuple[str, Any]]) -> dict[str, Any]:
 def _shown(estimate: "Estimate", style: str = ".1%") -> str:
     if estimate.value is None:
         return "not measurable"
-    interval = "" if estimate.lower is None else f" ({estimate.lower:{style}} to {estimate.upper:{style}})"
+    interval = (
+        " (under ten pairs)"
+        if estimate.lower is None
+        else f" ({estimate.lower:{style}} to {estimate.upper:{style}})"
+    )
     return f"{estimate.value:{style}}{interval}"
 
 
 def _leanings(leanings: "Leanings") -> str:
-    return f"  ties {_shown(leanings.ties)}, A wins {_shown(leanings.first)}, longer wins {_shown(leanings.longer)}"
+    ties, first, longer = map(_shown, (leanings.ties, leanings.first, leanings.longer))
+    return f"  ties {ties}, A wins {first}, longer wins {longer}"
 
 
 def _lines(report: "TrustReport") -> Iterator[str]:
     people = report.people
-    yield f"People: {people.votes} votes on {people.items} pairs, {people.shared_items} of them with several votes"
+    yield f"People: {people.votes} votes on {people.items} pairs, {people.shared_items} with several votes"
     if report.left_out:
         yield f"  {report.left_out} named or flagged votes are left out; --all counts them"
     yield f"  agreement {_shown(people.agreement)}, alpha {_shown(people.alpha, '.4f')}"
@@ -71,7 +76,8 @@ def _lines(report: "TrustReport") -> Iterator[str]:
         for label, row in zip(("A", "B", "tie"), each.confusion, strict=True):
             yield f"  {label:<14}" + "".join(f"{count:>7}" for count in row)
     for rivalry in report.rivalries:
-        yield f"\n{' minus '.join(rivalry.judges)}, on {rivalry.items} pairs: match {_shown(rivalry.difference)}"
+        names = " minus ".join(rivalry.judges)
+        yield f"\n{names}, on {rivalry.items} pairs: match {_shown(rivalry.difference)}"
     if report.conduct:
         yield ""
         yield from map(conduct_line, report.conduct)

@@ -37,6 +37,4 @@ def votes(
     if as_json:
         print_json(asdict(result))
     else:
-        print(
-            f"Imported {result.imported} votes into '{result.collection}'; {result.skipped} were already there."
-        )
+        print(f"Imported {result.imported} votes into '{result.collection}'; {result.skipped} were there.")

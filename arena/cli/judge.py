@@ -53,8 +53,8 @@ def judge(
             arena, chosen, all_tasks(arena, [k for k in VERSIONS if not kinds or k in kinds]), repeat
         )
         cost = estimate(arena, chosen, planned)
-        summary = f"{cost.judgments} judgments by {chosen.spec.reference}: {cost.calls} calls, about {cost.tokens:,} tokens."
-        print(summary, file=sys.stderr)
+        price = f"{cost.calls} calls, about {cost.tokens:,} tokens"
+        print(f"{cost.judgments} judgments by {chosen.spec.reference}: {price}.", file=sys.stderr)
         if only_estimate:
             return print_json({"estimate": asdict(cost)}) if as_json else None
         if (

@@ -45,6 +45,7 @@ def fold(name: str) -> str:
 def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: str) -> Iterator[Row]:
     """`is_header` recognises the folded column names, and `needs` says what it looks for."""
     text = read_text(path, MAX_TABLE_BYTES).rstrip("\x1a")
+    text = re.sub(r"(?m)\A```\w*|^```\s*\Z", "", text)  # pasted from a chat
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         for row in _json_rows(path, text):
             if not is_header(row.values):

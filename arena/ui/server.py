@@ -61,7 +61,8 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
             )
         except OSError as error:
             raise ArenaError(
-                "Cannot listen on {host}, port {port}: it is in use or not this machine's. Try another --port.",
+                "Cannot listen on {host}, port {port}: it is in use or not this machine's. "
+                "Try another --port.",
                 host=host or "127.0.0.1",
                 port=port or 7860,
             ) from error

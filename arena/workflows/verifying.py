@@ -216,7 +216,7 @@ class _Run:
         self._passes[-1] = replace(self._passes[-1], rewrite_id=self.current.id)
 
     def _record(self, found: Sequence[Candidate], asked: Sequence[Candidate] = ()) -> None:
-        """Note the current caption's claims, first bare, so that they survive a failure, then with verdicts."""
+        """Note the caption's claims: first bare, so that they survive a failure, then with verdicts."""
         findings = []
         for candidate in found:
             claim = candidate.claim

@@ -67,7 +67,7 @@ def short_form(claim: Claim, grammar: Grammar) -> Form:
 
 
 def second_forms(claim: Claim, grammar: Grammar) -> tuple[Form, ...]:
-    """A question that does not invite a yes: the open one where a first token can answer it, else a choice."""
+    """A question that invites no yes: the open one where a first token can answer it, else a choice."""
     one_token = claim.kind != "count" or len(claim.value) == 1
     return (
         (short_form(claim, grammar),)

@@ -33,7 +33,7 @@ _NEGATED = re.compile(r"[^、。\n]{0,10}?(ません|(?<!少)ない|なく|な�
 _COUNTER = re.compile(r"[一二三四五六七八九1-9]つ|[一二]人")  # single entries in the dictionary
 
 # Each word becomes one letter, so that phrases can be written as patterns:
-# N noun, A adjective, Q adjectival noun, D number, C counter, の, な, は (or が, を), だ, and "." for the rest.
+# N noun, A adjective, Q adjectival noun, D number, C counter, の, な, は (or が, を), だ; else ".".
 _PHRASE = re.compile(
     r"(?P<before>(?:A|Qな|Qの|D+C?の)*)(?P<noun>N+)(?=(?:は(?P<after>D+C?(?![DCの])|A(?!N)|Qだ))?)"
 )

@@ -57,6 +57,4 @@ def judging(_: Options) -> None:
         graded, seconds = timed(judge_all)
     server.kill()
     ideal = _JUDGMENTS * _CALL_SECONDS / _CONCURRENCY
-    print(
-        f"{graded} judgments: {seconds:.1f} s, {seconds / ideal:.2f}x the ideal {ideal:.1f} s, target at most 1.2x"
-    )
+    print(f"{graded} judgments: {seconds:.1f} s, {seconds / ideal:.2f}x the ideal {ideal:.1f} s, target 1.2x")

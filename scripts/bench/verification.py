@@ -20,7 +20,8 @@ def verification(_: Options) -> None:
             assert usage.seconds
             asked = sum(finding.verdict is not None for each in result.passes for finding in each.findings)
             print(
-                f"Verifying {usage.output_tokens} tokens ({asked} claims, {result.outcome}): {result.seconds:.1f} s, "
-                f"{result.seconds / usage.seconds:.1f}x the caption's {usage.seconds:.1f} s, target at most 3x",
+                f"Verifying {usage.output_tokens} tokens ({asked} claims, {result.outcome}): "
+                f"{result.seconds:.1f} s, {result.seconds / usage.seconds:.1f}x "
+                f"the caption's {usage.seconds:.1f} s, target at most 3x",
                 flush=True,
             )

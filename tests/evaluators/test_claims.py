@@ -80,7 +80,8 @@ def test_a_kanji_in_three_byte_tokens_gets_their_mean():
     assert [(c.claim.subject, round(c.probability, 6)) for c in found] == [("猫", 0.5), ("犬", 0.9)]
 
 
-PARTS = "The a two 3 red big dog dogs is are not and , . 's 😀 𠮷 e\u0301 猫 が は の 赤い 2匹 です 色 shapes \0 \r\n 　"
+PARTS = "The a two 3 red big dog dogs is are not and , . 's "
+PARTS += "😀 𠮷 e\u0301 猫 が は の 赤い 2匹 です 色 shapes \0 \r\n 　"
 TEXTS = st.lists(st.sampled_from([*PARTS.split(" "), " ", " ", " "]) | st.text(max_size=2), max_size=25).map(
     "".join
 )

@@ -34,6 +34,7 @@ def stored(store):
         CLEAN.replace("\n", "\r\n").encode("cp932"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "\ufeffsep=;\nVotes, May\n\n" + CLEAN.replace(",", " ; ").replace("winner", "Winner") + ";;;;\n",
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace("1,", "1.0,").replace("tie", "ＴＩＥ"),
     ],
 )

@@ -9,7 +9,8 @@ const coefficient = (value) => value.toFixed(3);
 
 function figure({ value, lower, upper }, format = share) {
   if (value == null) return "–";
-  return [h("strong", {}, format(value)), lower != null && h("small", {}, ` [${format(lower)}, ${format(upper)}]`)];
+  const interval = lower == null ? t("too few pairs to rely on") : `[${format(lower)}, ${format(upper)}]`;
+  return [h("strong", {}, format(value)), h("small", {}, interval)];
 }
 
 function table(headings, rows) {
