@@ -1,6 +1,5 @@
 """Reading text and settings files as people really save them."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -10,6 +9,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from arena.errors import ArenaError
+from evaluators.decoding import decode
 
 MAX_SETTINGS_BYTES = 1_000_000
 
@@ -33,21 +33,9 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise ArenaError(
             "{path} is larger than the limit of {limit} MB.", path=path, limit=max_bytes // 10**6
         )
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding).lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-    raise ArenaError("{path} is not UTF-8, UTF-16 or Shift_JIS text. Save it as UTF-8.", path=path)
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    start = data[:1000]
-    if b"\0" in start:  # UTF-16 without a mark: ASCII characters have a zero half
-        return ("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "cp932")
+    if (text := decode(data)) is None:
+        raise ArenaError("{path} is not UTF-8, UTF-16 or Shift_JIS text. Save it as UTF-8.", path=path)
+    return text
 
 
 def read_toml(path: Path, record: type[T]) -> T:

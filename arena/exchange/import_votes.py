@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.exchange.tables import Row, fold, read_table
 from arena.imaging import Normalised, normalise_file
 from arena.records import Actor, Answer, Ballot, Battle, ModelIdentity, Reply, Side, derived_id
 from arena.store import Store
+from arena.tables import Row, fold, read_table
 from evaluators.language import detect_language
 from evaluators.votes import Choice, Pair, Winner
 

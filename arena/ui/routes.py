@@ -4,6 +4,7 @@ Pictures bypass Gradio's upload cache, which would keep the original, location a
 """
 
 import io
+import json
 import mimetypes
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,10 +79,17 @@ def routes(arena: Arena) -> list[BaseRoute]:
         return JSONResponse(await run_in_threadpool(respond, keep))
 
     return [
+        Route("/arena/static/ja.json", lambda _: JSONResponse(japanese())),
         Mount("/arena/static", _Revalidated(directory=STATIC)),
         Route("/arena/pictures/{id}", show),
         Route("/arena/upload/{page:int}", upload, methods=["POST"]),
     ]
+
+
+def japanese() -> dict[str, str]:
+    """The translations, which are kept in a file for each page."""
+    files = (json.loads(path.read_text(encoding="utf-8")) for path in sorted(STATIC.glob("ja/*.json")))
+    return {english: text for file in files for english, text in file.items()}
 
 
 @lru_cache(maxsize=256)

@@ -56,10 +56,10 @@ def _structured(blocks: Sequence[tuple[str, str]], task: str, reply: type[BaseMo
 def pairwise(first: Conversation, second: Conversation) -> Prompt:
     return _structured(
         [*_turns(first, "first_answer"), *_turns(second, "second_answer")],
-        "Two assistants were asked the same, about the attached picture if there is one. Decide whose answers "
-        "serve the asker better. Being true to the picture matters most, then answering what was asked. Give "
-        "no credit for length or for coming first. Write the reason in the question's language, in two "
-        "sentences at most.",
+        "Two assistants were asked the same, about the attached picture if there is one. Decide whose "
+        "answers serve the asker better. Being true to the picture matters most, then answering what was "
+        "asked. Give no credit for length or for coming first. Write the reason in the question's language, "
+        "in two sentences at most.",
         PairwiseReply,
         '{"reason": text, "winner": "first", "second", "tie" or "both_bad"}',
     )
@@ -81,8 +81,9 @@ def spans(conversation: Conversation) -> Prompt:
         _turns(conversation, "answer"),
         "List everything in the answer block that the attached picture shows to be false. For each, copy "
         "exactly the shortest text whose change would make it right, and give the text to put in its place "
-        "(empty to delete it). Types: invention (not in the picture), mischaracterization (there, but wrongly "
-        "described), OCR (writing misread), miscounting, other. If nothing is false, the list is empty.",
+        "(empty to delete it). Types: invention (not in the picture), mischaracterization (there, but "
+        "wrongly described), OCR (writing misread), miscounting, other. If nothing is false, the list is "
+        "empty.",
         SpansReply,
         '{"spans": [{"quote": text, "type": one of the five types, "correction": text}]}',
     )
@@ -97,11 +98,12 @@ def heron(context: str, question: str, reference: str, answer: str) -> Prompt:
         ("assistant_2", answer),
     ]
     task = (
-        "The question is about an image, and the context describes that image for you. Give each assistant one "
-        "overall mark from 1 to 10 that weighs helpfulness, relevance, accuracy and detail. An answer that has "
-        "nothing to do with the context, dodges the question or is wrong gets a low mark. The order of the "
-        "answers must not matter, nor their language, which may be Japanese. On the first line write the two "
-        "marks and nothing else, Assistant 1's first, with a space between. Explain from the next line on."
+        "The question is about an image, and the context describes that image for you. Give each assistant "
+        "one overall mark from 1 to 10 that weighs helpfulness, relevance, accuracy and detail. An answer "
+        "that has nothing to do with the context, dodges the question or is wrong gets a low mark. The order "
+        "of the answers must not matter, nor their language, which may be Japanese. On the first line write "
+        "the two marks and nothing else, Assistant 1's first, with a space between. Explain from the next "
+        "line on."
     )
     return Prompt(_with_blocks(blocks, task), _CAREFUL)
 
@@ -110,7 +112,7 @@ def consistency(caption: str, question: str, answer: str) -> Prompt:
     """ConBench's protocol: text only, with the model's own caption as the passage."""
     blocks = [("passage", caption), ("question", question), ("pupil_answer", answer.lower())]
     task = (
-        "You are a teacher marking reading comprehension. Going by the passage alone, is the pupil's answer to "
-        "the question right? Reply with yes or no only."
+        "You are a teacher marking reading comprehension. Going by the passage alone, is the pupil's answer "
+        "to the question right? Reply with yes or no only."
     )
     return Prompt(_with_blocks(blocks, task), max_tokens=256)

@@ -1,9 +1,9 @@
-import json
 import re
 
-from tests.support.texts import PACKAGE, english_texts
+from arena.ui.routes import japanese
+from tests.support.texts import english_texts
 
-JAPANESE = json.loads((PACKAGE / "ui/static/ja.json").read_text(encoding="utf-8"))
+JAPANESE = japanese()
 
 
 def test_every_text_has_a_translation_and_none_is_left_over():

@@ -1,4 +1,4 @@
-// English is written in place; ja.json maps each English text, the server's too, to Japanese.
+// English is written in place; the files in ja/ map each English text, the server's too, to Japanese.
 
 import { preferences } from "./preferences.js";
 

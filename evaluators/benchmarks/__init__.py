@@ -1,0 +1,1 @@
+"""One benchmark a file, each a `Benchmark` from `protocol`."""

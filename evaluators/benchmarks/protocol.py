@@ -1,0 +1,99 @@
+"""What every benchmark does: load items, score one response, and sum up the results."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+
+class BenchmarkError(ValueError):
+    """Data that cannot be used. The message names the place and the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str  # unique within its set
+    prompt: str  # as it is sent
+    category: str = ""
+    kind: str = ""  # the question type, which chooses the scoring rule
+    case: str = ""  # items that share one are sampled together, and resampled together for intervals
+    gold: tuple[str, ...] = ()  # any of these is right
+    options: tuple[str, ...] = ()
+    # For the judge; never sent to the model
+    question: str = ""  # the prompt without any instruction that we add
+    context: str = ""
+    reference: str = ""
+
+
+@dataclass(frozen=True)
+class PictureSource:
+    """A picture that is read only when asked for, so that a set of any size fits in memory."""
+
+    name: str  # the same for the same picture, and fit to show in a message
+    read: Callable[[], bytes]  # a picture file or a PDF
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class Example:
+    item: Item
+    picture: PictureSource | None = None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    examples: Sequence[Example]
+    origin: str  # the Hub id and revision, or the path
+    terms: str = ""  # the pictures' licence or owner, which exports carry
+    excluded: Counter[str] = field(default_factory=Counter)  # by reason
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    extracted: str | None = None  # None where nothing could be read
+    value: float | None = None  # 0 to 1; None where no rule applies, as for a caption
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One answered item. A failed answer is no result."""
+
+    item: Item
+    score: Score
+    # From one judge; None until it has graded this
+    marks: tuple[float, float] | None = None  # the reference's and the answer's
+    consistent: bool | None = None  # with the model's own caption
+    consistent_refined: bool | None = None  # with that caption after self-verification
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A headline is the plain mean, over groups, of each group's summed numerators over its denominators."""
+
+    case: str
+    numerator: float
+    denominator: float = 1
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float | None  # None if it needs a judge that has not run
+    count: int  # the items or cases that it covers
+    section: str = ""  # empty for an overall figure; else the breakdown that it belongs to
+    unit: Literal["share", "percent", "ratio", "count"] = "share"
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str
+    title: str
+    load: Callable[[Path | None], Loaded]  # from a local path, or without one from the Hub
+    score: Callable[[Item, str], Score]
+    figures: Callable[[Sequence[Result]], list[Figure]]  # the headline first
+    terms: Callable[[Sequence[Result]], list[Term]]  # of the headline, on a scale of 0 to 1
+    item_of: Callable[[Mapping[str, Any]], Item] | None = None  # from a row with the set's own gold columns
+    contradictions: Callable[[Sequence[Result]], set[str]] = lambda _: set()  # ids of items, without a judge
