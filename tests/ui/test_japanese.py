@@ -11,5 +11,5 @@ def test_every_text_has_a_translation_and_none_is_left_over():
 
 
 def test_translations_keep_their_placeholders():
-    for english, japanese in JAPANESE.items():
-        assert set(re.findall(r"\{\w+\}", japanese)) == set(re.findall(r"\{\w+\}", english)), english
+    for english, translated in JAPANESE.items():
+        assert set(re.findall(r"\{\w+\}", translated)) == set(re.findall(r"\{\w+\}", english)), english
