@@ -1,8 +1,14 @@
-"""A few SVG primitives. Each returns markup, so drawings are built by joining strings."""
+"""A few SVG primitives and their rasteriser. Primitives return markup, so drawings are joined strings."""
 
-from collections.abc import Iterable
+import io
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from zlib import crc32
+
+from PIL import Image
 
 WIDTH, HEIGHT = 1500, 1000
 FONT = "Noto Sans CJK JP"
@@ -99,3 +105,38 @@ def document(*layers: str, mark_colour: str) -> str:
     """The whole picture, with a corner mark so that nobody takes it for a photograph."""
     mark = text(WIDTH - 24, HEIGHT - 11, "Illustration / イラスト", 15, mark_colour, text_anchor="end")
     return element("svg", *layers, mark, width=WIDTH, height=HEIGHT, font_family=FONT)
+
+
+def find_chromium() -> str:
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if found := shutil.which(name):
+            return found
+    raise SystemExit("Chromium is not on PATH. On Debian or Ubuntu: apt install chromium")
+
+
+def require_font() -> None:
+    """Chromium would silently fall back to another font, or to empty boxes."""
+    if not shutil.which("fc-list"):
+        raise SystemExit(f"fc-list is needed to find the font {FONT}. Install fontconfig.")
+    if subprocess.run(["fc-list", "--quiet", FONT], check=False).returncode:
+        raise SystemExit(f"The font {FONT} is missing. On Debian or Ubuntu: apt install fonts-noto-cjk")
+
+
+@contextmanager
+def rasteriser(width: int, height: int) -> Iterator[Callable[[str], Image.Image]]:
+    """A function from SVG markup to a picture of this size, drawn twice as large for smooth edges."""
+    from playwright.sync_api import sync_playwright
+
+    require_font()
+    chromium = find_chromium()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=2)
+
+        def rasterise(svg: str) -> Image.Image:
+            page.set_content(f'<html lang="ja"><body style="margin:0;overflow:hidden">{svg}</body></html>')
+            large = Image.open(io.BytesIO(page.screenshot(timeout=120_000)))
+            return large.convert("RGB").resize((width, height), Image.Resampling.LANCZOS)
+
+        yield rasterise
+        browser.close()
