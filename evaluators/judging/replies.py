@@ -125,6 +125,12 @@ def read_heron(text: str) -> Verdict | None:
     return Verdict(rest.strip(), score=float(marks[1]), reference_score=float(marks[0]))
 
 
-def read_consistency(text: str) -> Verdict | None:
+def read_yes_no(text: str) -> str | None:
+    """The first whole word that is either."""
     word = re.search("(?<![a-z])(yes|no)(?![a-z])", text.lower())
-    return Verdict(consistent=word[1] == "yes") if word else None
+    return word[1] if word else None
+
+
+def read_consistency(text: str) -> Verdict | None:
+    word = read_yes_no(text)
+    return Verdict(consistent=word == "yes") if word else None

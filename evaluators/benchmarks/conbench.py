@@ -1,0 +1,178 @@
+"""ConBench: one fact about a picture, asked as yes/no, as a choice, as a short answer and as a caption."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from evaluators.benchmarks import tally
+from evaluators.benchmarks.conbench_figures import (
+    CAPTION,
+    CHOICES,
+    SHORT,
+    TYPES,
+    YES_NO,
+    contradictions,
+    figures,
+    terms,
+)
+from evaluators.benchmarks.files import existing, search
+from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Example, Item, Loaded, Score
+from evaluators.benchmarks.rows import Row, Values, at, collect, json_rows, optional, text
+from evaluators.benchmarks.tables import from_hub, from_parquet
+from evaluators.judging.replies import read_yes_no
+
+REPOSITORY = "ConBench/ConBench_D"
+DOCUMENTED_CASES = 1000
+TERMS = "From MME, SEED-Bench, MMBench and MMMU through ConBench (Zhang et al.); their owners' terms apply."
+FIELDS = {**TYPES, CAPTION: "caption"}  # in the order of a case, each with its ending for ids
+_APPENDED = {
+    CHOICES: " Please output like letters) corresponding text.",
+    CAPTION: " Please output only in a paragraph.",
+}
+_SPELLINGS = {field.lower(): field for field in FIELDS}
+_GOLDS = {YES_NO: ("yes", "no"), CHOICES: ("a", "b", "c", "d")}
+_FILE_PREFIX = "output_w_caption_"
+_CASE = re.compile(r"[^/]*/(\d+)/(.*)", re.DOTALL)  # category, position and the picture's file name
+
+
+def item_of(row: Values) -> Item:
+    name, category = text(row, "id").strip(), optional(row, "category")
+    # Picture names may repeat across categories.
+    picture = f"{category}/{image}" if (image := optional(row, "image_id")) else ""
+    return _item(row, name, category, optional(row, "case") or picture or name)
+
+
+def _item(row: Values, name: str, category: str, case: str) -> Item:
+    kind, question = _field(row), optional(row, "question")
+    gold = () if kind == CAPTION else (text(row, "answer").strip(),)
+    if kind in _GOLDS and gold[0].lower() not in _GOLDS[kind]:
+        raise BenchmarkError(f"The answer {gold[0]} to a {kind} question is not {' or '.join(_GOLDS[kind])}.")
+    return Item(name, question + _APPENDED.get(kind, ""), category, kind, case, gold, question=question)
+
+
+def _field(row: Values) -> str:
+    written = text(row, "question_field").strip()
+    if written.lower() not in _SPELLINGS:
+        raise BenchmarkError(f"The question_field {written} is not one of {', '.join(FIELDS)}.")
+    return _SPELLINGS[written.lower()]
+
+
+def load(path: Path | None) -> Loaded:
+    path = path and existing(path)
+    if path and (files := search(path, f"{_FILE_PREFIX}*.json", depth=2)):
+        return _read_cases([case for file in files for case in _file_cases(file)], str(path), tuple(FIELDS))
+    source = from_parquet(path, "test") if path else from_hub(REPOSITORY, "test")
+    if source is None:
+        raise BenchmarkError(f"{path} should hold CATEGORY/{_FILE_PREFIX}CATEGORY.json, or Parquet files.")
+    cases: dict[tuple[str, str], list[Row]] = {}
+    captioned = False
+    for row in source.rows:
+        with at(row):
+            key = optional(row.values, "category"), text(row.values, "image_id")
+            captioned |= _field(row.values) == CAPTION
+        cases.setdefault(key, []).append(row)
+    found = [(category, image, rows) for (category, image), rows in cases.items()]
+    return _read_cases(found, source.origin, tuple(FIELDS if captioned else TYPES))
+
+
+Case = tuple[str, str, list[Row]]  # category, the picture's name, and its rows
+
+
+def _file_cases(file: Path) -> list[Case]:
+    """A case ends where the picture changes or a field repeats, so one lost row spoils only its own."""
+    cases: list[Case] = []
+    seen: set[str] = set()
+    for row in json_rows(file):
+        with at(row):
+            image, field = text(row.values, "image"), _field(row.values)
+        if not cases or cases[-1][1] != image or field in seen or CAPTION in seen:
+            cases.append((file.stem.removeprefix(_FILE_PREFIX), image, []))
+            seen = set()
+        seen.add(field)
+        cases[-1][2].append(row)
+    return cases
+
+
+def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> Loaded:
+    examples: list[Example] = []
+    excluded: list[str] = []
+    for category, within in tally.grouped(cases, lambda case: case[0]).items():
+        folder = re.sub(r"[/\\]", "_", category) or tally.UNCATEGORISED
+        for position, (_, image, rows) in enumerate(within, 1):
+            by_field = {_field(row.values): row for row in rows}
+            if not len(rows) == len(by_field) == len(fields):
+                excluded += ["incomplete case"] * len(rows)
+                continue
+            with at(rows[0]):
+                picture = rows[0].picture("image")
+            if picture is None:
+                excluded += ["no picture"] * len(rows)
+                continue
+            for field in fields:
+                with at(row := by_field[field]):
+                    text(row.values, "question")
+                    name, case = f"{folder}/{position}/{FIELDS[field]}", f"{folder}/{position}/{image}"
+                    examples.append(Example(_item(row.values, name, category, case), picture))
+    notes = (
+        [] if CAPTION in fields else ["This source has no caption prompts, so it cannot give ConScore[C]."]
+    )
+    documented = DOCUMENTED_CASES * len(fields)
+    return collect(examples, origin, TERMS, excluded=excluded, documented=documented, notes=notes)
+
+
+def score(item: Item, response: str) -> Score:
+    if item.kind == CAPTION:
+        return Score()
+    if item.kind == SHORT:
+        answer = _collapsed(response.replace("\n", ""))
+        return Score(answer or None, float(any(_similar(_collapsed(gold), answer) for gold in item.gold)))
+    found = read_yes_no(response) if item.kind == YES_NO else _read_choice(response)
+    return Score(found, float(found is not None and found.lower() in map(str.lower, item.gold)))
+
+
+def _read_choice(response: str) -> str | None:
+    first = re.search("[a-z0-9]+", response.lower())
+    return first[0].upper() if first and first[0] in _GOLDS[CHOICES] else None
+
+
+def _collapsed(written: str) -> str:
+    return " ".join(written.lower().split())
+
+
+def _similar(gold: str, answer: str) -> bool:
+    """Similarity above 0.4, in whole numbers so that exactly 0.4 fails."""
+    from rapidfuzz.distance import Levenshtein
+
+    return 5 * Levenshtein.distance(gold, answer) < 3 * max(len(gold), len(answer))
+
+
+def official_files(answered: Iterable[tuple[Item, str]]) -> dict[str, str]:
+    """`CATEGORY.txt` for the authors' scorer, which goes by line position and so needs all four answers."""
+    cases = tally.grouped(answered, lambda pair: pair[0].case)
+    files: dict[str, str] = {}
+    for case in sorted(cases, key=lambda case: _position_and_picture(case)[0]):
+        by_field = {item.kind: (item, response) for item, response in cases[case]}
+        if by_field.keys() == FIELDS.keys():
+            category = re.sub(r"[^\w-]", "_", cases[case][0][0].category) or tally.UNCATEGORISED
+            lines = "".join(_official_line(*by_field[field]) for field in FIELDS)
+            files[f"{category}.txt"] = files.get(f"{category}.txt", "") + lines
+    return files
+
+
+def _position_and_picture(case: str) -> tuple[int, str]:
+    parts = _CASE.fullmatch(case)
+    return (int(parts[1]), parts[2]) if parts else (0, case)
+
+
+def _official_line(item: Item, response: str) -> str:
+    question = item.prompt.removesuffix(_APPENDED.get(item.kind, ""))
+    cells = (
+        _position_and_picture(item.case)[1],
+        question,
+        "".join(item.gold[:1]),
+        re.sub("[\r\n]", "", response),
+    )
+    return "\t".join(re.sub("[\t\r\n]", " ", cell) for cell in cells) + "\n"
+
+
+BENCHMARK = Benchmark("conbench", "ConBench", load, score, figures, terms, item_of, contradictions)

@@ -1,0 +1,18 @@
+"""Heron-Bench's protocol on any folder in its layout."""
+
+from pathlib import Path
+
+from evaluators.benchmarks import heron
+from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Loaded
+
+
+def load(path: Path | None) -> Loaded:
+    if path is None:
+        raise BenchmarkError(
+            "The complex diagram set is not published. With --source, give a folder that holds "
+            f"{heron.QUESTIONS}, {heron.REFERENCES} and images."
+        )
+    return heron.read_set(heron.local_source(path), terms="", need_pictures=True)
+
+
+BENCHMARK = Benchmark("diagrams", "Complex diagrams", load, heron.score, heron.figures, heron.terms)

@@ -1,0 +1,170 @@
+"""Japanese Heron-Bench: a judge marks each answer beside a reference, from a description of the picture."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evaluators.benchmarks import tally
+from evaluators.benchmarks.files import Folder, existing
+from evaluators.benchmarks.jdocqa_answers import containment
+from evaluators.benchmarks.protocol import (
+    Benchmark,
+    BenchmarkError,
+    Example,
+    Figure,
+    Item,
+    Loaded,
+    PictureSource,
+    Result,
+    Score,
+    Term,
+)
+from evaluators.benchmarks.rows import Row, Source, alternatives, at, cell, collect, json_rows, optional, text
+from evaluators.benchmarks.tables import from_hub, from_parquet
+
+REPOSITORY = "Silviase/Japanese-Heron-Bench"
+DOCUMENTED = 103
+TERMS = (
+    "Each picture has its own owner and terms (CC BY 2.0, CC0, public domain, Studio Ghibli's and others), "
+    "listed in LICENCE.md of Japanese Heron-Bench (Turing Inc.)."
+)
+QUESTIONS, REFERENCES = "questions_ja.jsonl", "answers_gpt4.jsonl"
+_REFERENCE_MODEL = "gpt-4-0125-preview"
+
+
+def load(path: Path | None) -> Loaded:
+    source = from_hub(REPOSITORY, "train") if path is None else local_source(path)
+    # Answers made elsewhere can be judged without the pictures, which are a separate download.
+    return read_set(source, TERMS, need_pictures=False, documented=DOCUMENTED)
+
+
+def local_source(path: Path) -> Source:
+    """Rows of the local layout take the Hub's shape, with the reference under `reference`."""
+    path = existing(path)
+    folder = Folder(path if path.is_dir() else path.parent)
+    questions = folder.find(QUESTIONS) if path.is_dir() else None
+    if not questions and (source := from_parquet(path, "train")):
+        return source
+    if not questions and path.is_dir():
+        raise BenchmarkError(f"{path} should hold {QUESTIONS}, {REFERENCES} and images, or Parquet files.")
+    rows = json_rows(questions or path)
+    answers = folder.find(REFERENCES)
+    if not answers and not any(row.values.get("answer") is not None for row in rows):
+        raise BenchmarkError(f"{folder.root} has no {REFERENCES}, which holds the reference answers.")
+    references = _references(answers) if answers else {}
+    joined = []
+    for row in rows:
+        with at(row):
+            reference = references.get(text(row.values, "question_id").strip(), "")
+        joined.append(replace(row, values={**row.values, "reference": reference}))
+    return Source(joined, str(path))
+
+
+def _references(file: Path) -> dict[str, str]:
+    references: dict[str, str] = {}
+    for row in json_rows(file):
+        with at(row):
+            if (name := text(row.values, "question_id").strip()) in references:
+                raise BenchmarkError(f"Question {name} already has a reference.")
+            cell(row.values, "text")
+            references[name] = optional(row.values, "text")
+    return references
+
+
+def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int | None = None) -> Loaded:
+    examples, excluded, missing = [], [], 0
+    for row in source.rows:
+        with at(row):
+            item = _item(row)
+            cell(row.values, "image")
+            if not (item.reference or item.gold):
+                excluded.append("no reference answer")
+                continue
+            try:
+                picture = _picture(row)
+            except BenchmarkError as error:
+                if need_pictures:
+                    raise
+                picture = _absent(optional(row.values, "image") or row.place, f"{row.place}: {error}")
+                missing += 1
+        examples.append(Example(item, picture))
+    notes = (
+        [f"{missing:,} questions lack their picture, so they can be judged but not run."] if missing else []
+    )
+    return collect(examples, source.origin, terms, excluded=excluded, documented=documented, notes=notes)
+
+
+def _item(row: Row) -> Item:
+    values = row.values
+    name, question = text(values, "question_id").strip(), text(values, "text")
+    gold: tuple[str, ...] = ()
+    if isinstance(values.get("answer"), Mapping):  # the Hub's answers, by model
+        cell(values["answer"], _REFERENCE_MODEL)
+        reference = optional(values["answer"], _REFERENCE_MODEL)
+    else:
+        if "reference" not in values:
+            cell(values, "answer")
+        reference, gold = optional(values, "reference"), alternatives(values, "answer")
+    context = text(values, "context") if reference else optional(values, "context")
+    category = optional(values, "category")
+    category = "conv" if category == "conversation" else category
+    return Item(name, question, category, "", name, gold, (), question, context, reference)
+
+
+def _picture(row: Row) -> PictureSource:
+    if (picture := row.picture("image", "images")) is None:
+        raise BenchmarkError("The column image is empty.")
+    if picture is row.values["image"]:  # a table repeats the picture for each question on it
+        return replace(picture, name=f"picture {hashlib.sha256(picture.read()).hexdigest()[:16]}")
+    return picture
+
+
+def _absent(name: str, complaint: str) -> PictureSource:
+    def read() -> bytes:
+        raise BenchmarkError(complaint)
+
+    return PictureSource(name, read)
+
+
+def score(item: Item, response: str) -> Score:
+    return containment(item.gold, response) if item.gold else Score()
+
+
+def ratio_figures(results: Sequence[Result], section: str = "category") -> list[Figure]:
+    """Ratios of mean marks, not means of ratios. An ungraded answer is left out, and counted."""
+    judged = [result for result in results if result.item.reference or result.marks]
+    graded = sum(result.marks is not None for result in judged)
+    categories = [_ratio(name, within, section) for name, within in tally.by_category(judged).items()]
+    pooled = _ratio("pooled_ratio", judged)
+    headline = tally.mean([each.value for each in categories or [pooled] if each.value is not None])
+    return [
+        Figure("ratio", headline, graded, unit="ratio"),
+        pooled,
+        Figure("ungraded", len(judged) - graded, len(judged), unit="count"),
+        *categories,
+    ]
+
+
+def _ratio(name: str, results: Sequence[Result], section: str = "") -> Figure:
+    marks = [result.marks for result in results if result.marks]
+    reference, answer = sum(pair[0] for pair in marks), sum(pair[1] for pair in marks)
+    return Figure(name, answer / reference if reference else None, len(marks), section, "ratio")
+
+
+def figures(results: Sequence[Result]) -> list[Figure]:
+    contains = tally.mean_score("contains_answer", results)
+    return [*ratio_figures(results), *([contains, tally.unreadable(results)] if contains.count else [])]
+
+
+def terms(results: Sequence[Result]) -> list[Term]:
+    marked = [
+        Term(result.item.case, result.marks[1], result.marks[0], result.item.category or tally.UNCATEGORISED)
+        for result in results
+        if result.marks
+    ]
+    has_ratio = {term.group for term in marked if term.denominator}
+    return [term for term in marked if term.group in has_ratio]
+
+
+BENCHMARK = Benchmark("heron", "Japanese Heron-Bench", load, score, figures, terms)

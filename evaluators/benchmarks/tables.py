@@ -1,0 +1,113 @@
+"""Tables from the Hub or from local Parquet. Both are memory-mapped, and pictures stay on disk until read."""
+
+import glob
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from evaluators.benchmarks.files import Folder, search
+from evaluators.benchmarks.protocol import BenchmarkError, PictureSource
+from evaluators.benchmarks.rows import Row, Source, lower_keys
+
+_SPLIT = re.compile(r"(?<![a-z])(train|validation|dev|test)(?![a-z])")
+_ROWS_AT_A_TIME = 16  # while Parquet is converted, since a row may hold several large pictures
+
+
+def from_hub(repository: str, split: str, configs: Sequence[str | None] = (None,)) -> Source:
+    import datasets
+
+    rows: list[Row] = []
+    revision = ""
+    for config in configs:
+        try:
+            dataset = datasets.load_dataset(repository, config, split=split)
+        except Exception as error:  # the Hub's client, its HTTP library and Arrow share no base class
+            raise BenchmarkError(_remedy(repository, error)) from error
+        rows += _rows(dataset, f"{repository} {config}" if config else repository, None)
+        # `datasets` names a cache folder after the commit, so this is known offline too.
+        revision = Path(dataset.cache_files[0]["filename"]).parent.name if dataset.cache_files else ""
+    return Source(rows, f"{repository}@{revision}" if re.fullmatch("[0-9a-f]{40}", revision) else repository)
+
+
+def _remedy(repository: str, error: Exception) -> str:
+    from datasets.exceptions import DatasetNotFoundError
+
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if isinstance(error, DatasetNotFoundError) or status in (401, 403):
+        return (
+            f"The Hub refused {repository}, which is gated, private or gone. Accept its terms on its Hub page "
+            "and set HF_TOKEN, or give a local copy with --source."
+        )
+    return (
+        f"{repository} could not be loaded from the Hub ({_cause(error)}). Check the connection, HF_ENDPOINT "
+        "and HF_HUB_OFFLINE, or give a local copy with --source."
+    )
+
+
+def from_parquet(path: Path, split: str) -> Source | None:
+    """A file, or one split of a folder laid out like the Hub repository; None if there is no Parquet."""
+    files = search(path, "*.parquet", depth=3)
+    if not files:
+        return None
+    if path.is_dir():
+        splits = {file: _SPLIT.findall(file.relative_to(path).as_posix().lower()) for file in files}
+        files = [file for file in files if split in splits[file]] or [f for f in files if not splits[f]]
+        if not files:
+            raise BenchmarkError(f"{path} has no {split} split. To use another, give its Parquet file.")
+    folder = Folder(path if path.is_dir() else path.parent)
+    return Source([row for file in files for row in _parquet_rows(file, folder)], str(path))
+
+
+def _parquet_rows(file: Path, folder: Folder) -> list[Row]:
+    import datasets
+    import pyarrow.parquet
+
+    datasets.disable_progress_bars()
+    try:
+        if not pyarrow.parquet.read_metadata(file).num_rows:
+            return []
+        dataset = datasets.Dataset.from_parquet(glob.escape(str(file)), batch_size=_ROWS_AT_A_TIME)
+    except Exception as error:  # as for the Hub
+        raise BenchmarkError(f"{file} cannot be read as Parquet ({_cause(error)}).") from error
+    return _rows(dataset, str(file), folder)
+
+
+def _cause(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def _rows(dataset: Any, label: str, folder: Folder | None) -> list[Row]:
+    places = [f"{label}, row {index + 1}" for index in range(len(dataset))]
+    columns = {name: _cells(dataset.data.column(name), name, places) for name in dataset.column_names}
+    return [
+        Row(place, lower_keys({name: cells[index] for name, cells in columns.items()}), folder)
+        for index, place in enumerate(places)
+    ]
+
+
+def _cells(column: Any, name: str, places: list[str]) -> list[Any]:
+    from pyarrow import types
+
+    paths = [None] * len(column)
+    if types.is_struct(column.type):
+        fields = dict(zip((field.name for field in column.type), column.flatten(), strict=True))
+        if "bytes" in fields:  # an image column, which may hold a path instead
+            column = fields["bytes"]
+            paths = fields["path"].to_pylist() if "path" in fields else paths
+            return _pictures(column, name, places, paths)
+    if types.is_binary(column.type) or types.is_large_binary(column.type):
+        return _pictures(column, name, places, paths)
+    return list(column.to_pylist())
+
+
+def _pictures(column: Any, name: str, places: list[str], paths: list[Any]) -> list[Any]:
+    return [
+        PictureSource(f"{places[index]}, {name}", partial(_bytes_at, column, index)) if held else paths[index]
+        for index, held in enumerate(column.is_valid().to_pylist())
+    ]
+
+
+def _bytes_at(column: Any, index: int) -> bytes:
+    return bytes(column[index].as_py())

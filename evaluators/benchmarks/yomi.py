@@ -1,0 +1,199 @@
+"""YOMI-Bench: how Japanese is read aloud, asked in five wordings and with no picture."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from evaluators.benchmarks import tally
+from evaluators.benchmarks import yomi_answers as answers
+from evaluators.benchmarks.files import existing, search
+from evaluators.benchmarks.protocol import (
+    Benchmark,
+    BenchmarkError,
+    Example,
+    Figure,
+    Item,
+    Loaded,
+    Result,
+    Score,
+    Term,
+)
+from evaluators.benchmarks.rows import Values, at, collect, json_rows, optional, text
+from evaluators.judging.replies import read_yes_no
+
+READING = ("kanji_reading_prediction/single", "kanji_reading_prediction/multiple")
+SELECTION = ("rhyme_selection/kanji", "rhyme_selection/hiragana")
+GENERATION = "rhyme_generation"
+CHECKING = ("kanji_reading_qa/single", "kanji_reading_qa/multiple")  # released, but not in the paper's table
+PUBLISHED = (*READING, *SELECTION, GENERATION)
+TASKS = (*PUBLISHED, *CHECKING)
+WORDINGS = 5
+DOCUMENTED_KANJI = 100
+_ID = re.compile(r"[a-z_/]+/wording([0-4])/\d+")
+
+
+def wording_of(item: Item) -> str:
+    """From "0" to "4"; empty for a row that was not loaded from the release."""
+    parts = _ID.fullmatch(item.id)
+    return parts[1] if parts else ""
+
+
+def item_of(row: Values) -> Item:
+    name, written = text(row, "id").strip(), text(row, "task")
+    if (task := _task_of(written)) is None:
+        raise BenchmarkError(f"The task {written} is not one of {', '.join(TASKS)}.")
+    return _item(row, name, task, optional(row, "case") or name)
+
+
+def _task_of(folder: str) -> str | None:
+    path = "/" + folder.strip().replace("\\", "/").rstrip("/").lower()
+    return next((task for task in TASKS if path.endswith(f"/{task}")), None)
+
+
+def _item(row: Values, name: str, task: str, case: str) -> Item:
+    prompt = text(row, "input")
+    # Generation's output is only an example, so it is shown but never compared.
+    gold = optional(row, "output") if task == GENERATION else text(row, "output").strip()
+    options: tuple[str, ...] = ()
+    if task in SELECTION:
+        if gold not in ("0", "1", "2", "3"):
+            raise BenchmarkError(f"The output {gold} is not an option's index, from 0 to 3.")
+        gold, options = answers.LETTERS[int(gold)], answers.listed_options(prompt)
+    elif task in CHECKING and gold.lower() not in ("yes", "no"):
+        raise BenchmarkError(f"The output {gold} is not Yes or No.")
+    elif task == GENERATION and not answers.is_kana(answers.asked_word(prompt)):
+        raise BenchmarkError("The input has no kana word in its first 「」.")
+    return Item(name, prompt, task.replace("/", "_"), task, case, (gold,) if gold else (), options, prompt)
+
+
+def load(path: Path | None) -> Loaded:
+    if path is None:
+        raise BenchmarkError(
+            "YOMI-Bench is not on the Hub. Clone github.com/benchmark-release/YOMI-Bench, "
+            "and give its folder with --source."
+        )
+    path = existing(path)
+    tasks = tally.grouped(search(path, "*_[0-4].jsonl", depth=5), lambda f: _task_of(str(f.parent)) or "")
+    examples: list[Example] = []
+    notes = [f"The task {task} was not found." for task in PUBLISHED if task not in tasks]
+    for task in (task for task in TASKS if task in tasks):
+        wordings = [_read_file(task, file) for file in _one_a_wording(tasks[task])]
+        notes += _oddities(task, wordings)
+        examples += (Example(item) for items in wordings for item in items)
+    if not tasks.keys() & set(TASKS):
+        raise BenchmarkError(f"{path} has no task folder, such as {GENERATION}, with files like x_0.jsonl.")
+    return collect(examples, str(path), terms="", notes=notes)
+
+
+def _one_a_wording(files: list[Path]) -> list[Path]:
+    wordings = tally.grouped(files, lambda file: file.stem[-1])
+    for first, *others in wordings.values():
+        if others:
+            raise BenchmarkError(f"{first} and {others[0]} are the same wording. Keep one of them.")
+    return [wordings[wording][0] for wording in sorted(wordings)]
+
+
+def _read_file(task: str, file: Path) -> list[Item]:
+    items = []
+    for number, row in enumerate(json_rows(file)):
+        with at(row):
+            items.append(
+                _item(row.values, f"{task}/wording{file.stem[-1]}/{number}", task, f"{task}/{number}")
+            )
+    return items
+
+
+def _oddities(task: str, wordings: list[list[Item]]) -> list[str]:
+    notes = []
+    if len(wordings) != WORDINGS:
+        notes.append(f"{task} has {len(wordings)} of the {WORDINGS} wordings.")
+    if len({tuple(item.gold for item in items) for items in wordings}) > 1:
+        notes.append(f"The wordings of {task} do not list the same answers in the same order.")
+    if task in READING:
+        kanji = len(set(_kanji_by_case([item for items in wordings for item in items]).values()))
+        if kanji != DOCUMENTED_KANJI:
+            notes.append(f"{task} has {kanji} kanji, where the full set has {DOCUMENTED_KANJI}.")
+    return notes
+
+
+def score(item: Item, response: str) -> Score:
+    if item.kind == GENERATION:
+        word = answers.asked_word(item.prompt)
+        found = answers.read_rhyme(response, word)
+        offered = found is not None and found != word and answers.is_kana(found)
+        return Score(found, float(offered and answers.vowels(found or "") == answers.vowels(word)))
+    if item.kind in SELECTION:
+        found = answers.read_selection(response, item.options)
+        return Score(found, float(found in item.gold))
+    found = answers.read_reading(response) if item.kind in READING else read_yes_no(answers.folded(response))
+    return Score(found, float(any(found == answers.folded(gold).lower() for gold in item.gold)))
+
+
+def _kanji_by_case(items: Sequence[Item]) -> dict[str, str]:
+    """Any wording may name the kanji. Where none does, the case stands for a kanji of its own."""
+    kanji: dict[str, str] = {}
+    for item in items:
+        if not kanji.get(item.case):
+            kanji[item.case] = answers.asked_kanji(item.prompt)
+    return {case: character or case for case, character in kanji.items()}
+
+
+def _wording_terms(task: str, results: list[Result]) -> list[list[Term]]:
+    """Weighted so that each wording's denominators add up to 1, with an equal part for each kanji."""
+    kanji = _kanji_by_case([result.item for result in results]) if task in READING else {}
+    wordings = []
+    for within in tally.grouped(results, lambda result: wording_of(result.item)).values():
+        units = [kanji.get(result.item.case, "") for result in within]
+        sizes = Counter(units)
+        weights = [1 / (len(sizes) * sizes[unit]) for unit in units]
+        pairs = zip(within, weights, strict=True)
+        wordings.append(
+            [Term(r.item.case, (r.score.value or 0) * weight, weight, task) for r, weight in pairs]
+        )
+    return wordings
+
+
+def _tasks(results: Sequence[Result]) -> dict[str, list[Result]]:
+    tasks = tally.grouped(results, lambda result: result.item.kind)
+    return {task: tasks[task] for task in TASKS if task in tasks}
+
+
+def _in_headline(tasks: dict[str, list[Result]]) -> list[str]:
+    return [task for task in tasks if task in PUBLISHED] or list(tasks)
+
+
+def terms(results: Sequence[Result]) -> list[Term]:
+    tasks = _tasks(results)
+    return [
+        term for task in _in_headline(tasks) for part in _wording_terms(task, tasks[task]) for term in part
+    ]
+
+
+def figures(results: Sequence[Result]) -> list[Figure]:
+    tasks = _tasks(results)
+    means, found, spreads = {}, [], []
+    for task, within in tasks.items():
+        name = task.replace("/", "_")
+        scores = [_weighted_mean(part) for part in _wording_terms(task, within)]
+        means[task] = sum(scores) / len(scores)
+        found.append(Figure(name, means[task], len(within), "task"))
+        if len(scores) > 1:
+            spreads.append(Figure(name, max(scores) - min(scores), len(within), "spread"))
+    counted = _in_headline(tasks)
+    headline = Figure("mean", tally.mean([means[t] for t in counted]), sum(len(tasks[t]) for t in counted))
+    return [headline, *tally.outcomes(results), *found, *spreads]
+
+
+def _weighted_mean(part: list[Term]) -> float:
+    return sum(term.numerator for term in part) / sum(term.denominator for term in part)
+
+
+def contradictions(results: Sequence[Result]) -> set[str]:
+    """Many words rhyme, so generation cannot contradict itself."""
+    cases = tally.grouped((r for r in results if r.item.kind != GENERATION), lambda r: r.item.case)
+    differing = (within for within in cases.values() if len({r.score.extracted for r in within}) > 1)
+    return {result.item.id for within in differing for result in within}
+
+
+BENCHMARK = Benchmark("yomi", "YOMI-Bench", load, score, figures, terms, item_of, contradictions)
