@@ -19,7 +19,7 @@ from evaluators.benchmarks.files import existing, search
 from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Example, Item, Loaded, Score
 from evaluators.benchmarks.rows import Row, Values, at, collect, json_rows, optional, text
 from evaluators.benchmarks.tables import from_hub, from_parquet
-from evaluators.judging.replies import read_yes_no
+from evaluators.benchmarks.yes_no import read_yes_no
 
 REPOSITORY = "ConBench/ConBench_D"
 DOCUMENTED_CASES = 1000
@@ -44,7 +44,7 @@ def item_of(row: Values) -> Item:
 
 def _item(row: Values, name: str, category: str, case: str) -> Item:
     kind, question = _field(row), optional(row, "question")
-    gold = () if kind == CAPTION else (text(row, "answer").strip(),)
+    gold: tuple[str, ...] = () if kind == CAPTION else (text(row, "answer").strip(),)
     if kind in _GOLDS and gold[0].lower() not in _GOLDS[kind]:
         raise BenchmarkError(f"The answer {gold[0]} to a {kind} question is not {' or '.join(_GOLDS[kind])}.")
     return Item(name, question + _APPENDED.get(kind, ""), category, kind, case, gold, question=question)

@@ -115,7 +115,7 @@ def _item(row: Row) -> Item:
 def _picture(row: Row) -> PictureSource:
     if (picture := row.picture("image", "images")) is None:
         raise BenchmarkError("The column image is empty.")
-    if picture is row.values["image"]:  # a table repeats the picture for each question on it
+    if isinstance(row.values["image"], PictureSource):  # a table repeats the picture for each question on it
         return replace(picture, name=f"picture {hashlib.sha256(picture.read()).hexdigest()[:16]}")
     return picture
 

@@ -2,15 +2,13 @@
 
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from evaluators.benchmarks.protocol import Score
 
-if TYPE_CHECKING:
-    from sacrebleu.metrics.bleu import BLEU
-
+_NGRAM_SIZES = (1, 2, 3, 4)
 _tagger_lock = threading.Lock()  # a MeCab tagger is not thread-safe
 
 
@@ -27,19 +25,34 @@ def _normalised(text: str) -> str:
 
 
 def bleu(gold: str, response: str) -> Score:
-    # A corpus of one sentence: `sentence_score` is the same sum, but warns each time about effective order.
+    """sacreBLEU's tokenizer and formula. Only the counting is ours, for speed."""
+    from sacrebleu.metrics.bleu import BLEU
+
+    wanted, said = _tokens(gold), _tokens(response)
+    matched = [_shared(wanted, said, size) for size in _NGRAM_SIZES]
+    total = [max(len(said) - size + 1, 0) for size in _NGRAM_SIZES]
+    found = BLEU.compute_bleu(matched, total, len(said), len(wanted), "exp", effective_order=False)
+    return Score(response.strip() or None, min(found.score / 100, 1.0))
+
+
+def _shared(wanted: list[str], said: list[str], size: int) -> int:
+    """The n-grams of the response that the gold has, each at most as often as it is there."""
+    first, second = (
+        Counter(zip(*(tokens[start:] for start in range(size)), strict=False)) for tokens in (wanted, said)
+    )
+    return sum(min(first[ngram], second[ngram]) for ngram in first.keys() & second.keys())
+
+
+def _tokens(text: str) -> list[str]:
+    # MeCab refuses half a surrogate pair, which a response cut short in JSON may end with.
+    text = text.encode(errors="replace").decode()
     with _tagger_lock:
-        points = _metric().corpus_score([_encodable(response)], [[_encodable(gold)]]).score
-    return Score(response.strip() or None, min(points / 100, 1.0))
-
-
-def _encodable(text: str) -> str:
-    """MeCab refuses half a surrogate pair, which a response cut short in JSON may end with."""
-    return text.encode(errors="replace").decode()
+        return _tokenizer()(text).split()
 
 
 @cache
-def _metric() -> "BLEU":
+def _tokenizer() -> Callable[[str], str]:
     from sacrebleu.metrics.bleu import BLEU
 
-    return BLEU(tokenize="ja-mecab", smooth_method="exp", effective_order=False)
+    tokenizer: Callable[[str], str] = BLEU(tokenize="ja-mecab").tokenizer
+    return tokenizer

@@ -26,7 +26,10 @@ _IDLE_SPACE = re.compile(rf"(?<={_JAPANESE}) | (?={_JAPANESE})|(?<=\d) (?={_LATI
 _GROUPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?!\d)")
 _ZERO_DECIMALS = re.compile(r"(?<=\d)\.0+(?!\.?\d)")
 # Not the end of a longer number or word, nor of a negative number; the dash of "2-3" is no minus.
-_NUMBER_START = rf"(?<!\d)(?<!{_LATIN})(?<!\d\.)(?<!(?<![a-z0-9])[-.])"
+_NUMBER_START = re.compile(rf"(?<!\d)(?<!{_LATIN})(?<!\d\.)(?<!(?<![a-z0-9])[-.])")
+_NUMBER_END = re.compile(r"(?!\.?\d)")
+_WORD_START, _WORD_END = re.compile(f"(?<!{_LATIN})"), re.compile(f"(?!{_LATIN})")
+_ANYWHERE = re.compile("")
 
 
 def load(path: Path | None) -> Loaded:
@@ -64,11 +67,15 @@ def _normalised(text: str) -> str:
 
 
 def _contains(answer: str, gold: str) -> bool:
-    if not gold or gold not in answer:
+    if not gold:
         return False
-    before = _NUMBER_START if gold[0].isdecimal() else f"(?<!{_LATIN})" if re.match(_LATIN, gold) else ""
-    after = r"(?!\.?\d)" if gold[-1].isdecimal() else f"(?!{_LATIN})" if re.match(_LATIN, gold[-1]) else ""
-    return re.search(before + re.escape(gold) + after, answer) is not None
+    before = _NUMBER_START if gold[0].isdecimal() else _WORD_START if re.match(_LATIN, gold) else _ANYWHERE
+    after = _NUMBER_END if gold[-1].isdecimal() else _WORD_END if re.match(_LATIN, gold[-1]) else _ANYWHERE
+    start = -1
+    while (start := answer.find(gold, start + 1)) >= 0:  # a pattern for each gold would be slow to compile
+        if before.match(answer, start) and after.match(answer, start + len(gold)):
+            return True
+    return False
 
 
 def figures(results: Sequence[Result]) -> list[Figure]:

@@ -37,8 +37,8 @@ def _remedy(repository: str, error: Exception) -> str:
     status = getattr(getattr(error, "response", None), "status_code", None)
     if isinstance(error, DatasetNotFoundError) or status in (401, 403):
         return (
-            f"The Hub refused {repository}, which is gated, private or gone. Accept its terms on its Hub page "
-            "and set HF_TOKEN, or give a local copy with --source."
+            f"The Hub refused {repository}, which is gated, private or gone. Accept its terms on its Hub "
+            "page and set HF_TOKEN, or give a local copy with --source."
         )
     return (
         f"{repository} could not be loaded from the Hub ({_cause(error)}). Check the connection, HF_ENDPOINT "

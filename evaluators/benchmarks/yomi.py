@@ -20,7 +20,7 @@ from evaluators.benchmarks.protocol import (
     Term,
 )
 from evaluators.benchmarks.rows import Values, at, collect, json_rows, optional, text
-from evaluators.judging.replies import read_yes_no
+from evaluators.benchmarks.yes_no import read_yes_no
 
 READING = ("kanji_reading_prediction/single", "kanji_reading_prediction/multiple")
 SELECTION = ("rhyme_selection/kanji", "rhyme_selection/hiragana")

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.votes import Winner
 
 SpanType = Literal["invention", "mischaracterization", "OCR", "miscounting", "other"]
@@ -123,12 +124,6 @@ def read_heron(text: str) -> Verdict | None:
     ):
         return None
     return Verdict(rest.strip(), score=float(marks[1]), reference_score=float(marks[0]))
-
-
-def read_yes_no(text: str) -> str | None:
-    """The first whole word that is either."""
-    word = re.search("(?<![a-z])(yes|no)(?![a-z])", text.lower())
-    return word[1] if word else None
 
 
 def read_consistency(text: str) -> Verdict | None:
