@@ -8,14 +8,15 @@ class Message:
     """English text with its values kept apart, so that the page can show it in Japanese."""
 
     template: str
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, "str | Message"] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
 
 
 def message(template: str, **values: object) -> Message:
-    return Message(template, {name: str(value) for name, value in values.items()})
+    """A value that is a message itself stays one, and is translated too."""
+    return Message(template, {name: v if isinstance(v, Message) else str(v) for name, v in values.items()})
 
 
 class ArenaError(Exception):

@@ -4,7 +4,6 @@ import hashlib
 import io
 import re
 import struct
-import threading
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +15,16 @@ from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, UnidentifiedImageErr
 
 from arena.errors import ArenaError, first_line
 from arena.records import Picture
+from evaluators.benchmarks.pdfs import PDFIUM_LOCK
 
 MAX_FILE_BYTES = 100_000_000
 MAX_PIXELS = 120_000_000  # a 108-megapixel phone photo fits
 MAX_SIDE = 4096  # an A3 page at 200 dpi fits unscaled
 PDF_DPI = 200
 
+PICTURE_SUFFIXES = frozenset(
+    (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".pdf")
+)
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
 _PHOTO_FORMATS = {"JPEG", "MPO", "AVIF", "HEIF"}
 _TURNS = {
@@ -45,7 +48,6 @@ _DAMAGE = (
     OverflowError,
     struct.error,
 )
-_pdfium_lock = threading.Lock()  # PDFium is not thread-safe
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -186,7 +188,7 @@ def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _from_pdf(data: bytes, page: int) -> Normalised:
-    with _pdfium_lock:
+    with PDFIUM_LOCK:
         try:
             with pypdfium2.PdfDocument(data) as document:
                 document.init_forms()

@@ -1,19 +1,23 @@
-"""Reading CSV and JSON Lines as people really save them."""
+"""Reading CSV, Excel and JSON Lines as people really save them."""
 
+import ast
 import csv
 import io
 import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
 from arena.textfiles import read_text
+from arena.workbooks import sheets
 
 MAX_TABLE_BYTES = 200_000_000
+TABLE_SUFFIXES = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".json"))
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows, under any title and notes
 
@@ -33,8 +37,39 @@ class Row:
                 return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
         return ""
 
-    def error(self, problem: str) -> ArenaError:
-        return ArenaError("{place}: {problem} Nothing was imported.", place=self.place, problem=problem)
+    def only(self, *columns: str) -> str:
+        """The value under any of these names for one column, with its line breaks."""
+        given = {name: _tidy(self.values.get(name)) for name in columns}
+        if len(found := set(given.values()) - {""}) > 1:
+            names = ", ".join(name for name, text in given.items() if text)
+            raise ArenaError("The columns {names} mean the same, and differ here. Rename one.", names=names)
+        return found.pop() if found else ""
+
+    def listed(self, *columns: str) -> list[str]:
+        """A cell that holds a list, as JSON or Python writes one; otherwise nothing."""
+        value = next(filter(None, map(self.values.get, columns)), None)
+        if isinstance(value, str) and value.lstrip().startswith("["):
+            try:
+                value = ast.literal_eval(value.strip())
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return []
+        return [_tidy(each) for each in value] if isinstance(value, list) else []
+
+    def error(self, problem: object) -> ArenaError:
+        return ArenaError("{place}: {problem}", place=self.place, problem=problem)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts this row's place before any mistake that is found inside."""
+        try:
+            yield
+        except ArenaError as error:
+            raise self.error(error.message) from error
+
+
+def _tidy(value: object) -> str:
+    text = "" if value is None else unicodedata.normalize("NFC", str(value))
+    return re.sub(r"\r\n?", "\n", text).strip(" \t\n\u3000\u00a0\u200b\ufeff")
 
 
 def fold(name: str) -> str:
@@ -44,25 +79,44 @@ def fold(name: str) -> str:
 
 def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: str) -> Iterator[Row]:
     """`is_header` recognises the folded column names, and `needs` says what it looks for."""
-    text = read_text(path, MAX_TABLE_BYTES).rstrip("\x1a")
-    text = re.sub(r"(?m)\A```\w*|^```\s*\Z", "", text)  # pasted from a chat
-    if re.match(r"\s*(\{|\[\s*[{\]])", text):
-        for row in _json_rows(path, text):
-            if not is_header(row.values):
-                raise row.error(f"it needs the keys {needs}.")
-            yield row
-        return
-    for delimiter in _DELIMITERS:
-        records = _records(text, delimiter)
-        for _, (number, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
-            if is_header(header := [fold(cell) for cell in cells]):
-                if twice := [name for name in header if name and header.count(name) > 1]:
-                    raise Row(f"{path.name}, row {number}", {}).error(
-                        f"the column '{twice[0]}' appears twice."
-                    )
-                yield from _csv_rows(path, header, records)
-                return
-    raise ArenaError("{path} has no header row with the columns {needs}.", path=path, needs=needs)
+    if path.suffix.lower() == ".xlsx":
+        found = {name: _with_header(path, iter(records), is_header) for name, records in sheets(path)}
+        tables = {name: rows for name, rows in found.items() if rows}
+        if len(tables) > 1:
+            raise ArenaError(
+                "{path} has several sheets that could be meant: {names}. Hide or remove the others.",
+                path=path,
+                names=", ".join(tables),
+            )
+        rows = next(iter(tables.values()), None)
+    else:
+        text = read_text(path, MAX_TABLE_BYTES).rstrip("\x1a")
+        text = re.sub(r"(?m)\A```\w*|^```\s*\Z", "", text)  # pasted from a chat
+        if re.match(r"\s*(\{|\[\s*[{\]])", text):
+            return (_checked(row, is_header, needs) for row in _json_rows(path, text))
+        rows = next(
+            filter(None, (_with_header(path, _records(text, d), is_header) for d in _DELIMITERS)), None
+        )
+    if rows is None:
+        raise ArenaError("{path} has no header row with the columns {needs}.", path=path, needs=needs)
+    return rows
+
+
+def _checked(row: Row, is_header: Callable[[Collection[str]], bool], needs: str) -> Row:
+    if not is_header(row.values):
+        raise row.error(f"it needs the keys {needs}.")
+    return row
+
+
+def _with_header(
+    path: Path, records: Iterator[tuple[int, list[str]]], is_header: Callable[[Collection[str]], bool]
+) -> Iterator[Row] | None:
+    for _, (number, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
+        if is_header(header := [fold(cell) for cell in cells]):
+            if twice := [name for name in header if name and header.count(name) > 1]:
+                raise Row(f"{path.name}, row {number}", {}).error(f"the column '{twice[0]}' appears twice.")
+            return _csv_rows(path, header, records)
+    return None
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -13,7 +13,7 @@ Array = NDArray[np.float64]
 Choices = NDArray[np.int64]  # one label for each item: 0 is A, 1 is B, 2 is a tie
 LABELS = 3
 _RESAMPLES = 1000
-_FEWEST_ITEMS = 10  # a bootstrap over fewer looks far surer than it is
+FEWEST_ITEMS = 10  # a bootstrap over fewer looks far surer than it is
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def _estimate(per_item: Array, statistic: Callable[[Array], Array]) -> Estimate:
         value = float(statistic(per_item.sum(axis=0, keepdims=True))[0])
         if not np.isfinite(value):
             return Estimate()
-        if items < _FEWEST_ITEMS:
+        if items < FEWEST_ITEMS:
             return Estimate(value)
         # Items with equal rows are interchangeable, so the cost does not grow with their number.
         rows, counts = np.unique(per_item, axis=0, return_counts=True)
@@ -40,6 +40,16 @@ def _estimate(per_item: Array, statistic: Callable[[Array], Array]) -> Estimate:
         samples = statistic(draws @ rows)
     lower, upper = np.percentile(samples[np.isfinite(samples)], [2.5, 97.5])
     return Estimate(value, float(lower), float(upper))
+
+
+def wilson(hits: float, total: int) -> Estimate:
+    """A share of independent trials. Unlike a bootstrap, it stays wide when all or none are hits."""
+    if not total:
+        return Estimate()
+    z2, value = 1.959964**2, hits / total
+    centre = (hits + z2 / 2) / (total + z2)
+    margin = (z2 * (hits * (1 - value) + z2 / 4)) ** 0.5 / (total + z2)
+    return Estimate(value, max(0, min(value, centre - margin)), min(1, max(value, centre + margin)))
 
 
 def share(hits: Array, totals: Array) -> Estimate:

@@ -10,6 +10,7 @@ from arena.cli.ask import ask
 from arena.cli.export import export
 from arena.cli.judge import judge
 from arena.cli.models import models
+from arena.cli.run import run, runs, score
 from arena.cli.serve import serve
 from arena.cli.verify import verify
 from arena.errors import ArenaError
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, ask, verify, judge, agreement, models, export):
+for command in (serve, ask, verify, judge, run, runs, score, agreement, models, export):
     app.command()(command)
 app.add_typer(importing.app, name="import")
 

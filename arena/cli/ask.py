@@ -11,6 +11,7 @@ from arena.cli.common import (
     DetailOption,
     JsonOption,
     MaxTokensOption,
+    ModelsOption,
     NameOption,
     PageOption,
     print_json,
@@ -26,12 +27,7 @@ if TYPE_CHECKING:
 def ask(
     picture: Annotated[str, typer.Argument(help="A picture or PDF, or - to ask without one.")],
     prompt: Annotated[str, typer.Argument(help="The question.")],
-    references: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--model", "-m", help="NAME[:nf4|:int8|:none]; repeat to compare. [default: the lineup]"
-        ),
-    ] = None,
+    references: ModelsOption = None,
     max_tokens: MaxTokensOption = None,
     detail: DetailOption = None,
     temperature: Annotated[float, typer.Option(min=0, max=2)] = 0.0,

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from arena.workflows.jobs import Job
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+ModelsOption = Annotated[
+    list[str] | None,
+    typer.Option("--model", "-m", help="NAME[:nf4|:int8|:none]; repeat to compare. [default: the lineup]"),
+]
 MaxTokensOption = Annotated[
     int | None, typer.Option(min=1, max=8192, help="The longest answer. [default: 512]")
 ]

@@ -1,12 +1,19 @@
 """`vlm-arena import`"""
 
+import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.common import JsonOption, print_json
+from arena.cli.common import JsonOption, print_json, print_text
+from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena.exchange.imported import Imported
+    from arena.workflows.context import Arena
 
 app = typer.Typer(help="Bring in data made elsewhere.", rich_markup_mode=None)
 
@@ -27,14 +34,50 @@ def votes(
     as_json: JsonOption = False,
 ) -> None:
     """Import pairwise votes. Importing a file again adds nothing."""
+    from arena.exchange.import_votes import import_votes
+
+    _import(
+        "votes",
+        as_json,
+        lambda a: import_votes(a.store, file, collection=collection, judge=judge, blind=blind),
+    )
+
+
+@app.command()
+def answers(
+    file: Annotated[
+        Path, typer.Argument(help="Rows of response and id, or of response, prompt and picture.")
+    ],
+    set_name: Annotated[
+        str | None, typer.Option("--set", "--benchmark", help="The set whose items the ids name.")
+    ] = None,
+    source: Annotated[Path | None, typer.Option(help="A local copy of that set.")] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", help="[default: the model column, or the file's name]")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Import answers made elsewhere as runs, to score, judge, label or vote on."""
+    from arena.exchange.import_answers import import_answers
+    from arena.workflows.sets import SetChoice
+
+    choice = SetChoice(set_name, source) if set_name else SetChoice(str(source)) if source else None
+    _import("answers", as_json, lambda arena: import_answers(arena, file, choice=choice, model=model))
+
+
+def _import(what: str, as_json: bool, work: Callable[["Arena"], "Imported"]) -> None:
     from rich.console import Console
 
-    from arena.exchange.import_votes import import_votes
     from arena.workflows.context import Arena
 
-    with Arena() as arena, Console(stderr=True).status("Importing"):
-        result = import_votes(arena.store, file, collection=collection, judge=judge, blind=blind)
+    try:
+        with Arena() as arena, Console(stderr=True).status("Importing"):
+            result = work(arena)
+    except ArenaError as error:
+        raise ArenaError("{cause} Nothing was imported.", cause=error) from error
+    for warning in result.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     if as_json:
         print_json(asdict(result))
     else:
-        print(f"Imported {result.imported} votes into '{result.collection}'; {result.skipped} were there.")
+        print_text(f"Imported {result.imported} {what} into '{result.collection}'; skipped {result.skipped}.")

@@ -22,6 +22,9 @@ def judge(
             "--kind", help="pairwise, score, spans, heron or consistency; may repeat. [default: all]"
         ),
     ] = None,
+    run_ids: Annotated[
+        list[str] | None, typer.Option("--run", help="Only what this benchmark run needs; may repeat.")
+    ] = None,
     max_calls: Annotated[int | None, typer.Option(min=0, help="Stop after this many calls.")] = None,
     repeat: Annotated[int, typer.Option(min=1, max=20, help="Judge each N times, to measure variance.")] = 1,
     concurrency: Annotated[
@@ -37,7 +40,7 @@ def judge(
     from arena.workflows.context import Arena
     from arena.workflows.judge_conduct import conduct
     from arena.workflows.judge_plan import choose_judge, estimate, plan
-    from arena.workflows.judge_tasks import all_tasks
+    from arena.workflows.judge_tasks import all_tasks, run_tasks
     from arena.workflows.judging import JudgeJob
     from evaluators.judging.prompts import VERSIONS
 
@@ -49,9 +52,9 @@ def judge(
         chosen = choose_judge(arena, reference, concurrency)
         if not only_estimate:
             chosen.check_ready()
-        planned = plan(
-            arena, chosen, all_tasks(arena, [k for k in VERSIONS if not kinds or k in kinds]), repeat
-        )
+        wanted = [kind for kind in VERSIONS if not kinds or kind in kinds]
+        of_runs = (task for id_ in run_ids or () for task in run_tasks(arena, arena.store.runs.get(id_)))
+        planned = plan(arena, chosen, of_runs if run_ids else all_tasks(arena, wanted), repeat)
         cost = estimate(arena, chosen, planned)
         price = f"{cost.calls} calls, about {cost.tokens:,} tokens"
         print(f"{cost.judgments} judgments by {chosen.spec.reference}: {price}.", file=sys.stderr)

@@ -3,14 +3,14 @@
 import json
 import math
 import os
-import re
 import time
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.exchange.imported import Imported, collection_name
 from arena.imaging import Normalised, normalise_file
 from arena.records import Actor, Answer, Ballot, Battle, ModelIdentity, Reply, Side, derived_id
 from arena.store import Store
@@ -25,14 +25,6 @@ _WINNERS: dict[str, Winner] = {
     **dict.fromkeys(("tie_bothbad", "both_bad"), "both_bad"),
 }
 _SWAPPED: dict[Winner, Winner] = {"model_a": "model_b", "model_b": "model_a"}
-_OWN_COLLECTIONS = ("arena", "refinements")
-
-
-@dataclass(frozen=True)
-class Imported:
-    imported: int
-    skipped: int  # already in the store
-    collection: str
 
 
 def _is_header(columns: Collection[str]) -> bool:
@@ -45,9 +37,7 @@ def import_votes(
     store: Store, path: Path, *, collection: str | None = None, judge: str | None = None, blind: bool = True
 ) -> Imported:
     """All of the file or, on any mistake, none of it. `judge` names the model that cast these votes."""
-    name = re.sub(r"\.(csv|tsv|txt|jsonl?)$", "", collection or path.name, flags=re.IGNORECASE)
-    if name in _OWN_COLLECTIONS:  # those mean "made here"
-        name += "-imported"
+    name = collection_name(path, collection)
     batch = _Batch(store, path.parent, name, judge, blind)
     rows = list(read_table(path, _is_header, "model_a, model_b and winner, or left, right and winner"))
     present = store.ballots.existing(row.text("ballot_id") for row in rows)  # our export, come home

@@ -118,6 +118,13 @@ class Catalog:
             return self.resolve(entry.id)
         return ModelSpec(model.name, entry, model.quantization)
 
+    def spec_asked_for(self, model: ModelIdentity) -> ModelSpec:
+        """The other way from `ModelSpec.identity`, for a model that has not answered yet."""
+        entry = self.entries.get(model.name)
+        if (entry and entry.id == model.source) or model.quantization not in QUANTIZATIONS:
+            return self.spec_of(model)
+        return ModelSpec(model.name, ModelEntry(id=model.source), model.quantization)
+
     def lineup(self) -> list[ModelSpec]:
         """The models that meet in blind battles, and that the page starts with."""
         if self.settings.lineup:

@@ -8,6 +8,7 @@ from arena.store.battles import Battles
 from arena.store.database import Database
 from arena.store.judgments import Judgments
 from arena.store.pictures import Pictures
+from arena.store.runs import Runs
 from arena.store.traces import Traces
 
 
@@ -19,6 +20,7 @@ class Store:
         self.battles = Battles(self._database)
         self.ballots = Ballots(self._database)
         self.judgments = Judgments(self._database)
+        self.runs = Runs(self._database)
         self.traces = Traces(self._database)
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from arena.errors import ArenaError, Message
 from arena.records import Answer, Decoding, ModelIdentity, Reply, Usage
-from arena.store.database import Database, in_order, insert_new
+from arena.store.database import Database, in_order, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
 from arena.store.schema import actors, answers, models
 from evaluators.tokens import Token
@@ -53,6 +53,12 @@ class Answers:
         """Questions and answers as a reader sees them: a rewrite stands under its caption's question."""
         *earlier, asked = self.conversation(self.original(last))
         return [*((answer.prompt, answer.reply.text) for answer in earlier), (asked.prompt, last.reply.text)]
+
+    def texts(self, ids: Iterable[str]) -> dict[str, str]:
+        """Of those that are stored, however many are asked for."""
+        queries = (sa.select(answers.c.id, answers.c.text).where(answers.c.id.in_(p)) for p in pages(ids))
+        with self._database.read() as connection:
+            return {row[0]: row[1] for query in queries for row in connection.execute(query)}
 
     def lengths(self, ids: Iterable[str]) -> dict[str, int]:
         query = sa.select(answers.c.id, sa.func.length(answers.c.text)).where(answers.c.id.in_(list(ids)))

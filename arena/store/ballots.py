@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from arena.records import Actor, Answer, Ballot, Battle
 from arena.store.answers import save_answers
 from arena.store.battles import save_battles
-from arena.store.database import Database, in_order, insert_new, inserted_keys
+from arena.store.database import Database, in_order, insert_new, inserted_keys, pages
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.schema import actors, ballots, votes
 from evaluators.votes import Pair
@@ -43,12 +43,10 @@ class Ballots:
             return save_ballots(connection, new)
 
     def existing(self, ids: Iterable[str]) -> set[str]:
-        wanted = sorted(set(ids))
-        pages = (wanted[start : start + 500] for start in range(0, len(wanted), 500))
         with self._database.read() as connection:
             return {
                 id_
-                for page in pages
+                for page in pages(ids)
                 for id_ in connection.scalars(sa.select(ballots.c.id).where(ballots.c.id.in_(page)))
             }
 

@@ -7,11 +7,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from arena.errors import ArenaError
-from arena.records import Answer, Battle, Side
+from arena.records import Actor, Answer, Battle, Side
 from arena.store.answers import save_answers
 from arena.store.database import Database, in_order, insert_new, inserted_keys
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
-from arena.store.schema import actors, battles, models, sides
+from arena.store.schema import actors, ballots, battles, models, sides
 
 _SELECT = sa.select(battles, *ACTOR_COLUMNS).select_from(battles.join(actors))
 _PLAIN_FIELDS = [column.name for column in battles.c if column.name != "owner_id"]
@@ -28,6 +28,19 @@ class Battles:
             save_battles(connection, [battle])
             if connection.scalar(sa.select(battles.c.id).where(battles.c.id == battle.id)) is None:
                 raise ArenaError("That comparison already has this turn. Open it again.")
+
+    def add_many(self, new: Sequence[Battle]) -> None:
+        with self._database.write() as connection:
+            save_battles(connection, new)
+
+    def unvoted(self, voter: Actor, collection: str) -> tuple[str | None, int]:
+        """A blind battle between stored answers that a person has not voted on, and how many there are."""
+        voted = sa.exists().where(ballots.c.battle_id == battles.c.id, ballots.c.actor_id == voter.id)
+        answered = sa.exists().where(sides.c.battle_id == battles.c.id, sides.c.answer_id.is_not(None))
+        waiting = (battles.c.collection == collection, battles.c.mode == "blind", answered, ~voted)
+        one = sa.select(battles.c.comparison_id).where(*waiting).order_by(sa.func.random()).limit(1)
+        with self._database.read() as connection:
+            return connection.scalar(one), connection.scalar(sa.select(sa.func.count()).where(*waiting)) or 0
 
     def get(self, battle_id: str) -> Battle:
         found = self.get_many([battle_id])

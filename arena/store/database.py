@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -124,6 +124,25 @@ def inserted_keys(
 def _insert(dialect: str, table: sa.Table) -> sa.Executable:
     insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
     return insert(table).on_conflict_do_nothing().returning(*table.primary_key)
+
+
+def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]) -> None:
+    """Insert whole rows, over any that have their key."""
+    if rows:
+        connection.execute(_upsert(connection.dialect.name, table), rows)
+
+
+@functools.cache
+def _upsert(dialect: str, table: sa.Table) -> sa.Executable:
+    insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(table)
+    values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
+
+
+def pages(ids: Iterable[str]) -> Iterator[list[str]]:
+    """Few enough at a time for one query's parameters."""
+    wanted = sorted(set(ids))
+    return (wanted[start : start + 500] for start in range(0, len(wanted), 500))
 
 
 def in_order(database: Database, query: sa.Select[Any], table: sa.Table) -> Iterator[Sequence[sa.Row[Any]]]:

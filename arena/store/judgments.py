@@ -9,11 +9,12 @@ from pydantic import TypeAdapter
 
 from arena.errors import Message
 from arena.judgments import JudgeCall, Judgment, Target
-from arena.records import Ballot, Reply, Usage
+from arena.records import Actor, Ballot, Reply, Usage
 from arena.store.ballots import save_ballots
 from arena.store.database import Database, in_order, insert_new
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
-from arena.store.schema import actors, judge_calls, judgments, models
+from arena.store.schema import actors, entries, judge_calls, judgments, models
+from evaluators.judging.prompts import Kind
 from evaluators.judging.replies import Verdict
 
 _VERDICT = TypeAdapter(Verdict)
@@ -25,6 +26,7 @@ _STANDING = (
     .select_from(judgments.join(actors))
     .where((judgments.c.status != "failed") | ~_superseded)
 )
+_OF_RUNS = judgments.join(entries, entries.c.answer_id == judgments.c.answer_id)
 _CALL = (
     sa.select(judge_calls, *MODEL_COLUMNS)
     .select_from(judge_calls.join(models))
@@ -84,6 +86,37 @@ class Judgments:
         query = _STANDING.where(judgments.c.answer_id.in_(list(answer_ids))).order_by(judgments.c.created_at)
         with self._database.read() as connection:
             return [_judgment(row) for row in connection.execute(query)]
+
+    def of_run(self, run_id: str, kind: Kind, judge: str) -> dict[Target, Verdict | None]:
+        """One judge's first verdict on a run's answers; None where it is ungraded."""
+        query = (
+            sa.select(judgments.c.answer_id, judgments.c.other_answer_id, judgments.c.verdict)
+            .select_from(_OF_RUNS)
+            .where(entries.c.run_id == run_id, judgments.c.kind == kind, judgments.c.repeat == 0)
+            .where(judgments.c.actor_id == Actor(judge, "model").id)
+            .order_by(judgments.c.status == "graded")
+        )
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        return {
+            Target(a, b): _VERDICT.validate_python(verdict) if verdict else None for a, b, verdict in rows
+        }
+
+    def judges_of_runs(self, kind: Kind) -> list[str]:
+        """Those that have graded any run's answers, the latest first."""
+        query = (
+            sa.select(actors.c.name)
+            .select_from(_OF_RUNS.join(actors))
+            .where(judgments.c.kind == kind, judgments.c.status == "graded")
+            .group_by(actors.c.name)
+            .order_by(sa.func.max(judgments.c.created_at).desc())
+        )
+        with self._database.read() as connection:
+            return list(connection.scalars(query))
+
+    def count(self) -> int:
+        with self._database.read() as connection:
+            return connection.scalar(sa.select(sa.func.count()).select_from(judgments)) or 0
 
     def all(self) -> Iterator[Judgment]:
         """Every judgment, less the failures that a later job made good."""

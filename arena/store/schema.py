@@ -225,3 +225,41 @@ judgments = sa.Table(
     sa.Index(None, "task_id"),
     sa.Index(None, "created_at", "id"),
 )
+
+items = sa.Table(
+    "items",
+    metadata,
+    _id(),
+    _link("picture_id", "pictures", index=True),
+    *(_required(name) for name in ("external_id", "prompt", "category", "kind", "case_id")),
+    _required("gold", _JSON),
+    _required("options", _JSON),
+    *(_required(name) for name in ("question", "context", "reference")),
+)
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    _id(),
+    _required("selection", _JSON),
+    _link("model_id", "models", nullable=False),
+    _link("owner_id", "actors", nullable=False),
+    sa.Column("decoding", _JSON),
+    sa.Column("refine", Text),
+    _required("attempt"),
+    _required("versions", _JSON),
+    _created(),
+)
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    _link("run_id", "runs", primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    _link("item_id", "items", nullable=False, index=True),
+    _link("answer_id", "answers", index=True),
+    _required("failed", sa.Boolean),
+    _link("refined_id", "answers", index=True),
+    sa.Column("extracted", Text),
+    sa.Column("score", sa.Double),
+)

@@ -13,6 +13,7 @@ from arena.workflows.asking import person
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Jobs
 from arena.workflows.scenes import Scenes
+from arena.workflows.scoreboard import Scoreboard
 
 _log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ class Services:
         self.arena = arena
         self.jobs = Jobs(arena)
         self.scenes = Scenes(arena)
+        self.scoreboard = Scoreboard(arena.store)
 
     def close(self) -> None:
         self.jobs.close()

@@ -24,6 +24,12 @@ class Reopened:
     round: RoundView | None
 
 
+@dataclass(frozen=True)
+class Waiting:
+    comparison_id: str | None
+    count: int
+
+
 def ask(
     caller: Caller,
     prompt: str,
@@ -78,6 +84,10 @@ def vote(
     return comparison_view(comparing.load_comparison(caller.arena, comparison_id, caller.actor))
 
 
+def next_battle(caller: Caller, collection: str) -> Waiting:
+    return Waiting(*caller.arena.store.battles.unvoted(caller.actor, collection))
+
+
 def _start(caller: Caller, round_: Round) -> RoundView:
     caller.services.jobs.start(round_)
     return _view(caller, round_)
@@ -87,4 +97,4 @@ def _view(caller: Caller, round_: Round) -> RoundView:
     return round_view(round_, caller.services.jobs.place_in_queue(round_))
 
 
-ACTIONS = (ask, follow_up, watch, stop, reopen, vote)
+ACTIONS = (ask, follow_up, watch, stop, reopen, vote, next_battle)

@@ -11,7 +11,7 @@ from arena.records import Battle
 from arena.ui.actions import Caller
 from arena.ui.start import ChosenModel, offered
 from arena.workflows.judge_plan import Cost, Judge, Planned, choose_judge, estimate, judge_of, plan
-from arena.workflows.judge_tasks import all_tasks, battle_tasks
+from arena.workflows.judge_tasks import all_tasks, battle_tasks, run_tasks
 from arena.workflows.judging import JudgeJob, Tally
 from arena.workflows.trust import TrustReport, trust_report
 from evaluators.judging.prompts import Kind
@@ -92,6 +92,20 @@ def judge_all(
     caller.services.jobs.start(JudgeJob(_BATCH, *_batch(caller, model, kinds, repeats), max_calls))
 
 
+def _for_runs(caller: Caller, run_ids: list[str]) -> tuple[Judge, list[Planned]]:
+    arena, judge = caller.arena, choose_judge(caller.arena)
+    tasks = (task for id_ in run_ids for task in run_tasks(arena, arena.store.runs.get(id_)))
+    return judge, plan(arena, judge, tasks)
+
+
+def runs_judge_offer(caller: Caller, run_ids: list[str]) -> Offer:
+    return _offer(caller, *_for_runs(caller, run_ids))
+
+
+def judge_runs(caller: Caller, run_ids: list[str]) -> None:
+    caller.services.jobs.start(JudgeJob(_BATCH, *_for_runs(caller, run_ids)))
+
+
 def judge_run(caller: Caller) -> Run | None:
     return _run(caller, _BATCH)
 
@@ -120,7 +134,7 @@ def battle_verdicts(caller: Caller, battle_id: str) -> BattleVerdicts:
     judgments = [
         JudgmentView(each.judge.name, each.kind, positions, each.status, each.verdict, each.error)
         for each in caller.arena.store.judgments.of_answers(position)
-        if each.repeat == 0 and each.target.battle_id in (None, battle_id)
+        if each.repeat == 0 and each.kind != "consistency" and each.target.battle_id in (None, battle_id)
         for positions in [
             [position[id_] for id_ in (each.target.answer_id, each.target.other_answer_id) if id_]
         ]
@@ -128,4 +142,4 @@ def battle_verdicts(caller: Caller, battle_id: str) -> BattleVerdicts:
     return BattleVerdicts(_offer(caller, judge, planned), run, judgments)
 
 
-ACTIONS = (judge_offer, judge_all, judge_run, trust, ask_judge, battle_verdicts)
+ACTIONS = (judge_offer, judge_all, runs_judge_offer, judge_runs, judge_run, trust, ask_judge, battle_verdicts)

@@ -13,12 +13,12 @@ import gradio as gr
 
 from arena.errors import ArenaError
 from arena.models import download
-from arena.ui import compare, history, judge, start, verify
+from arena.ui import benchmarks, compare, history, judge, start, verify
 from arena.ui.actions import Actions, Services
 from arena.ui.routes import STATIC, routes
 from arena.workflows.context import Arena
 
-_PAGES = (start, compare, verify, judge, history)
+_PAGES = (start, compare, verify, benchmarks, judge, history)
 # The page draws itself from modules of its own; every text goes in as text, never as a template.
 _MOUNT = """
 const root = window.gradio_config.root.replace(/\\/$/, "");

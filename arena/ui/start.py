@@ -16,6 +16,7 @@ from arena.ui.actions import Caller
 from arena.workflows import photographs
 from arena.workflows.scenes import Scene
 from arena.workflows.verifying import DEFAULT_MODE
+from evaluators.benchmarks import BENCHMARKS
 
 ChosenModel = tuple[str, Quantization | None]
 MaxTokens = Annotated[int, Field(ge=1, le=MAX_TOKENS_LIMIT)]
@@ -29,6 +30,7 @@ class Defaults:
     max_file_bytes: int
     small_models: bool
     verify_mode: str
+    benchmarks: dict[str, str]  # titles, by name
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def defaults(caller: Caller) -> Defaults:
         detail=catalog.default_detail,
         max_tokens=caller.arena.settings.max_tokens,
         verify_mode=DEFAULT_MODE,
+        benchmarks={name: benchmark.title for name, benchmark in BENCHMARKS.items()},
         max_file_bytes=MAX_FILE_BYTES,
         small_models=all(map(_is_small, catalog.lineup())),
     )

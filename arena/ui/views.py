@@ -65,6 +65,7 @@ class ComparisonView:
     mode: Mode
     hidden: bool
     turns: list[TurnView]
+    collection: str
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,9 @@ class RoundView:
 
 def comparison_view(comparison: Comparison) -> ComparisonView:
     turns = [_turn_view(comparison, battle) for battle in comparison.battles]
-    return ComparisonView(comparison.id, comparison.latest.mode, comparison.hidden, turns)
+    return ComparisonView(
+        comparison.id, comparison.latest.mode, comparison.hidden, turns, comparison.battles[0].collection
+    )
 
 
 def _turn_view(comparison: Comparison, battle: Battle) -> TurnView:

@@ -66,9 +66,12 @@ def ask(
     previous: Answer | None = None,
     stop: Event | None = None,
     on_update: Callable[[Update], None] = lambda _: None,
+    background: bool = False,
 ) -> Answer:
     """The model's answer, failed or not, for the caller to store. `previous` is the turn before."""
-    for update in arena.pool.generate(spec, [request_for(arena, question, previous)], stop):
+    for update in arena.pool.generate(
+        spec, [request_for(arena, question, previous)], stop, background=background
+    ):
         on_update(update)
         if isinstance(update, Done):
             reply = update.reply

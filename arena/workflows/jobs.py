@@ -17,6 +17,8 @@ _LONGEST_QUEUE = 30
 
 
 class Job(ABC):
+    background = False  # long work, which must not hold up a person's question
+
     def __init__(self, key: str) -> None:
         self.key = key
         self.stop = threading.Event()
@@ -43,7 +45,7 @@ class Jobs:
 
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._threads = ThreadPoolExecutor(_JOBS_AT_ONCE)
+        self._threads = {background: ThreadPoolExecutor(_JOBS_AT_ONCE) for background in (False, True)}
         self._lock = threading.Lock()
         self._live: dict[str, Job] = {}
         self._ended: LRUCache[str, Job] = LRUCache(100)  # until the page has seen how they ended
@@ -55,7 +57,7 @@ class Jobs:
             if len(self._live) >= _LONGEST_QUEUE:
                 raise ArenaError("The arena is busy. Try again in a minute.")
             self._live[job.key] = job
-        self._threads.submit(self._run, job)
+        self._threads[job.background].submit(self._run, job)
 
     def find(self, key: str, kind: type[J]) -> J | None:
         with self._lock:
@@ -65,7 +67,7 @@ class Jobs:
     def place_in_queue(self, job: Job) -> int:
         """Counting from 1; 0 once it has started."""
         with self._lock:
-            waiting = [other for other in self._live.values() if not other.started]
+            waiting = [other for other in self._live.values() if not (other.started or other.background)]
         return waiting.index(job) + 1 if job in waiting else 0
 
     def stop(self, key: str) -> None:
@@ -78,7 +80,8 @@ class Jobs:
     def close(self) -> None:
         for key in list(self._live):
             self.stop(key)
-        self._threads.shutdown()
+        for threads in self._threads.values():
+            threads.shutdown()
 
     def _run(self, job: Job) -> None:
         with self._lock:

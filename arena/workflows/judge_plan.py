@@ -69,7 +69,7 @@ def plan(arena: Arena, judge: Judge, tasks: Iterable[Task], repeats: int = 1) ->
         for task in tasks
         for repeat in range(repeats)
     )
-    return [planned for planned in every if planned.id not in settled]
+    return list({planned.id: planned for planned in every if planned.id not in settled}.values())
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from itertools import combinations
 
 from arena.judgments import Target
 from arena.records import Answer, Battle
+from arena.runs import Run
 from arena.workflows.context import Arena
+from arena.workflows.run_results import judge_targets, judged_kind
 from arena.workflows.scenes import Scenes
 from evaluators.judging import prompts, replies
 from evaluators.judging.prompts import Kind, Prompt
@@ -78,6 +80,23 @@ def consistency_tasks(arena: Arena) -> Iterator[Task]:
             yield Task("consistency", Target(answer.id), (Ask(prompt, replies.read_consistency),))
 
 
+def run_tasks(arena: Arena, run: Run) -> Iterator[Task]:
+    """What a benchmark's own protocol asks of a judge."""
+    wanted = [pair for pair in judge_targets(run, arena.store.runs.entries(run.id)) if pair[1]]
+    ids = (id_ for _, targets in wanted for t in targets for id_ in (t.answer_id, t.other_answer_id) if id_)
+    texts = arena.store.answers.texts(ids)
+    for entry, targets in wanted:
+        item = entry.stored.item
+        for target in targets:
+            question, text = item.question or item.prompt, texts[target.answer_id]
+            if target.other_answer_id:
+                prompt = prompts.consistency(texts[target.other_answer_id], question, text)
+                yield Task("consistency", target, (Ask(prompt, replies.read_consistency),))
+            else:
+                prompt = prompts.heron(item.context, question, item.reference, text)
+                yield Task("heron", target, (Ask(prompt, replies.read_heron),))
+
+
 def all_tasks(arena: Arena, kinds: Collection[Kind]) -> Iterator[Task]:
     if "pairwise" in kinds:
         yield from pair_tasks(arena, arena.store.battles.all())
@@ -85,6 +104,9 @@ def all_tasks(arena: Arena, kinds: Collection[Kind]) -> Iterator[Task]:
         yield from answer_tasks(arena, arena.store.answers.all(), kinds)
     if "consistency" in kinds:
         yield from consistency_tasks(arena)
+    for run in arena.store.runs.all():
+        if judged_kind(run) in kinds:
+            yield from run_tasks(arena, run)
 
 
 def battle_tasks(arena: Arena, battle: Battle) -> list[Task]:

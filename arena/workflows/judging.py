@@ -48,7 +48,7 @@ class JudgeJob(Job):
     ) -> None:
         super().__init__(key)
         self.tally = Tally(len(planned))
-        self._judge, self._planned, self._max_calls, self._background = judge, planned, max_calls, background
+        self._judge, self._planned, self._max_calls, self.background = judge, planned, max_calls, background
         self._lock = threading.Lock()
         self._asking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._halted = threading.Event()  # unlike Stop, lets calls that are already paid for arrive
@@ -149,7 +149,7 @@ class JudgeJob(Job):
             if self._halted.is_set():
                 raise _Abandoned
             self.tally.calls += 1
-        updates = arena.pool.generate(self._judge.spec, [request], self.stop, background=self._background)
+        updates = arena.pool.generate(self._judge.spec, [request], self.stop, background=self.background)
         (done,) = [update for update in updates if isinstance(update, Done)]
         with self._lock:
             self.tally.tokens += (done.reply.usage.prompt_tokens or 0) + (done.reply.usage.output_tokens or 0)

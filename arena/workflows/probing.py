@@ -19,12 +19,13 @@ class Watch:
     stop: Event = field(default_factory=Event)
     on_step: Callable[[str], None] = lambda _: None
     on_update: Callable[[Update], None] = lambda _: None
+    background: bool = False  # gives way to a person's question
 
 
 def ask_all(arena: Arena, spec: ModelSpec, requests: Sequence[Request], watch: Watch) -> list[Done]:
     """The replies in the order of the requests."""
     done = []
-    for update in arena.pool.generate(spec, requests, watch.stop):
+    for update in arena.pool.generate(spec, requests, watch.stop, background=watch.background):
         watch.on_update(update)
         if isinstance(update, Done):
             done.append(update)

@@ -1,6 +1,5 @@
 """Scenes: pictures that come with questions, reference answers and known traps."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,25 +8,13 @@ from typing import Any
 from pydantic import model_validator
 
 from arena.errors import ArenaError, Message, message
-from arena.imaging import normalise_file
+from arena.imaging import PICTURE_SUFFIXES, normalise_file
+from arena.picture_paths import PictureFinder
 from arena.records import Credit, Picture
 from arena.textfiles import Strict, read_toml
 from arena.workflows.context import Arena
 
 ASSETS = Path(__file__).parents[1] / "assets"
-_PICTURE_SUFFIXES = {
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".webp",
-    ".avif",
-    ".heic",
-    ".gif",
-    ".tif",
-    ".tiff",
-    ".bmp",
-    ".pdf",
-}
 
 
 class Bilingual(Strict):
@@ -102,15 +89,20 @@ class Scenes:
                 try:
                     scenes.append(self._read(path))
                 except ArenaError as error:
-                    problems.append(message("The scene {path} was left out. {cause}", path=path, cause=error))
+                    problems.append(
+                        message("The scene {path} was left out. {cause}", path=path, cause=error.message)
+                    )
         return sorted(scenes, key=lambda scene: scene.about.order), problems
+
+    def shipped(self) -> list[Scene]:
+        return sorted(map(self._read, _scene_paths(ASSETS / "scenes")), key=lambda scene: scene.about.order)
 
     def _read(self, path: Path) -> Scene:
         if path.suffix == ".toml":
             about = read_toml(path, SceneFile)
         else:
             about = SceneFile(picture=path.name, title=Bilingual(en=path.stem, ja=path.stem))
-        file = _find_file(path.parent, about.picture)
+        file = PictureFinder(path.parent).find(about.picture)
         credit = Credit(about.credit, about.licence, about.url)
         key = (file, file.stat().st_mtime_ns, credit)
         if key not in self._pictures:
@@ -128,13 +120,5 @@ def _scene_paths(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.glob("[!.]*")):
         if (path / "scene.toml").is_file():
             yield path / "scene.toml"
-        elif path.suffix.lower() in _PICTURE_SUFFIXES:
+        elif path.suffix.lower() in PICTURE_SUFFIXES:
             yield path
-
-
-def _find_file(folder: Path, name: str) -> Path:
-    # Windows writes backslashes, and macOS decomposes kana in file names.
-    for form in ("NFC", "NFD"):
-        if (path := folder / unicodedata.normalize(form, name.replace("\\", "/"))).is_file():
-            return path
-    raise ArenaError("Its picture {name} is missing.", name=name)

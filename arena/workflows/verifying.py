@@ -209,6 +209,7 @@ class _Run:
             previous=self._previous,
             stop=self._watch.stop,
             on_update=self._watch.on_update,
+            background=self._watch.background,
         )
         self.rewrites.append(replace(answer, parent_id=self.current.id, relation="refines"))
         _require_complete(answer.reply)

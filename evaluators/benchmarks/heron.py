@@ -132,7 +132,7 @@ def score(item: Item, response: str) -> Score:
 
 
 def ratio_figures(results: Sequence[Result], section: str = "category") -> list[Figure]:
-    """Ratios of mean marks, not means of ratios. An ungraded answer is left out, and counted."""
+    """Ratios of mean marks, not means of ratios. An answer without marks is left out, and counted."""
     judged = [result for result in results if result.item.reference or result.marks]
     graded = sum(result.marks is not None for result in judged)
     categories = [_ratio(name, within, section) for name, within in tally.by_category(judged).items()]
@@ -141,7 +141,7 @@ def ratio_figures(results: Sequence[Result], section: str = "category") -> list[
     return [
         Figure("ratio", headline, graded, unit="ratio"),
         pooled,
-        Figure("ungraded", len(judged) - graded, len(judged), unit="count"),
+        Figure("without_marks", len(judged) - graded, len(judged), unit="count"),
         *categories,
     ]
 

@@ -33,6 +33,7 @@ class PictureSource:
     name: str  # the same for the same picture, and fit to show in a message
     read: Callable[[], bytes]  # a picture file or a PDF
     page: int = 1
+    key: str = ""  # the same for the same picture, where `name` is not
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ MEASUREMENTS = {
     "verification": "verification",
     "llama": "speed",
     "judging": "judging",
+    "runs": "runs",
     "serving": "serving",
     "memory": "serving",
     "agreement": "agreement",

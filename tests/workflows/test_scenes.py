@@ -33,7 +33,7 @@ def test_a_users_folder_adds_scenes_and_names_the_broken_ones(arena, home):
     scenes, (problem,) = Scenes(arena).load()
     assert [(s.about.title.en, s.picture.width) for s in scenes[3:]] == [("loose", 30), ("パン屋", 40)]
     assert scenes[4].about.questions[0].text.en == "何個？"
-    assert "gone.png is missing" in str(problem)
+    assert "gone.png is not in" in str(problem)
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ import { reference, suggestions } from "./suggestions.js";
 import { local, t, told } from "./text.js";
 import { verdicts } from "./verdicts.js";
 
+const NEXT = "next-"; // in an address, before a collection: any battle of it that this person has not voted on
+
 export class ComparePage {
   #picker = new Picker(() => this.#pictureChanged());
   #setup = new Setup();
@@ -29,11 +31,13 @@ export class ComparePage {
   #live = null;
   #revising = false;
   #sending = false;
+  #waiting = 0; // battles left in the series
   #visit = 0; // counts changes of comparison, so that a late response to an earlier one is dropped
 
   title = () => t("Compare");
 
   async open(id = this.#id) {
+    if (id?.startsWith(NEXT)) return this.#next(decodeURIComponent(id.slice(NEXT.length)));
     this.#reset(id || null, false);
     fill(this.#talk); // what was drawn on the last visit can no longer be acted on
     try {
@@ -47,6 +51,19 @@ export class ComparePage {
     }
   }
 
+  async #next(collection) {
+    const { comparison_id, count } = await call("next_battle", { collection });
+    this.#waiting = count;
+    await this.open(comparison_id);
+    if (!count) this.#talk.prepend(h("p.note", { role: "status" }, t("You have voted on all of these battles.")));
+  }
+
+  /** The collection whose stored battles this person is working through, if any. */
+  get #series() {
+    const { mode, collection } = this.#comparison ?? {};
+    return mode === "blind" && collection !== "arena" ? collection : null;
+  }
+
   shortcuts() {
     const votes = this.#openTurn ? choices(this.#openTurn) : [];
     return {
@@ -54,7 +71,7 @@ export class ComparePage {
       r: () => this.#reason.focus(),
       "/": () => this.#prompt.focus(),
       s: () => this.#toggleShade(),
-      n: () => this.#id && this.#startOver(),
+      n: () => (this.#series ? attempt(() => this.#next(this.#series)) : this.#id && this.#startOver()),
       escape: () => (this.#running ? this.#stop() : document.activeElement.blur()),
     };
   }
@@ -233,7 +250,10 @@ export class ComparePage {
       {},
       h("label.switch", {}, shade, t("Shade by confidence"), kbd("S")),
       checked && (hidden ? h("span.hint", {}, t("Shown after you vote")) : legend()),
-      button("", [t("New comparison"), kbd("N")], () => this.#startOver()),
+      this.#series && this.#waiting > 0 && h("span.hint", {}, t("{count} left", { count: this.#waiting })),
+      this.#series
+        ? button(hidden ? "" : ".primary", [t("Next battle"), kbd("N")], () => attempt(() => this.#next(this.#series)))
+        : button("", [t("New comparison"), kbd("N")], () => this.#startOver()),
     );
   }
 

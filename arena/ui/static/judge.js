@@ -11,8 +11,8 @@ const KINDS = ["pairwise", "score", "spans", "heron", "consistency"];
 
 export class JudgePage {
   #status = h("div.status");
-  #report = h("div.report");
-  element = h("div.judge");
+  #report = h("div.stack.report");
+  element = h("div.sheet.judge");
 
   #model = null; // the one in arena.toml
   #kinds = new Set(["pairwise"]);
@@ -95,7 +95,7 @@ export class JudgePage {
 
 const settled = ({ statuses }) => Object.values(statuses).reduce((sum, count) => sum + count, 0);
 
-function tallyText(tally) {
+export function tallyText(tally) {
   const { total, calls, tokens } = tally;
   const done = settled(tally);
   const ungraded = done - (tally.statuses.graded ?? 0);

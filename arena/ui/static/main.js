@@ -1,6 +1,7 @@
 // The frame around the pages: header, language, theme and which page is showing.
 
 import { connect, myName } from "./api.js";
+import { BenchmarksPage } from "./benchmarks.js";
 import { ComparePage } from "./compare.js";
 import { button, fill, h, shortcutKey } from "./dom.js";
 import { HistoryPage } from "./history.js";
@@ -31,7 +32,13 @@ export async function mount(element, server) {
   await attempt(async () => {
     await connect(server);
     prefer({ name: myName() });
-    pages = { compare: new ComparePage(), verify: new VerifyPage(), judge: new JudgePage(), history: new HistoryPage() };
+    pages = {
+      compare: new ComparePage(),
+      verify: new VerifyPage(),
+      benchmarks: new BenchmarksPage(),
+      judge: new JudgePage(),
+      history: new HistoryPage(),
+    };
     addEventListener("hashchange", route);
     addEventListener("keydown", (event) => {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];

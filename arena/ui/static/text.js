@@ -12,7 +12,8 @@ export function t(template, values = {}) {
 }
 
 /** A message from the server. */
-export const told = (message) => t(message.template, message.values);
+export const told = ({ template, values }) =>
+  t(template, Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.template ? told(value) : value])));
 
 /** A scene's text, which comes in both languages. */
 export const local = (bilingual) => bilingual[language()];

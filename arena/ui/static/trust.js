@@ -1,23 +1,9 @@
 // The trust report: each judge against people, beside people against people.
 
 import { h } from "./dom.js";
+import { coefficient, figure, table } from "./figures.js";
 import { letter, percent, t } from "./text.js";
 import { kindName, statusName } from "./verdicts.js";
-
-const share = (value) => `${(value * 100).toFixed(1)}%`;
-const coefficient = (value) => value.toFixed(3);
-
-function figure({ value, lower, upper }, format = share) {
-  if (value == null) return "–";
-  const interval = lower == null ? t("too few pairs to rely on") : `[${format(lower)}, ${format(upper)}]`;
-  return [h("strong", {}, format(value)), h("small", {}, interval)];
-}
-
-function table(headings, rows) {
-  const row = ([first, ...rest]) => h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
-  const head = h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)));
-  return h("div.table", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, rows.map(row))));
-}
 
 /** Columns are `{ agreement, beyondChance, leanings }`. */
 function measures(headings, columns) {

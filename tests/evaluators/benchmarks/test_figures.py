@@ -46,7 +46,7 @@ def test_heron_averages_ratios_of_means(summary):
         marked("complex", None),
     ]
     assert summary(BENCHMARKS["heron"], results) == {
-        **{"ratio": 1.0, "pooled_ratio": 14 / 16, "ungraded": 1},
+        **{"ratio": 1.0, "pooled_ratio": 14 / 16, "without_marks": 1},
         **{"category.complex": None, "category.conv": 0.75, "category.detail": 1.25},
     }
 
@@ -62,7 +62,7 @@ def test_diagrams_have_a_figure_without_a_judge(summary):
     assert found == {
         "ratio": None,
         "pooled_ratio": None,
-        "ungraded": 3,
+        "without_marks": 3,
         "contains_answer": 0.5,
         "unreadable": 0,
     }

@@ -1,0 +1,127 @@
+"""Answers made elsewhere: scoring a file of them, and importing them as runs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.exchange.imported import Imported, collection_name
+from arena.picture_paths import PictureFinder, picture_source
+from arena.records import Actor, Answer, ModelIdentity, Reply, derived_id
+from arena.runs import Entry, Run
+from arena.tables import Row, read_table
+from arena.workflows.context import Arena
+from arena.workflows.own_sets import PICTURE, QUESTION
+from arena.workflows.running import scored
+from arena.workflows.sets import HERON_QUESTIONS, OpenSet, SetChoice, benchmark_errors, open_set, prepare
+from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.protocol import Example, Item, Loaded, Result
+
+_RESPONSE = ("response", "text", "model_output_text", "応答", "回答", "出力")
+_ID = ("question_id", "id")
+
+
+@dataclass(frozen=True)
+class _Given:
+    row: Row
+    model: str
+    item_id: str
+    text: str
+
+
+def _rows(path: Path) -> list[Row]:
+    def is_header(columns: Collection[str]) -> bool:
+        return bool(set(_RESPONSE) & set(columns)) and len(columns) > 1
+
+    if rows := list(read_table(path, is_header, "id, response")):
+        return rows
+    raise ArenaError("{path} has no rows.", path=path)
+
+
+def _response(row: Row) -> str:
+    """Exactly as it was written, since offsets and scores depend on every character."""
+    value = next((row.values[name] for name in _RESPONSE if name in row.values), None)
+    return "" if value is None else str(value)
+
+
+def score_file(name: str, path: Path) -> list[tuple[object, Result]]:
+    """Each row's id as it was given, with its result."""
+    known = [each for each in BENCHMARKS if each != "own"]
+    if name not in known:
+        raise ArenaError(
+            "Unknown benchmark '{given}'. Use one of: {known}.", given=name, known=", ".join(known)
+        )
+    benchmark, results = BENCHMARKS[name], []
+    for number, row in enumerate(_rows(path), 1):
+        id_ = next((row.values[key] for key in reversed(_ID) if row.text(key)), number)
+        with row.blamed(), benchmark_errors():
+            plain = Item(str(id_), "", row.text("category"), case=str(id_))
+            item = benchmark.item_of({**row.values, "id": id_}) if benchmark.item_of else plain
+            results.append((id_, Result(item, benchmark.score(item, _response(row)))))
+    return results
+
+
+def import_answers(
+    arena: Arena, path: Path, *, choice: SetChoice | None = None, model: str | None = None
+) -> Imported:
+    """One run for each model in the file: on `choice`'s items by id, or else on the rows' own questions."""
+    rows, name = [row for row in _rows(path) if row.text("stop_reason") != "failed"], collection_name(path)
+    if choice is None and (path.parent / HERON_QUESTIONS).is_file() and rows[0].text("question_id"):
+        choice = SetChoice("heron", path.parent)
+    models = [model or row.text("model", "model_id", "model_name", "モデル") or name for row in rows]
+    if choice:
+        opened = open_set(arena, choice)
+        given = [_Given(row, m, row.text(*_ID), _response(row)) for row, m in zip(rows, models, strict=True)]
+    else:
+        examples = list(_own_examples(rows, models, path.parent))
+        given = [
+            _Given(r, m, e.item.id, _response(r)) for r, m, e in zip(rows, models, examples, strict=True)
+        ]
+        distinct = list({example.item.id: example for example in examples}.values())
+        opened = OpenSet(name, "own", Loaded(distinct, str(path.resolve())))
+    by_model = _by_model(given, {example.item.id for example in opened.loaded.examples}, opened.name)
+    prepared, imported = prepare(arena, opened, pictures_needed=choice is None), 0
+    for model_name, texts in by_model.items():
+        identity, owner = ModelIdentity(model_name, model_name), Actor(name)
+        id_ = derived_id("imported run", prepared.selection.id, identity.id, sorted(texts.items()))
+        run, entries, answers = Run(id_, prepared.selection, identity, None, owner), [], []
+        for position, stored in enumerate(prepared.items):
+            entry = Entry(position, stored)
+            if (text := texts.get(stored.item.id)) is not None:
+                answer = Answer(
+                    stored.item.prompt, stored.picture_id, Reply(identity, text, "finished"), None, owner
+                )
+                answers.append(
+                    replace(answer, id=derived_id("imported answer", stored.id, identity.id, text))
+                )
+                entry = scored(run, entry, answers[-1].id, text)
+            entries.append(entry)
+        imported += len(answers) - len(arena.store.answers.texts(answer.id for answer in answers))
+        arena.store.runs.add(run, entries, answers)
+    return Imported(imported, len(rows) - imported, opened.name, prepared.selection.warnings)
+
+
+def _by_model(given: Collection[_Given], ids: Collection[str], set_name: str) -> dict[str, dict[str, str]]:
+    texts: dict[str, dict[str, str]] = defaultdict(dict)
+    for each in given:
+        if each.item_id not in ids:
+            raise each.row.error(f"'{each.item_id}' is not the id of an item of {set_name}.")
+        if texts[each.model].setdefault(each.item_id, each.text) != each.text:
+            raise each.row.error(f"{each.model} has another answer to item {each.item_id} further up.")
+    return texts
+
+
+def _own_examples(rows: Collection[Row], models: Collection[str], folder: Path) -> Iterator[Example]:
+    """Models that were asked the same share an item; a model's second answer to it makes another."""
+    finder, seen, ids = PictureFinder(folder), Counter[object](), dict[object, str]()
+    for row, model in zip(rows, models, strict=True):
+        with row.blamed():
+            if not (prompt := row.only(*QUESTION, "model_input")):
+                raise ArenaError("It has no prompt. For answers to a benchmark's items, add --set.")
+            named = row.only(*PICTURE) or "".join(row.listed("images")[:1])
+            path = finder.find(named) if named else None
+        seen[prompt, path, model] += 1
+        id_ = ids.setdefault((prompt, path, seen[prompt, path, model]), str(len(ids) + 1))
+        item = Item(id_, prompt, row.text("category"), case=id_, question=prompt)
+        yield Example(item, picture_source(path, f"{row.place}: {path.name}") if path else None)

@@ -1,0 +1,75 @@
+"""The stored records of benchmark runs."""
+
+import time
+from dataclasses import astuple, dataclass, field
+
+from arena.records import Actor, Decoding, ModelIdentity, derived_id
+from evaluators.benchmarks.protocol import Item, Score
+from evaluators.claims.triggers import Mode
+
+
+@dataclass(frozen=True, slots=True)
+class StoredItem:
+    id: str  # from its contents, so an edited question is another item
+    item: Item
+    picture_id: str | None
+
+    @classmethod
+    def of(cls, item: Item, picture_id: str | None) -> "StoredItem":
+        return cls(derived_id("item", *astuple(item), picture_id), item, picture_id)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The items of a run. Only runs with the same `id` are put side by side."""
+
+    id: str
+    name: str
+    benchmark: str  # whose rules score it
+    origin: str
+    items: int
+    starter: bool = False  # ours, and not comparable with published scores
+    limit: int | None = None
+    seed: int = 0
+    excluded: dict[str, int] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    selection: Selection
+    model: ModelIdentity  # as it was asked for; its answers also know the revision and method
+    decoding: Decoding | None  # None for answers made elsewhere
+    owner: Actor
+    refine: Mode | None = None
+    attempt: str = ""  # runs that share this share their answers
+    versions: dict[str, str] = field(default_factory=dict)
+    created_at: float = field(default_factory=time.time)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One item of one run."""
+
+    position: int
+    stored: StoredItem
+    answer_id: str | None = None
+    failed: bool = False
+    refined_id: str | None = None  # a caption after self-verification
+    score: Score = field(default_factory=Score)
+
+    @property
+    def answered(self) -> bool:
+        return self.answer_id is not None and not self.failed
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How far a run has come. It changes whenever the run's figures could."""
+
+    answered: int = 0
+    failed: int = 0
+    refined: int = 0
+    points: float = 0
+    model: ModelIdentity | None = None  # what really answered

@@ -1,0 +1,138 @@
+"""Benchmark runs, their items, and which answer each item got."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from arena.errors import ArenaError
+from arena.records import Answer, Decoding
+from arena.runs import Coverage, Entry, Run, Selection, StoredItem
+from arena.store.answers import save_answers
+from arena.store.database import Database, insert_new, upsert
+from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
+from arena.store.schema import actors, answers, entries, items, models, runs
+from evaluators.benchmarks.protocol import Item, Score
+
+_SELECTION = TypeAdapter(Selection)
+_RUNS = sa.select(runs, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(runs.join(models).join(actors))
+_FIELDS = ("id", "refine", "attempt", "versions", "created_at")
+_FOR_THE_JUDGE = (items.c.question, items.c.context, items.c.reference)
+
+
+class Runs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, run: Run, new: Sequence[Entry], made: Sequence[Answer] = ()) -> None:
+        """A run that is there already keeps the entries that it has."""
+        row = {
+            **{name: getattr(run, name) for name in _FIELDS},
+            "selection": asdict(run.selection),
+            "decoding": asdict(run.decoding) if run.decoding else None,
+            "model_id": run.model.id,
+            "owner_id": run.owner.id,
+        }
+        with self._database.write() as connection:
+            save_answers(connection, made)
+            save_actors(connection, [run.owner])
+            save_models(connection, [run.model])
+            insert_new(connection, runs, [row])
+            insert_new(connection, items, [_item_row(entry.stored) for entry in new])
+            insert_new(connection, entries, [_entry_row(run.id, entry) for entry in new])
+
+    def update(self, run_id: str, changed: Sequence[Entry], made: Sequence[Answer] = ()) -> None:
+        with self._database.write() as connection:
+            save_answers(connection, made)
+            upsert(connection, entries, [_entry_row(run_id, entry) for entry in changed])
+
+    def all(self) -> list[Run]:
+        with self._database.read() as connection:
+            return [_run(row) for row in connection.execute(_RUNS.order_by(runs.c.created_at, runs.c.id))]
+
+    def get(self, run_id: str) -> Run:
+        """By its id, or by a start of it that no other run shares."""
+        with self._database.read() as connection:
+            rows = connection.execute(_RUNS.where(runs.c.id.startswith(run_id, autoescape=True))).all()
+        if len(rows) != 1:
+            raise ArenaError("'{id}' is not one run's id. `vlm-arena runs` lists them.", id=run_id[:40])
+        return _run(rows[0])
+
+    def entries(
+        self, run_id: str, positions: Iterable[int] | None = None, *, brief: bool = False
+    ) -> list[Entry]:
+        """`brief` cuts the judge's long texts to one character, which still tells whether there are any."""
+        query = _entries(brief).where(entries.c.run_id == run_id).order_by(entries.c.position)
+        if positions is not None:
+            query = query.where(entries.c.position.in_(list(positions)))
+        with self._database.read() as connection:
+            return [_entry(row) for row in connection.execute(query).all()]
+
+    def of_answers(self, answer_ids: Iterable[str]) -> dict[str, tuple[str, Entry]]:
+        """The run's id and the entry, by answer id."""
+        query = _entries(False).add_columns(entries.c.run_id).where(entries.c.answer_id.in_(list(answer_ids)))
+        with self._database.read() as connection:
+            return {row.answer_id: (row.run_id, _entry(row)) for row in connection.execute(query)}
+
+    def coverage(self, run_id: str) -> Coverage:
+        own, count = entries.c.run_id == run_id, sa.func.count
+        sums = sa.select(
+            count(entries.c.answer_id).filter(~entries.c.failed),
+            count().filter(entries.c.failed),
+            count(entries.c.refined_id),
+            sa.func.coalesce(sa.func.sum(entries.c.score), 0),
+        ).where(own)
+        answered = entries.join(answers, answers.c.id == entries.c.answer_id).join(models)
+        first = sa.select(*MODEL_COLUMNS).select_from(answered).where(own, ~entries.c.failed).limit(1)
+        with self._database.read() as connection:
+            coverage, model = Coverage(*connection.execute(sums).one()), connection.execute(first).first()
+        return replace(coverage, model=model_of(model)) if model else coverage
+
+
+def _entries(brief: bool) -> sa.Select[Any]:
+    long = [sa.func.substr(column, 1, 1) for column in _FOR_THE_JUDGE] if brief else _FOR_THE_JUDGE
+    item = items.c["external_id", "prompt", "category", "kind", "case_id", "gold", "options"]
+    entry = entries.c["position", "answer_id", "failed", "refined_id", "extracted", "score"]
+    return sa.select(*entry, items.c.id, items.c.picture_id, *item, *long).select_from(entries.join(items))
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    # By place, since reading a row by name is what a large run would spend its time on.
+    position, answer_id, failed, refined_id, extracted, score, id_, picture_id = row[:8]
+    external_id, prompt, category, kind, case, gold, options, question, context, reference = row[8:18]
+    item = Item(
+        external_id, prompt, category, kind, case, tuple(gold), tuple(options), question, context, reference
+    )
+    stored = StoredItem(id_, item, picture_id)
+    return Entry(position, stored, answer_id, failed, refined_id, Score(extracted, score))
+
+
+def _item_row(stored: StoredItem) -> dict[str, object]:
+    row = asdict(stored.item)
+    renamed = {"external_id": row.pop("id"), "case_id": row.pop("case")}
+    return {**row, **renamed, "id": stored.id, "picture_id": stored.picture_id}
+
+
+def _entry_row(run_id: str, entry: Entry) -> dict[str, object]:
+    return {
+        "run_id": run_id,
+        "position": entry.position,
+        "item_id": entry.stored.id,
+        "answer_id": entry.answer_id,
+        "failed": entry.failed,
+        "refined_id": entry.refined_id,
+        "extracted": entry.score.extracted,
+        "score": entry.score.value,
+    }
+
+
+def _run(row: sa.Row[Any]) -> Run:
+    return Run(
+        **{name: getattr(row, name) for name in _FIELDS},
+        selection=_SELECTION.validate_python(row.selection),
+        model=model_of(row),
+        decoding=Decoding(**row.decoding) if row.decoding else None,
+        owner=actor_of(row),
+    )

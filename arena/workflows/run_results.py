@@ -1,0 +1,120 @@
+"""A run's results: its scores joined with one judge's verdicts, and the figures that follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from arena.judgments import Target
+from arena.runs import Coverage, Entry, Run
+from arena.store import Store
+from evaluators.agreement import Estimate
+from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.protocol import Benchmark, Figure, Result
+from evaluators.benchmarks.statistics import headline
+from evaluators.judging.prompts import Kind
+from evaluators.judging.replies import Verdict
+
+Metrics = dict[str, float | dict[str, float | None] | None]
+
+
+@dataclass(frozen=True)
+class Summary:
+    run: Run
+    coverage: Coverage
+    headline: Estimate
+    figures: list[Figure]
+    judge: str | None
+    graded: int
+    ungraded: int
+    unjudged: int
+    finished: bool
+
+
+@dataclass(frozen=True)
+class RunResults:
+    run: Run
+    entries: Sequence[Entry]
+    results: dict[int, Result]  # by position, for the items that were answered
+    judge: str | None
+    verdicts: dict[Target, Verdict | None]  # None where the judge left it ungraded
+    wanted: int  # judgments
+
+    @property
+    def benchmark(self) -> Benchmark:
+        return BENCHMARKS[self.run.selection.benchmark]
+
+
+def is_refined(run: Run, entry: Entry) -> bool:
+    return bool(run.refine) and entry.stored.item.kind == "Caption"
+
+
+def is_waiting(run: Run, entry: Entry) -> bool:
+    return not entry.answered or (is_refined(run, entry) and not entry.refined_id)
+
+
+def judged_kind(run: Run) -> Kind:
+    return "consistency" if run.selection.benchmark == "conbench" else "heron"
+
+
+def judge_targets(run: Run, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Target]]]:
+    """A judge holds each answer against the reference, or against the caption and its rewrite."""
+    answered = [entry for entry in entries if entry.answered]
+    captions = {entry.stored.item.case: entry for entry in answered if entry.stored.item.kind == "Caption"}
+    for entry in answered:
+        item, answer_id = entry.stored.item, entry.answer_id or ""
+        if judged_kind(run) == "heron":
+            yield entry, [Target(answer_id)] if item.reference else []
+        elif (caption := captions.get(item.case)) and caption is not entry:
+            yield entry, [Target(answer_id, id_) for id_ in (caption.answer_id, caption.refined_id) if id_]
+        else:
+            yield entry, []
+
+
+def default_judge(store: Store, run: Run, preferred: str | None = None) -> str | None:
+    """Judges are never pooled, so every run of a kind is read through the same one: by default the latest."""
+    judges = store.judgments.judges_of_runs(judged_kind(run))
+    return preferred if preferred in judges else next(iter(judges), None)
+
+
+def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
+    entries = store.runs.entries(run.id, brief=True)
+    stored = store.judgments.of_run(run.id, judged_kind(run), judge) if judge else {}
+    results, verdicts, wanted = {}, {}, set()
+    for entry, targets in judge_targets(run, entries):
+        wanted.update(targets)
+        verdicts.update({target: stored[target] for target in targets if target in stored})
+        first, second = [*map(stored.get, targets), None, None][:2]
+        marks = None
+        if first and first.score is not None and first.reference_score is not None:
+            marks = (first.reference_score, first.score)
+        before, after = (verdict.consistent if verdict else None for verdict in (first, second))
+        results[entry.position] = Result(entry.stored.item, entry.score, marks, before, after)
+    return RunResults(run, entries, results, judge if verdicts else None, verdicts, len(wanted))
+
+
+def summarise(loaded: RunResults, coverage: Coverage) -> Summary:
+    results, benchmark = list(loaded.results.values()), loaded.benchmark
+    graded = sum(verdict is not None for verdict in loaded.verdicts.values())
+    return Summary(
+        run=loaded.run,
+        coverage=coverage,
+        headline=headline(benchmark.terms(results)),
+        figures=benchmark.figures(results),
+        judge=loaded.judge,
+        graded=graded,
+        ungraded=len(loaded.verdicts) - graded,
+        unjudged=loaded.wanted - len(loaded.verdicts),
+        finished=not any(is_waiting(loaded.run, entry) for entry in loaded.entries),
+    )
+
+
+def summary_of(store: Store, run: Run, preferred_judge: str | None = None) -> Summary:
+    loaded = load_results(store, run, default_judge(store, run, preferred_judge))
+    return summarise(loaded, store.runs.coverage(run.id))
+
+
+def metrics(figures: Sequence[Figure]) -> Metrics:
+    """Overall figures at the top, and each breakdown under its name."""
+    sections: dict[str, dict[str, float | None]] = {}
+    for figure in figures:
+        sections.setdefault(figure.section, {})[figure.name] = figure.value
+    return {**sections.pop("", {}), **sections}

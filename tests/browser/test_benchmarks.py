@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+from tests.support.chat_server import Says
+from tests.support.pages import ballots, press
+from tests.support.sets import colour_set, run_set
+
+
+def test_a_run_outlives_the_tab_and_opens_onto_its_items_and_battles(page, arena, chat, tmp_path):
+    chat.play("qwen-x", Says("<b>red</b>", delay=0.3))
+    chat.play("sarashina-x", Says("green or blue"))
+    page.get_by_role("link", name="Benchmarks").click()
+    page.get_by_label("Set", exact=True).select_option("own")
+    page.get_by_label("Path on the server").fill(str(colour_set(tmp_path / "set")))
+    press(page, "Start the run")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.reload()
+    page.get_by_role("link", name="0.500").click()
+    expect(page.locator(".item")).to_have_count(4)
+    expect(page.get_by_text("could be chance")).to_be_visible()
+    expect(page.locator(".item").first).to_contain_text("<b>red</b>")
+    press(page, "Wrong")
+    expect(page.locator(".item")).to_have_count(2)
+
+    press(page, "Vote on these blind")
+    for left in (4, 3, 2, 1):
+        expect(page.get_by_text(f"{left} left")).to_be_visible()
+        expect(page.locator("#arena")).not_to_contain_text("qwen-x")
+        page.keyboard.press("1")
+        expect(page.locator(".receipt")).to_be_visible()
+        page.keyboard.press("n")
+    expect(page.get_by_text("You have voted on all")).to_be_visible()
+    assert [ballot.blind for ballot in ballots(arena)] == [True] * 4
+    assert len(chat.requests) == 8
+
+
+def test_an_item_is_judged_and_goes_to_compare(page, url, arena, chat, monkeypatch):
+    (run,) = run_set(arena, "starter-diagrams", limit=1).runs
+    monkeypatch.setenv("OPENAI_API_KEY", "test")
+    monkeypatch.setenv("OPENAI_BASE_URL", chat.url)
+    chat.play("gpt-4o-2024-08-06", Says("8 2\nNo crane is there."))
+    page.goto(f"{url}#/benchmarks/{run.id}")
+    press(page, "Ask the judge")
+    page.get_by_text("Judge: 2 against the reference's 8").click()
+    expect(page.get_by_text("No crane is there.")).to_be_visible()
+    press(page, "Open in Compare")
+    expect(page.locator(".compare .answer")).to_contain_text("A crane.")

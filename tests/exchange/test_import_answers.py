@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.exchange.import_answers import import_answers
+from arena.workflows.judge_tasks import run_tasks
+from arena.workflows.run_results import summary_of
+from arena.workflows.sets import SetChoice
+from tests.support.comparisons import command
+from tests.support.sets import colour_set
+
+
+def write(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_answers_to_a_set_are_scored_and_a_second_import_adds_nothing(arena, tmp_path):
+    choice = SetChoice(str(colour_set(tmp_path / "set")))
+    file = write(tmp_path / "mine.jsonl", {"id": 1, "response": "red"}, {"id": 2, "response": "red"})
+    counts = [import_answers(arena, file, choice=choice) for _ in range(2)]
+    assert [(each.imported, each.skipped) for each in counts] == [(2, 0), (0, 2)]
+    (run,) = arena.store.runs.all()
+    assert (run.model.name, summary_of(arena.store, run).headline.value) == ("mine", 0.5)
+
+
+def test_an_unknown_id_imports_nothing(arena, tmp_path):
+    file = write(tmp_path / "mine.jsonl", {"id": 1, "response": "red"}, {"id": 9, "response": "red"})
+    with pytest.raises(ArenaError, match="row 2: '9'"):
+        import_answers(arena, file, choice=SetChoice(str(colour_set(tmp_path / "set"))))
+    assert list(arena.store.answers.all()) == []
+
+
+def test_answers_with_their_own_questions_keep_every_character(arena, tmp_path):
+    colour_set(tmp_path)
+    rows = [{"model": m, "image": "red.png", "prompt": "Q", "text": f"\n{m}\r\n𠮷"} for m in "ab"]
+    import_answers(arena, write(tmp_path / "mine.jsonl", *rows))
+    assert {answer.reply.text for answer in arena.store.answers.all()} == {"\na\r\n𠮷", "\nb\r\n𠮷"}
+    first, second = arena.store.runs.all()
+    assert first.selection == second.selection and first.selection.items == 1
+
+
+def test_the_released_heron_answers_can_be_judged_without_the_pictures(arena, shared_data):
+    for name in ("gpt4v_0404_ja", "claude3_0404_ja", "gemini_0404_ja", "evovlm_jp_v1_7b"):
+        assert import_answers(arena, shared_data / "heron-bench" / f"{name}.jsonl").imported == 103
+    runs = arena.store.runs.all()
+    assert len({run.selection.id for run in runs}) == 1
+    assert [len(list(run_tasks(arena, run))) for run in runs] == [103] * 4
+
+
+def test_the_score_command(tmp_path):
+    gold = {"question_type": "multiple-choice", "options": "['x', 'y']", "answer": "B"}
+    replies = {7: "B", "b": "A", "c": "Bです"}
+    file = write(tmp_path / "in.jsonl", *({"id": id_, "response": r, **gold} for id_, r in replies.items()))
+    scored = json.loads(command("score", "jmmmu", file, "--json").stdout)
+    assert scored["items"] == [
+        {"id": 7, "extracted": "B", "score": 1},
+        {"id": "b", "extracted": "A", "score": 0},
+        {"id": "c", "extracted": None, "score": 0},
+    ]
+    assert (scored["metrics"]["wrong"], scored["metrics"]["unreadable"]) == (1, 1)
+    refused = command("score", "jmmmu", write(file, {"id": 1, "response": "B"}))
+    assert refused.returncode == 1 and "row 1" in refused.stderr and refused.stderr.count("\n") == 1
