@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -37,11 +37,13 @@ class PictureFinder:
         if os.path.isfile(self._folder / name):
             return self._folder / name
         parts = [part for part in re.split(r"[\\/¥]+", name) if part not in ("", ".")]
-        inner = [path for paths in self._listing(self._folder).values() for path in paths if path.is_dir()]
         # Only a path from another machine may lose its start: cats/1.jpg is not dogs/1.jpg.
         foreign = re.match(r"[A-Za-z]:|[\\/~]", name)
         tries = [([self._folder], parts[start:]) for start in range(len(parts) if foreign else 1)]
-        for folders, tail in [*tries, *([(inner, parts[-1:])] if foreign or len(parts) == 1 else [])]:
+        for folders, tail in [
+            *tries,
+            *([(self._subfolders, parts[-1:])] if foreign or len(parts) == 1 else []),
+        ]:
             for part in tail:
                 folders = [path for folder in folders for path in self._inside(folder, part)]
             if len(found := [path for path in folders if path.is_file()]) > 1:
@@ -49,6 +51,10 @@ class PictureFinder:
             if found:
                 return found[0]
         raise ArenaError("The picture {name} is not in {folder}.", name=name, folder=self._folder)
+
+    @cached_property
+    def _subfolders(self) -> list[Path]:
+        return [path for paths in self._listing(self._folder).values() for path in paths if path.is_dir()]
 
     def _inside(self, folder: Path, part: str) -> list[Path]:
         if part == "..":

@@ -1,6 +1,5 @@
 """Reading CSV, Excel and JSON Lines as people really save them."""
 
-import ast
 import csv
 import io
 import json
@@ -9,17 +8,20 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
 from arena.textfiles import read_text
 from arena.workbooks import sheets
+from evaluators.benchmarks.rows import written_list
 
 MAX_TABLE_BYTES = 200_000_000
 TABLE_SUFFIXES = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".json"))
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows, under any title and notes
+_END = "\uffff"  # a line after the last, which ends up inside a cell whose quotation mark is left open
 
 csv.field_size_limit(MAX_TABLE_BYTES)
 
@@ -48,11 +50,7 @@ class Row:
     def listed(self, *columns: str) -> list[str]:
         """A cell that holds a list, as JSON or Python writes one; otherwise nothing."""
         value = next(filter(None, map(self.values.get, columns)), None)
-        if isinstance(value, str) and value.lstrip().startswith("["):
-            try:
-                value = ast.literal_eval(value.strip())
-            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return []
+        value = written_list(value) if isinstance(value, str) else value
         return [_tidy(each) for each in value] if isinstance(value, list) else []
 
     def error(self, problem: object) -> ArenaError:
@@ -92,7 +90,7 @@ def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: 
     else:
         text = read_text(path, MAX_TABLE_BYTES).rstrip("\x1a")
         text = re.sub(r"(?m)\A```\w*|^```\s*\Z", "", text)  # pasted from a chat
-        if re.match(r"\s*(\{|\[\s*[{\]])", text):
+        if path.suffix.lower() in (".jsonl", ".json") or re.match(r"\s*(\{|\[\s*[{\]])", text):
             return (_checked(row, is_header, needs) for row in _json_rows(path, text))
         rows = next(
             filter(None, (_with_header(path, _records(text, d), is_header) for d in _DELIMITERS)), None
@@ -120,15 +118,17 @@ def _with_header(
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    for number, cells in enumerate(reader, 1):
-        if any(cell.strip() for cell in cells):
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
+        if cells != [_END] and any(cell.strip() for cell in cells):
             yield number, cells
 
 
 def _csv_rows(path: Path, header: list[str], records: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     for number, cells in records:
         row = Row(f"{path.name}, row {number}", dict(zip(header, cells, strict=False)))
+        if cells[-1].endswith(_END):
+            raise row.error("a quotation mark opens here and is never closed.")
         if any(cell.strip() for cell in cells[len(header) :]):
             raise row.error("it has more cells than the header; is a quotation mark missing?")
         if [fold(cell) for cell in cells] != header:  # files joined end to end repeat it

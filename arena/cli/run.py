@@ -56,7 +56,8 @@ def run(
     with Arena() as arena:
         specs = [arena.catalog.resolve(r) for r in references] if references else arena.catalog.lineup()
         choice, mode = SetChoice(name, source, limit, seed, prompt), mode or ("paper" if refine else None)
-        job = RunJob("run", RunPlan(choice, specs, person(owner), detail, max_tokens, mode, fresh))
+        plan = RunPlan(choice, specs, person(owner), detail, max_tokens, mode, fresh, official is not None)
+        job = RunJob("run", plan)
         run_job(arena, job, lambda: _progress(job.progress))
         summaries = [summary_of(arena.store, each) for each in job.runs]
         _show(summaries, job.errors, as_json)
@@ -74,11 +75,12 @@ def runs(
 ) -> None:
     """Show the results of stored runs. Nothing is generated."""
     from arena.workflows.context import Arena
-    from arena.workflows.run_results import summary_of
+    from arena.workflows.run_results import judge_named, summary_of
     from arena.workflows.running import rescore
 
     with Arena() as arena:
         chosen = [arena.store.runs.get(id_) for id_ in ids] if ids else arena.store.runs.all()
+        judge = judge and judge_named(arena.store, judge)
         for each in chosen if again else ():
             rescore(arena.store, each)
         _show([summary_of(arena.store, each, judge) for each in chosen], {}, as_json)

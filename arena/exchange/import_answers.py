@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from arena.workflows.own_sets import PICTURE, QUESTION
 from arena.workflows.running import scored
 from arena.workflows.sets import HERON_QUESTIONS, OpenSet, SetChoice, benchmark_errors, open_set, prepare
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.heron import DOCUMENTED
 from evaluators.benchmarks.protocol import Example, Item, Loaded, Result
 
 _RESPONSE = ("response", "text", "model_output_text", "応答", "回答", "出力")
@@ -66,9 +68,11 @@ def import_answers(
     arena: Arena, path: Path, *, choice: SetChoice | None = None, model: str | None = None
 ) -> Imported:
     """One run for each model in the file: on `choice`'s items by id, or else on the rows' own questions."""
-    rows, name = [row for row in _rows(path) if row.text("stop_reason") != "failed"], collection_name(path)
+    every_row, name = _rows(path), collection_name(path)
+    if not (rows := [row for row in every_row if row.text("stop_reason") != "failed"]):
+        raise ArenaError("Every answer in {path} is marked as failed.", path=path)
     if choice is None and (path.parent / HERON_QUESTIONS).is_file() and rows[0].text("question_id"):
-        choice = SetChoice("heron", path.parent)
+        choice = _set_beside(arena, path)
     models = [model or row.text("model", "model_id", "model_name", "モデル") or name for row in rows]
     if choice:
         opened = open_set(arena, choice)
@@ -80,7 +84,7 @@ def import_answers(
         ]
         distinct = list({example.item.id: example for example in examples}.values())
         opened = OpenSet(name, "own", Loaded(distinct, str(path.resolve())))
-    by_model = _by_model(given, {example.item.id for example in opened.loaded.examples}, opened.name)
+    by_model, left_out = _by_model(given, opened)
     prepared, imported = prepare(arena, opened, pictures_needed=choice is None), 0
     for model_name, texts in by_model.items():
         identity, owner = ModelIdentity(model_name, model_name), Actor(name)
@@ -99,17 +103,35 @@ def import_answers(
             entries.append(entry)
         imported += len(answers) - len(arena.store.answers.texts(answer.id for answer in answers))
         arena.store.runs.add(run, entries, answers)
-    return Imported(imported, len(rows) - imported, opened.name, prepared.selection.warnings)
+    warnings = prepared.selection.warnings
+    if left_out:
+        warnings += (
+            f"Skipped {len(left_out)} ids, such as {min(left_out)}, as items that the set leaves out.",
+        )
+    return Imported(imported, len(every_row) - imported, opened.name, warnings)
 
 
-def _by_model(given: Collection[_Given], ids: Collection[str], set_name: str) -> dict[str, dict[str, str]]:
+def _set_beside(arena: Arena, path: Path) -> SetChoice:
+    """A user's folder in Heron's layout is the set that `run FOLDER` makes of it, and not Heron-Bench."""
+    with suppress(ArenaError):  # without its pictures it loads only as `heron`
+        if len(open_set(arena, own := SetChoice(str(path.parent.resolve()))).loaded.examples) != DOCUMENTED:
+            return own
+    return SetChoice("heron", path.parent)
+
+
+def _by_model(given: Collection[_Given], opened: OpenSet) -> tuple[dict[str, dict[str, str]], set[str]]:
+    """Each model's texts by item, and the other ids, which may be as many as the set has excluded."""
+    ids = {example.item.id for example in opened.loaded.examples}
     texts: dict[str, dict[str, str]] = defaultdict(dict)
+    unknown = {each.item_id for each in given} - ids
+    excluded = len(unknown) <= opened.loaded.excluded.total() and any(each.item_id in ids for each in given)
     for each in given:
-        if each.item_id not in ids:
-            raise each.row.error(f"'{each.item_id}' is not the id of an item of {set_name}.")
-        if texts[each.model].setdefault(each.item_id, each.text) != each.text:
+        if each.item_id in unknown:
+            if not (excluded and each.item_id):
+                raise each.row.error(f"'{each.item_id}' is not the id of an item of {opened.name}.")
+        elif texts[each.model].setdefault(each.item_id, each.text) != each.text:
             raise each.row.error(f"{each.model} has another answer to item {each.item_id} further up.")
-    return texts
+    return texts, unknown
 
 
 def _own_examples(rows: Collection[Row], models: Collection[str], folder: Path) -> Iterator[Example]:

@@ -14,6 +14,7 @@ from arena.tables import TABLE_SUFFIXES, Row, read_table
 from arena.workflows.asking import MAX_PROMPT_CHARACTERS, clean_prompt, clean_text
 from evaluators.benchmarks.jmmmu import choice_prompt
 from evaluators.benchmarks.protocol import Example, Item, Loaded
+from evaluators.benchmarks.rows import one_spelling
 
 DEFAULT_PROMPT = "Describe this picture in detail."
 PICTURE = (
@@ -31,6 +32,8 @@ _LONGEST_SHORT_ANSWER = 40
 
 
 def load_own_set(path: Path, prompt: str | None) -> Loaded:
+    if path.is_file() and path.suffix.lower() in PICTURE_SUFFIXES:
+        raise ArenaError("{path} is one picture. Give its folder, or a table that names it.", path=path)
     tables = [path] if path.is_file() else _files(path.glob("*"), TABLE_SUFFIXES - {".txt", ".json"})
     if len(tables) > 1 and not prompt:
         names = ", ".join(table.name for table in tables)
@@ -40,7 +43,7 @@ def load_own_set(path: Path, prompt: str | None) -> Loaded:
     else:
         finder = PictureFinder(tables[0].parent)
         rows = read_table(tables[0], _is_header, "picture, question")
-        examples = [_example(row, number, finder) for number, row in enumerate(rows, 1)]
+        examples = one_spelling(_example(row, number, finder) for number, row in enumerate(rows, 1))
     return Loaded(examples, str(path.resolve()))
 
 
@@ -53,6 +56,8 @@ def _files(paths: Iterator[Path], suffixes: Collection[str]) -> list[Path]:
 def _from_pictures(folder: Path, prompt: str) -> Iterator[Example]:
     for path in _files(folder.rglob("*"), PICTURE_SUFFIXES):
         name = unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+        if "/." in f"/{name}":  # thumbnails and checkpoints, in hidden folders
+            continue
         item = Item(name, prompt, name.rpartition("/")[0], case=name, question=prompt)
         yield Example(item, picture_source(path, name))
 
@@ -92,8 +97,7 @@ def _choice_prompt(question: str, options: tuple[str, ...]) -> str:
 def _options(row: Row) -> tuple[str, ...]:
     """From one cell, or from a column for each."""
     if cell := row.only(*_CHOICES):
-        separator = next((mark for mark in "\n|｜;；、,，/／" if mark in cell), "\n")
-        options = row.listed(*_CHOICES) or [part.strip() for part in cell.split(separator) if part.strip()]
+        options = row.listed(*_CHOICES) or _split_choices(cell)
     else:
         found = (
             (match[1] or match[2], name) for name in row.values if (match := _ONE_CHOICE.fullmatch(name))
@@ -105,6 +109,16 @@ def _options(row: Row) -> tuple[str, ...]:
         raise ArenaError("Give 2 to 26 choices, none empty, with | between them.")
     labels = [re.match(rf"[(（]?{k}[.)）:．]\s*", o) for k, o in zip(ascii_uppercase, options, strict=False)]
     return tuple(o[m.end() :] if m and all(labels) else o for o, m in zip(options, labels, strict=True))
+
+
+def _split_choices(cell: str) -> list[str]:
+    separator = next((mark for mark in (*"\n|｜;；、", ", ", *",，/／") if mark in cell), "\n")
+    options = [part.strip() for part in cell.split(separator) if part.strip()]
+    if separator in ",，" and re.search(r"\d[,，]\d{3}(?!\d)", cell):
+        raise ArenaError("A comma here could part two choices or group a number. Put | between the choices.")
+    if separator == ", " and re.search(r"\D,\S|,[^\d\s]", cell):  # some commas lack their space
+        return [part.strip() for part in re.split(r",(?!\d{3}(?!\d))", cell) if part.strip()]
+    return options
 
 
 def _letter_of(answer: str, options: tuple[str, ...]) -> str:

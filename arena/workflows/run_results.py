@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from arena.errors import ArenaError
 from arena.judgments import Target
 from arena.runs import Coverage, Entry, Run
 from arena.store import Store
@@ -75,6 +76,20 @@ def default_judge(store: Store, run: Run, preferred: str | None = None) -> str |
     return preferred if preferred in judges else next(iter(judges), None)
 
 
+def judge_named(store: Store, given: str) -> str:
+    """By its name as listed, or by the model's name alone where that is one judge's."""
+    kinds: tuple[Kind, ...] = ("heron", "consistency")
+    known = [name for kind in kinds for name in store.judgments.judges_of_runs(kind)]
+    meant = [name for name in known if given in (name, name.partition(" (")[0])]
+    if len(meant) != 1:
+        raise ArenaError(
+            "'{given}' is not one judge of these runs. They are: {known}.",
+            given=given,
+            known="; ".join(known) or "-",
+        )
+    return meant[0]
+
+
 def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
     entries = store.runs.entries(run.id, brief=True)
     stored = store.judgments.of_run(run.id, judged_kind(run), judge) if judge else {}
@@ -94,11 +109,14 @@ def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
 def summarise(loaded: RunResults, coverage: Coverage) -> Summary:
     results, benchmark = list(loaded.results.values()), loaded.benchmark
     graded = sum(verdict is not None for verdict in loaded.verdicts.values())
+    figures = benchmark.figures(results)
+    if loaded.run.refine and all(figure.name != "conscore_c_refined" for figure in figures):
+        figures.append(Figure("conscore_c_refined", None, 0, unit="percent"))  # until a judge has run
     return Summary(
         run=loaded.run,
         coverage=coverage,
         headline=headline(benchmark.terms(results)),
-        figures=benchmark.figures(results),
+        figures=figures,
         judge=loaded.judge,
         graded=graded,
         ungraded=len(loaded.verdicts) - graded,

@@ -11,7 +11,7 @@ from arena.errors import ArenaError, Message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Progress, Request
 from arena.records import Actor, Answer, Decoding, Detail, ModelIdentity, derived_id, new_id
-from arena.runs import Entry, Run
+from arena.runs import Entry, Run, Selection
 from arena.store import Store
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
@@ -37,6 +37,7 @@ class RunPlan:
     max_tokens: int = MAX_TOKENS
     refine: Mode | None = None
     fresh: bool = False  # generate again what earlier runs have answered
+    official: bool = False  # the responses are wanted in ConBench's layout
 
 
 @dataclass(frozen=True)
@@ -85,18 +86,29 @@ class RunJob(Job):
         opened = open_set(arena, plan.choice)
         if plan.refine and opened.benchmark != "conbench":
             raise ArenaError("Only ConBench has captions to refine.")
+        if plan.official and opened.benchmark != "conbench":
+            raise ArenaError("Only ConBench has an official layout for responses.")
         prepared = prepare(arena, opened, plan.choice.limit, plan.choice.seed, on_item=on_item)
         return [_create_run(arena.store, prepared, spec, plan) for spec in dict.fromkeys(plan.specs)]
 
 
 def _create_run(store: Store, prepared: Prepared, spec: ModelSpec, plan: RunPlan) -> Run:
     model, decoding = spec.identity(plan.detail), Decoding(plan.max_tokens)
-    earlier = [run.attempt for run in store.runs.all() if (run.model, run.decoding) == (model, decoding)]
-    attempt = new_id() if plan.fresh else earlier[-1] if earlier else ""
+    earlier = [run for run in store.runs.all() if (run.model, run.decoding) == (model, decoding)]
+    attempt = new_id() if plan.fresh else _attempt_to_continue(earlier, prepared.selection)
     id_ = derived_id("run", prepared.selection.id, model.id, *astuple(decoding), plan.refine, attempt)
     run = Run(id_, prepared.selection, model, decoding, plan.owner, plan.refine, attempt, _versions())
     store.runs.add(run, [Entry(position, stored) for position, stored in enumerate(prepared.items)])
     return run
+
+
+def _attempt_to_continue(earlier: Sequence[Run], selection: Selection) -> str:
+    """The latest on these items, or else on this set, so that a fresh run of another set undoes nothing."""
+
+    def nearness(run: Run) -> tuple[bool, bool, float]:
+        return run.selection.id == selection.id, run.selection.name == selection.name, run.created_at
+
+    return max(earlier, key=nearness).attempt if earlier else ""
 
 
 def _versions() -> dict[str, str]:
@@ -128,15 +140,16 @@ class _Runner:
             raise ArenaError("These answers were made elsewhere, so there is nothing to resume.")
         self._arena, self._store, self._run, self._job = arena, arena.store, run, job
         self._decoding, self._spec = run.decoding, arena.catalog.spec_asked_for(run.model)
-        self._entries = arena.store.runs.entries(run.id)
+        self._entries: list[Entry] = []
         self._model: ModelIdentity | None = None
         self._failures = self._done = self._total = 0
         self._began: tuple[float, int] | None = None
 
     def finish(self) -> None:
-        self._adopt_stored_answers()
         rescore(self._store, self._run)
+        self._entries = self._store.runs.entries(self._run.id)  # with today's scores, as they are saved again
         self._model = self._store.runs.coverage(self._run.id).model
+        self._adopt_stored_answers()
         self._total = len(self._entries) + sum(is_refined(self._run, entry) for entry in self._entries)
         self._done = sum(entry.answered + bool(entry.refined_id) for entry in self._entries)
         self._report(None)
@@ -154,8 +167,20 @@ class _Runner:
     def _adopt_stored_answers(self) -> None:
         """A smaller sample, or a run without refinement, has answered some of these already."""
         waiting = {self._answer_id(entry): entry for entry in self._entries if not entry.answered}
-        found = self._store.answers.texts(waiting)
-        self._save([scored(self._run, waiting[id_], id_, text) for id_, text in found.items()])
+        stored = iter(self._store.answers.texts(waiting))
+        while ids := list(islice(stored, _HOSTED_BATCH)):
+            replies = {id_: answer.reply for id_, answer in self._store.answers.get_many(ids).items()}
+            for reply in replies.values():
+                self._check_same_model(reply.model)
+            self._save([scored(self._run, waiting[id_], id_, reply.text) for id_, reply in replies.items()])
+
+    def _check_same_model(self, model: ModelIdentity) -> None:
+        self._model = self._model or model
+        if model != self._model:
+            raise ArenaError(
+                "{model} has another revision or method than when this run began. Start a fresh run.",
+                model=model.label,
+            )
 
     def _save(self, changed: Sequence[Entry], made: Sequence[Answer] = ()) -> None:
         self._store.runs.update(self._run.id, changed, made)
@@ -201,12 +226,8 @@ class _Runner:
             if done.fatal or self._failures >= _FAILURES_IN_A_ROW:
                 raise ArenaError.of(reply.error)
         else:
-            self._model, self._failures = self._model or reply.model, 0
-            if reply.model != self._model:
-                raise ArenaError(
-                    "{model} has another revision or method than when this run began. Start a fresh run.",
-                    model=reply.model.label,
-                )
+            self._failures = 0
+            self._check_same_model(reply.model)
             answer = replace(answer, id=self._answer_id(entry))
             self._save([scored(self._run, entry, answer.id, reply.text)], [answer])
         self._done += 1

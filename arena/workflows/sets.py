@@ -74,6 +74,7 @@ def open_set(arena: Arena, choice: SetChoice) -> OpenSet:
             if source is None:
                 raise ArenaError("Give the path of your table or folder of pictures.")
             title = source.resolve().stem
+            title = f"own-{title}" if title in (*STARTERS, *BENCHMARKS) else title  # not to pass for that set
             if (source / HERON_QUESTIONS).is_file():
                 return OpenSet(title, "diagrams", BENCHMARKS["diagrams"].load(source))
             return OpenSet(title, "own", load_own_set(source, choice.prompt))

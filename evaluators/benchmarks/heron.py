@@ -20,7 +20,18 @@ from evaluators.benchmarks.protocol import (
     Score,
     Term,
 )
-from evaluators.benchmarks.rows import Row, Source, alternatives, at, cell, collect, json_rows, optional, text
+from evaluators.benchmarks.rows import (
+    Row,
+    Source,
+    alternatives,
+    at,
+    cell,
+    collect,
+    json_rows,
+    one_spelling,
+    optional,
+    text,
+)
 from evaluators.benchmarks.tables import from_hub, from_parquet
 
 REPOSITORY = "Silviase/Japanese-Heron-Bench"
@@ -92,7 +103,9 @@ def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int
     notes = (
         [f"{missing:,} questions lack their picture, so they can be judged but not run."] if missing else []
     )
-    return collect(examples, source.origin, terms, excluded=excluded, documented=documented, notes=notes)
+    return collect(
+        one_spelling(examples), source.origin, terms, excluded=excluded, documented=documented, notes=notes
+    )
 
 
 def _item(row: Row) -> Item:

@@ -2,11 +2,13 @@
 
 import ast
 import json
+import re
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +100,7 @@ def written_list(value: str) -> list[Any] | None:
 
 def _python_literal(value: str) -> Any:
     with warnings.catch_warnings(action="ignore"):  # LaTeX is full of invalid escapes
-        return ast.literal_eval(value)
+        return ast.literal_eval(re.sub(r"(?<=['\"],)[\u00a0\u3000]+", " ", value))  # as pasted from a page
 
 
 def alternatives(values: Values, column: str) -> tuple[str, ...]:
@@ -113,7 +115,17 @@ def alternatives(values: Values, column: str) -> tuple[str, ...]:
 def _scalar(value: Any, column: str) -> str:
     if not isinstance(value, str | int | float):
         raise BenchmarkError(f"The column {column} must hold text, not {type(value).__name__}.")
-    return str(value)
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)  # pandas' 12.0
+
+
+def one_spelling(examples: Iterable[Example]) -> list[Example]:
+    """Categories that were typed in another case or width take the spelling that came first."""
+    first: dict[str, str] = {}
+
+    def spelt(category: str) -> str:
+        return first.setdefault(unicodedata.normalize("NFKC", category).casefold().rstrip(".。"), category)
+
+    return [replace(each, item=replace(each.item, category=spelt(each.item.category))) for each in examples]
 
 
 def collect(

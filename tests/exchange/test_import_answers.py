@@ -8,7 +8,7 @@ from arena.workflows.judge_tasks import run_tasks
 from arena.workflows.run_results import summary_of
 from arena.workflows.sets import SetChoice
 from tests.support.comparisons import command
-from tests.support.sets import colour_set
+from tests.support.sets import colour_set, run_set
 
 
 def write(path, *rows):
@@ -62,3 +62,37 @@ def test_the_score_command(tmp_path):
     assert (scored["metrics"]["wrong"], scored["metrics"]["unreadable"]) == (1, 1)
     refused = command("score", "jmmmu", write(file, {"id": 1, "response": "B"}))
     assert refused.returncode == 1 and "row 1" in refused.stderr and refused.stderr.count("\n") == 1
+
+
+@pytest.fixture
+def heron_layout(tmp_path):
+    """Question 2 has no reference. The references' ids are as pandas writes them."""
+    folder = colour_set(tmp_path / "heron").parent
+    asked = {"image": "red.png", "text": "何色？", "context": "赤い絵"}
+    rows = ({"question_id": n, "category": name, **asked} for n, name in enumerate(("conv", "CONV", "conv")))
+    write(folder / "questions_ja.jsonl", *rows)
+    write(folder / "answers_gpt4.jsonl", *({"question_id": n, "text": "赤"} for n in (0.0, 1.0)))
+    return folder
+
+
+def test_answers_beside_a_users_folder_join_the_runs_on_it(arena, heron_layout):
+    (run,) = run_set(arena, heron_layout).runs
+    import_answers(arena, write(heron_layout / "mine.jsonl", {"question_id": 0, "text": "赤"}))
+    assert [each.selection.id for each in arena.store.runs.all()] == [run.selection.id] * 2
+    assert run.selection.name == "own-heron"
+    assert [entry.stored.item.category for entry in arena.store.runs.entries(run.id)] == ["conv", "conv"]
+
+
+def test_answers_to_excluded_items_are_skipped_but_more_are_refused(arena, heron_layout):
+    rows = [{"question_id": n, "text": "赤"} for n in range(4)]
+    done = import_answers(arena, write(heron_layout / "mine.jsonl", *rows[:3]))
+    assert (done.imported, done.skipped) == (2, 1) and "such as 2" in done.warnings[-1]
+    with pytest.raises(ArenaError, match="is not the id"):
+        import_answers(arena, write(heron_layout / "mine.jsonl", *rows))
+
+
+def test_failed_answers_count_as_skipped(arena, heron_layout):
+    file, failed = heron_layout / "mine.jsonl", {"question_id": 0, "text": "", "stop_reason": "failed"}
+    assert import_answers(arena, write(file, failed, {"question_id": 1, "text": "赤"})).skipped == 1
+    with pytest.raises(ArenaError, match="marked as failed"):
+        import_answers(arena, write(file, failed))

@@ -96,3 +96,45 @@ def test_a_folder_of_pictures(folder):
         ("img/b.png", "img", "何？"),
         ("img/パン.png", "img", "何？"),
     ]
+
+
+def test_a_quotation_mark_left_open_does_not_swallow_the_rows_below(folder):
+    with pytest.raises(ArenaError, match=r"row 2: .*never closed"):
+        read(folder, 'picture,question\nb.png,"One?\nb.png,Two?\n')
+
+
+@pytest.mark.parametrize(
+    ("cell", "options"),
+    [
+        ("1,000, 2,000", ("1,000", "2,000")),
+        ("x, y,z", ("x", "y", "z")),
+        ("1,2", ("1", "2")),
+        ("['x',\u00a0'y']", ("x", "y")),
+    ],
+)
+def test_commas_between_choices(folder, cell, options):
+    assert read(folder, f'picture,question,choices\nb.png,Q,"{cell}"')[0][0].options == options
+
+
+def test_commas_that_could_group_a_number_are_refused(folder):
+    with pytest.raises(ArenaError, match="row 2: A comma"):
+        read(folder, 'picture,question,choices\nb.png,Q,"1,000/2,000"')
+
+
+def test_a_category_is_one_however_it_is_typed(folder):
+    rows = "".join(f"b.png,Q,{name}\n" for name in ("Map", "MAP", "ｍａｐ", "plan"))
+    found = read(folder, f"picture,question,category\n{rows}")
+    assert [item.category for item, _ in found] == ["Map", "Map", "Map", "plan"]
+
+
+def test_a_file_that_is_no_table_is_named_for_what_it_is(folder):
+    with pytest.raises(ArenaError, match="is one picture"):
+        read(folder, None, "img/b.png")
+    with pytest.raises(ArenaError, match="line 1: it is not valid JSON"):
+        read(folder, '// mine\n{"picture": "b.png", "question": "Q"}', "set.jsonl")
+
+
+def test_pictures_in_hidden_folders_are_not_items(folder):
+    (folder / ".thumbnails").mkdir()
+    Image.new("RGB", (8, 8)).save(folder / ".thumbnails" / "b.png")
+    assert len(load_own_set(folder, None).examples) == 2

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from arena.workflows.judge_plan import choose_judge, plan
 from arena.workflows.judge_tasks import run_tasks
 from arena.workflows.judging import JudgeJob
 from arena.workflows.run_battles import blind_battles
-from arena.workflows.run_results import metrics, summary_of
+from arena.workflows.run_results import judge_named, metrics, summary_of
 from arena.workflows.running import RunJob
 from arena.workflows.scoreboard import Scoreboard, compare_runs, matching
 from tests.support.chat_server import Fails, Says
@@ -111,6 +112,9 @@ def test_heron_ratios_wait_for_a_judge_and_never_pool_two(arena, chat):
     latest, earlier = arena.store.judgments.judges_of_runs("heron")
     assert figures(arena, run)["ratio"] == figures(arena, run, latest)["ratio"] == 1
     assert figures(arena, run, earlier)["category"] == {"conv": 0.5, "detail": 0.5, "complex": 0.5}
+    assert judge_named(arena.store, "third-x") == judge_named(arena.store, earlier) == earlier
+    with pytest.raises(ArenaError, match="not one judge"):
+        judge_named(arena.store, "nobody")
     asked = [prompt_of(body) for body in chat.requests if body["model"] == "qwen-x"]
     assert sorted(asked) == sorted(entry.stored.item.prompt for entry in arena.store.runs.entries(run.id))
 
@@ -121,6 +125,7 @@ def test_conscore_c_before_and_after_refinement(arena, chat, tmp_path):
 
     chat.play("qwen-x", answer)
     (run,) = run_set(arena, "starter-conbench", limit=2, refine="paper").runs
+    assert figures(arena, run)["conscore_c_refined"] is None
     chat.play("third-x", lambda body: Says("Yes" if "blue square" in prompt_of(body) else "No"))
     judge(arena, run, "third-x")
     found = figures(arena, run)
@@ -135,3 +140,37 @@ def test_runs_become_blind_battles_without_generating(arena, chat, colours):
     for _ in range(2):
         blind_battles(arena.store, runs, ME)
     assert (arena.store.battles.unvoted(ME, "set-colours")[1], len(chat.requests)) == (4, 8)
+
+
+def test_a_fresh_run_of_another_set_repeats_nothing_of_this_one(arena, chat, colours):
+    run_set(arena, colours, limit=2)
+    run_set(arena, "starter-diagrams", ["qwen-x"], limit=1, fresh=True)
+    chat.requests.clear()
+    run_set(arena, colours)
+    assert len(chat.requests) == 2
+
+
+def test_stored_answers_of_two_revisions_are_never_pooled(arena, colours, monkeypatch):
+    header, *rows = colours.read_text().splitlines()
+    colours.write_text(f"{header}\n{rows[0]}")
+    run_set(arena, colours)
+    generate = arena.pool.generate
+
+    def upgraded(*arguments, **options):
+        for update in generate(*arguments, **options):
+            if reply := getattr(update, "reply", None):
+                update = replace(update, reply=replace(reply, model=replace(reply.model, revision="r2")))
+            yield update
+
+    monkeypatch.setattr(arena.pool, "generate", upgraded)
+    colours.write_text(f"{header}\n{rows[3]}\n{rows[1]}")
+    assert not run_set(arena, colours).errors
+    colours.write_text(f"{header}\n{rows[0]}\n{rows[1]}")
+    (error,) = run_set(arena, colours).errors.values()
+    assert "another revision" in str(error)
+
+
+def test_the_official_layout_is_refused_before_any_model_is_asked(arena, chat, colours):
+    with pytest.raises(ArenaError, match="Only ConBench"):
+        run_set(arena, colours, official=True)
+    assert chat.requests == []
