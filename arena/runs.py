@@ -71,5 +71,6 @@ class Coverage:
     answered: int = 0
     failed: int = 0
     refined: int = 0
+    readable: int = 0
     points: float = 0
     model: ModelIdentity | None = None  # what really answered

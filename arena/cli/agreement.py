@@ -1,7 +1,7 @@
 """`vlm-arena agreement`"""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,26 +10,34 @@ from arena.cli.common import JsonOption, print_json, print_text
 
 if TYPE_CHECKING:
     from arena.workflows.judge_conduct import Conduct
+    from arena.workflows.review import SpanReport
     from arena.workflows.trust import TrustReport
     from evaluators.agreement import Estimate, Leanings
 
 
 def agreement(
-    collection: Annotated[str | None, typer.Option(help="Only the votes in this collection.")] = None,
+    collection: Annotated[
+        str | None, typer.Option("--collection", "--queue", help="Only this collection of votes, or queue.")
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Count named and flagged votes too.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare each judge with people, beside how far people agree with each other."""
+    """Show how far people agree on votes and spans, and how models do against them."""
     from arena.workflows.context import Arena
+    from arena.workflows.review import span_report
     from arena.workflows.trust import trust_report
 
     with Arena() as arena:
         report = trust_report(arena.store, blind_only=not everything, collection=collection)
+        named = (queue.id for queue in arena.store.queues.all() if queue.name == collection)
+        spans = span_report(arena.store, next(named, collection))
     if as_json:
         document = asdict(report, dict_factory=_flatten_estimates)
-        print_json({"votes": document.pop("people"), **document})
+        marked = asdict(replace(spans, disputes=[]), dict_factory=_flatten_estimates)
+        del marked["disputes"]
+        print_json({"votes": document.pop("people"), "spans": {**marked.pop("people"), **marked}, **document})
     else:
-        print_text("\n".join(_lines(report)))
+        print_text("\n".join((*_lines(report), *_span_lines(spans))))
 
 
 def _flatten_estimates(fields: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -48,7 +56,7 @@ def _shown(estimate: "Estimate", style: str = ".1%") -> str:
     if estimate.value is None:
         return "not measurable"
     interval = (
-        " (under ten pairs)"
+        " (too few for an interval)"
         if estimate.lower is None
         else f" ({estimate.lower:{style}} to {estimate.upper:{style}})"
     )
@@ -81,6 +89,17 @@ def _lines(report: "TrustReport") -> Iterator[str]:
     if report.conduct:
         yield ""
         yield from map(conduct_line, report.conduct)
+
+
+def _span_lines(report: "SpanReport") -> Iterator[str]:
+    if not report.labelled:
+        return
+    yield f"\nSpans: {report.marks} on {report.labelled} answers, {report.accepted} accepted from a model"
+    for name, each in {"people": report.people, **report.models}.items():
+        figures = (
+            f"IoU {_shown(each.iou, '.4f')}, type {_shown(each.type)}, alpha {_shown(each.alpha, '.4f')}"
+        )
+        yield f"  {name} against people, {each.answers} answers: {figures}"
 
 
 def conduct_line(each: "Conduct") -> str:

@@ -65,6 +65,20 @@ def answers(
     _import("answers", as_json, lambda arena: import_answers(arena, file, choice=choice, model=model))
 
 
+@app.command()
+def spans(
+    file: Annotated[Path, typer.Argument(help="Mu-SHROOM's JSON Lines, or our spans export.")],
+    collection: Annotated[
+        str | None, typer.Option(help="The queue's name. [default: the file's name]")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Import answers with each annotator's spans. Spans of no length are skipped, and counted."""
+    from arena.exchange.import_spans import import_spans
+
+    _import("spans", as_json, lambda arena: import_spans(arena.store, file, collection))
+
+
 def _import(what: str, as_json: bool, work: Callable[["Arena"], "Imported"]) -> None:
     from rich.console import Console
 

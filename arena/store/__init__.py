@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from arena.store.annotations import Annotations
 from arena.store.answers import Answers
 from arena.store.ballots import Ballots
 from arena.store.battles import Battles
+from arena.store.claims import Claims
 from arena.store.database import Database
 from arena.store.judgments import Judgments
 from arena.store.pictures import Pictures
+from arena.store.queues import Queues
 from arena.store.runs import Runs
 from arena.store.traces import Traces
 
@@ -20,6 +23,9 @@ class Store:
         self.battles = Battles(self._database)
         self.ballots = Ballots(self._database)
         self.judgments = Judgments(self._database)
+        self.queues = Queues(self._database)
+        self.claims = Claims(self._database)
+        self.annotations = Annotations(self._database)
         self.runs = Runs(self._database)
         self.traces = Traces(self._database)
 

@@ -60,6 +60,21 @@ class Answers:
         with self._database.read() as connection:
             return {row[0]: row[1] for query in queries for row in connection.execute(query)}
 
+    def with_text(self, ids: Iterable[str]) -> set[str]:
+        queries = (
+            sa.select(answers.c.id).where(answers.c.id.in_(p), answers.c.text != "") for p in pages(ids)
+        )
+        with self._database.read() as connection:
+            return {id_ for query in queries for id_ in connection.scalars(query)}
+
+    def models_of(self, ids: Iterable[str]) -> dict[str, ModelIdentity]:
+        query = sa.select(answers.c.id, *MODEL_COLUMNS).select_from(answers.join(models))
+        with self._database.read() as connection:
+            rows = (
+                row for page in pages(ids) for row in connection.execute(query.where(answers.c.id.in_(page)))
+            )
+            return {row.id: model_of(row) for row in rows}
+
     def lengths(self, ids: Iterable[str]) -> dict[str, int]:
         query = sa.select(answers.c.id, sa.func.length(answers.c.text)).where(answers.c.id.in_(list(ids)))
         with self._database.read() as connection:

@@ -139,6 +139,10 @@ def _upsert(dialect: str, table: sa.Table) -> sa.Executable:
     return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
 
 
+def delete(connection: sa.Connection, table: sa.Table, *which: sa.ColumnElement[bool]) -> None:
+    connection.execute(table.delete().where(*which))
+
+
 def pages(ids: Iterable[str]) -> Iterator[list[str]]:
     """Few enough at a time for one query's parameters."""
     wanted = sorted(set(ids))

@@ -82,6 +82,7 @@ class Runs:
             count(entries.c.answer_id).filter(~entries.c.failed),
             count().filter(entries.c.failed),
             count(entries.c.refined_id),
+            count(entries.c.extracted),
             sa.func.coalesce(sa.func.sum(entries.c.score), 0),
         ).where(own)
         answered = entries.join(answers, answers.c.id == entries.c.answer_id).join(models)

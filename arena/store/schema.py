@@ -263,3 +263,55 @@ entries = sa.Table(
     sa.Column("extracted", Text),
     sa.Column("score", sa.Double),
 )
+
+queues = sa.Table(
+    "queues",
+    metadata,
+    _id(),
+    *(_required(name) for name in ("name", "kind", "guidelines", "order")),
+    _link("owner_id", "actors", nullable=False),
+    _required("labels", _JSON),
+    _required("per_item", sa.Integer),
+    _required("hints", sa.Boolean),
+    _required("public", sa.Boolean),
+    _created(),
+)
+
+queue_items = sa.Table(
+    "queue_items",
+    metadata,
+    _link("queue_id", "queues", primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    _link("answer_id", "answers", index=True),
+    _link("battle_id", "battles", index=True),
+    _required("filled", sa.Boolean),  # so that looking for work does not walk through what is done
+    sa.Index(None, "queue_id", "filled", "position"),
+)
+
+claims = sa.Table(
+    "claims",
+    metadata,
+    sa.Column("queue_id", Text, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    _link("actor_id", "actors", primary_key=True),
+    _required("state"),
+    _required("at", sa.Double),
+    _required("seconds", sa.Double),
+    _required("reason"),
+    sa.Column("draft", _JSON),
+    sa.ForeignKeyConstraint(["queue_id", "position"], ["queue_items.queue_id", "queue_items.position"]),
+    sa.Index(None, "actor_id", "queue_id", "state", "at"),
+)
+
+annotations = sa.Table(
+    "annotations",
+    metadata,
+    _id(),
+    _link("queue_id", "queues", nullable=False, index=True),
+    _link("answer_id", "answers", nullable=False, index=True),
+    _link("actor_id", "actors", nullable=False),
+    _required("final", sa.Boolean),
+    _link("revises", "annotations", unique=True),
+    _created(),
+    _required("work", _JSON),
+)

@@ -1,6 +1,6 @@
 """Self-verifications and consistency probes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -55,6 +55,10 @@ class Traces:
 
     def verification(self, verification_id: str) -> Verification | None:
         return next(iter(self._load(_SELECT.where(verifications.c.id == verification_id))), None)
+
+    def of_captions(self, answer_ids: Iterable[str]) -> list[Verification]:
+        query = _SELECT.where(verifications.c.caption_id.in_(list(answer_ids)))
+        return self._load(query.order_by(verifications.c.created_at))
 
     def recent_verifications(self, limit: int) -> list[Verification]:
         return self._load(_SELECT.order_by(verifications.c.created_at.desc()).limit(limit))

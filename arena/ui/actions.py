@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 from typing import Any
+from urllib.parse import unquote
 
-from pydantic import ConfigDict, ValidationError, validate_call
+from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
+from starlette.requests import Request
 
 from arena.errors import ArenaError, Message, message
-from arena.textfiles import Strict, describe
+from arena.textfiles import describe
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Jobs
@@ -16,6 +18,7 @@ from arena.workflows.scenes import Scenes
 from arena.workflows.scoreboard import Scoreboard
 
 _log = logging.getLogger(__name__)
+_ARGUMENTS = TypeAdapter(dict[str, Any])
 
 
 class Services:
@@ -40,26 +43,19 @@ class Caller:
         self.local = local
 
 
-class _Call(Strict):
-    action: str
-    name: str
-    arguments: dict[str, Any]
-
-
 class Actions:
     def __init__(self, services: Services, actions: Sequence[Callable[..., object]]) -> None:
         self._services = services
         checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
         self._actions = {action.__name__: checked(action) for action in actions}
 
-    def handle(self, payload: object, request: Any) -> Any:
-        return respond(lambda: self._dispatch(_Call.model_validate(payload), request))
-
-    def _dispatch(self, call: _Call, request: Any) -> object:
-        if call.action not in self._actions:
+    def handle(self, action: str, body: bytes, request: Request) -> object:
+        if action not in self._actions:
             raise ArenaError("This page is out of date. Reload it.")
-        local = request.client.host in ("127.0.0.1", "::1") and "x-forwarded-for" not in request.headers
-        return self._actions[call.action](Caller(self._services, call.name, local=local), **call.arguments)
+        host = request.client.host if request.client else ""
+        local = host in ("127.0.0.1", "::1") and "x-forwarded-for" not in request.headers
+        caller = Caller(self._services, unquote(request.headers.get("x-arena-name", "")), local=local)
+        return self._actions[action](caller, **_ARGUMENTS.validate_json(body))
 
 
 def respond(work: Callable[[], object]) -> Any:

@@ -1,4 +1,4 @@
-"""Files over HTTP: the page's own, and pictures in and out.
+"""What the page reaches over HTTP: its own files, its actions, and pictures in and out.
 
 Pictures bypass Gradio's upload cache, which would keep the original, location and all, and serve it.
 """
@@ -7,6 +7,7 @@ import io
 import json
 import mimetypes
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -22,7 +23,7 @@ from starlette.staticfiles import StaticFiles
 from arena.errors import ArenaError
 from arena.imaging import check_file_size, normalise
 from arena.records import Picture
-from arena.ui.actions import failure, respond
+from arena.ui.actions import Actions, failure, respond
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
 
@@ -48,7 +49,7 @@ class _Revalidated(StaticFiles):
         return response
 
 
-def routes(arena: Arena) -> list[BaseRoute]:
+def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
     pictures = arena.store.pictures
 
     def show(request: Request) -> Response:
@@ -59,6 +60,10 @@ def routes(arena: Arena) -> list[BaseRoute]:
             return FileResponse(path, headers=_NEVER_CHANGES, stat_result=path.stat())
         except (ArenaError, FileNotFoundError):
             return Response(status_code=404)
+
+    async def act(request: Request) -> Response:
+        work = partial(actions.handle, request.path_params["action"], await request.body(), request)
+        return JSONResponse(await run_in_threadpool(respond, work))
 
     async def upload(request: Request) -> Response:
         data = bytearray()
@@ -81,6 +86,7 @@ def routes(arena: Arena) -> list[BaseRoute]:
     return [
         Route("/arena/static/ja.json", lambda _: JSONResponse(japanese())),
         Mount("/arena/static", _Revalidated(directory=STATIC)),
+        Route("/arena/call/{action}", act, methods=["POST"]),
         Route("/arena/pictures/{id}", show),
         Route("/arena/upload/{page:int}", upload, methods=["POST"]),
     ]

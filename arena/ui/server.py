@@ -7,33 +7,27 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import Any
 
 import gradio as gr
 
 from arena.errors import ArenaError
 from arena.models import download
-from arena.ui import benchmarks, compare, history, judge, start, verify
+from arena.ui import benchmarks, compare, history, judge, label, lead, start, verify
 from arena.ui.actions import Actions, Services
 from arena.ui.routes import STATIC, routes
 from arena.workflows.context import Arena
 
-_PAGES = (start, compare, verify, benchmarks, judge, history)
+_PAGES = (start, compare, verify, benchmarks, label, lead, judge, history)
 # The page draws itself from modules of its own; every text goes in as text, never as a template.
 _MOUNT = """
 const root = window.gradio_config.root.replace(/\\/$/, "");
-import(`${root}/arena/static/main.js`).then((app) => app.mount(element, server));
+import(`${root}/arena/static/main.js`).then((app) => app.mount(element));
 """
 
 
-def build(services: Services) -> gr.Blocks:
-    actions = Actions(services, [action for page in _PAGES for action in page.ACTIONS])
-
-    def act(call: Any, request: gr.Request) -> Any:
-        return actions.handle(call, request)
-
+def build() -> gr.Blocks:
     with gr.Blocks(title="VLM Arena", analytics_enabled=False, fill_width=True) as blocks:
-        gr.HTML(html_template="", js_on_load=_MOUNT, server_functions=[act], apply_default_css=False)
+        gr.HTML(html_template="", js_on_load=_MOUNT, apply_default_css=False)
     built: gr.Blocks = blocks
     return built
 
@@ -42,7 +36,7 @@ def build(services: Services) -> gr.Blocks:
 def serving(arena: Arena, host: str | None = None, port: int | None = None) -> Iterator[str]:
     """Serve in the background, and yield the address."""
     with closing(Services(arena)) as services:
-        blocks = build(services)
+        blocks, actions = build(), Actions(services, [action for page in _PAGES for action in page.ACTIONS])
         try:
             _, url, _ = blocks.launch(
                 server_name=host,
@@ -50,7 +44,7 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
                 theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),  # no web fonts to fetch
                 head=_stylesheet_links(),
                 favicon_path=STATIC / "icon.svg",
-                app_kwargs={"routes": routes(arena)},
+                app_kwargs={"routes": routes(arena, actions)},
                 max_file_size=1,  # pictures come in by our own route
                 footer_links=[],
                 run_history=False,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from arena.annotations import LABELS
 from arena.errors import ArenaError, Message
 from arena.imaging import MAX_FILE_BYTES
 from arena.models.catalog import QUANTIZATIONS, ModelSpec
@@ -30,6 +31,7 @@ class Defaults:
     max_file_bytes: int
     small_models: bool
     verify_mode: str
+    labels: tuple[str, ...]
     benchmarks: dict[str, str]  # titles, by name
 
 
@@ -62,6 +64,7 @@ def defaults(caller: Caller) -> Defaults:
         detail=catalog.default_detail,
         max_tokens=caller.arena.settings.max_tokens,
         verify_mode=DEFAULT_MODE,
+        labels=LABELS,
         benchmarks={name: benchmark.title for name, benchmark in BENCHMARKS.items()},
         max_file_bytes=MAX_FILE_BYTES,
         small_models=all(map(_is_small, catalog.lineup())),

@@ -1,6 +1,6 @@
 """The trust report: each judge against people, beside people against people."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -91,6 +91,11 @@ def trust_report(store: Store, *, blind_only: bool = True, collection: str | Non
         rivalries=[rivalry for rivalry in rivalries if rivalry.items],
         conduct=conduct(store.judgments.all()),
     )
+
+
+def people_on(store: Store, battle_ids: Collection[str]) -> People:
+    items, _ = _read_items(store, True, None)
+    return _people([item for item in items if item.battle.id in battle_ids and any(item.people)])
 
 
 def _read_items(store: Store, blind_only: bool, collection: str | None) -> tuple[list[_Item], int]:

@@ -22,12 +22,13 @@ def vote(
     revises: str | None = None,
     *,
     seen: bool = False,
+    never_revealed: bool = False,
 ) -> Ballot:
     """The voter's standing ballot, once it is on disk.
 
     A second vote changes nothing unless it names the ballot that it `revises`, so a double click or a
     retried request is one vote. A revision is never blind: the names have been seen. `seen` says
-    that they were, under another name.
+    that they were, under another name. A queue shows no names even after a vote, and says `never_revealed`.
     """
     battle = arena.store.battles.get(battle_id)
     comparison = load_comparison(arena, battle.comparison_id, voter)
@@ -46,7 +47,7 @@ def vote(
         actor=voter,
         choice=choice,
         pairs=implied_pairs(choice, positions),
-        blind=comparison.hidden and not seen,
+        blind=standing.blind if standing and never_revealed else comparison.hidden and not seen,
         leaked=battle.mode == "blind" and _name_leaked(arena, comparison),
         reason=clean_text(reason, MAX_REASON_CHARACTERS),
         revises=revises,

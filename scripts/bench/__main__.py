@@ -16,6 +16,7 @@ MEASUREMENTS = {
     "llama": "speed",
     "judging": "judging",
     "runs": "runs",
+    "labelling": "labelling",
     "serving": "serving",
     "memory": "serving",
     "agreement": "agreement",

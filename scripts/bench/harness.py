@@ -15,12 +15,14 @@ from PIL import Image
 
 from arena.imaging import normalise
 from arena.models.protocol import Done, Request
-from arena.records import Reply
+from arena.records import Actor, Answer, ModelIdentity, Reply
 from arena.workflows.context import Arena
 from arena.workflows.scenes import ASSETS
+from evaluators.tokens import Token
 
 T = TypeVar("T")
 CAPTION = "Describe this picture in detail."
+_MODEL = ModelIdentity("m", "m")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,27 @@ def new_picture(arena: Arena) -> Path:
     image.paste(Image.frombytes("RGB", (4, 1), secrets.token_bytes(12)))
     image.save(buffer := io.BytesIO(), "PNG")
     return arena.store.pictures.path(arena.store.pictures.add(normalise(buffer.getvalue()), owner=None))
+
+
+def fill_with_answers(arena: Arena, count: int) -> list[str]:
+    """Answers of 100 tokens each, with their probabilities, on 100 pictures."""
+    pictures = [new_picture(arena).stem for _ in range(100)]
+    text, tokens = "word " * 100, tuple(Token(n * 5, n * 5 + 5, -n / 100) for n in range(100))
+    ids = []
+    for start in range(0, count, 1000):
+        made = [
+            Answer(
+                CAPTION,
+                pictures[n % 100],
+                Reply(_MODEL, f"{text}{n}", "finished", tokens),
+                None,
+                Actor("bench"),
+            )
+            for n in range(start, min(count, start + 1000))
+        ]
+        arena.store.answers.add(*made)
+        ids += [answer.id for answer in made]
+    return ids
 
 
 def replies(arena: Arena, model: str, requests: Sequence[Request]) -> list[Reply]:

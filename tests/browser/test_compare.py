@@ -20,7 +20,7 @@ def test_nothing_identifies_a_model_before_a_blind_vote(url, blank_page, chat):
         received.append(response.text())
         route.fulfill(response=response)
 
-    page.route(re.compile(r"/$|component_server|/config|/arena/static/"), record)
+    page.route(re.compile(r"/$|/arena/call/|/config|/arena/static/"), record)
     page.goto(url)
     ask(page)
     expect(page.locator(".ballot")).to_be_visible()
@@ -164,11 +164,10 @@ def test_japanese_on_a_phone(page):
 def test_a_browser_cannot_name_a_folder_or_hub_id(page, chat, tmp_path):
     def swap(route):
         body = route.request.post_data_json
-        if body["data"]["action"] == "ask":
-            body["data"]["arguments"]["models"] = [[str(tmp_path), None], ["qwen-x", None]]
+        body["models"] = [[str(tmp_path), None], ["qwen-x", None]]
         route.continue_(post_data=json.dumps(body))
 
-    page.route(re.compile("component_server"), swap)
+    page.route(re.compile("/arena/call/ask$"), swap)
     ask(page)
     expect(page.get_by_role("alert")).to_contain_text("out of date")
     assert chat.requests == []

@@ -12,3 +12,25 @@ def press(page, name):
 
 def ballots(arena):
     return [ballot for batch in arena.store.ballots.all_standing() for ballot in batch]
+
+
+_EDGES = """(element, quote) => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), places = [];
+  while (walker.nextNode())
+    for (let i = 0; i < walker.currentNode.length; i++) places.push([walker.currentNode, i]);
+  const start = element.textContent.indexOf(quote), range = new Range();
+  const [node, last] = places[start + quote.length - 1];
+  range.setStart(...places[start]);
+  range.setEnd(node, last + 1);
+  const boxes = [...range.getClientRects()], middle = (box) => (box.top + box.bottom) / 2;
+  return [[boxes[0].left + 1, middle(boxes[0])], [boxes.at(-1).right - 1, middle(boxes.at(-1))]];
+}"""
+
+
+def drag_over(page, quote):
+    """With the real mouse, from the quote's first character to its last."""
+    start, end = page.locator(".raw").evaluate(_EDGES, quote)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()

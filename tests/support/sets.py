@@ -24,8 +24,3 @@ def run_set(arena, name, models=("qwen-x",), *, source=None, limit=None, **plan)
     job = RunJob("run", RunPlan(SetChoice(str(name), source, limit), specs, ME, **plan))
     job.work(arena)
     return job
-
-
-def prompt_of(body):
-    content = body["messages"][-1]["content"]
-    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)

@@ -14,9 +14,10 @@ from arena.workflows.run_battles import blind_battles
 from arena.workflows.run_results import judge_named, metrics, summary_of
 from arena.workflows.running import RunJob
 from arena.workflows.scoreboard import Scoreboard, compare_runs, matching
+from tests.support.captions import prompt_of
 from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import ME, command
-from tests.support.sets import COLOURS, colour_set, prompt_of, run_set
+from tests.support.sets import COLOURS, colour_set, run_set
 
 
 @pytest.fixture

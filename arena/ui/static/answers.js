@@ -4,7 +4,7 @@ import { fill, h } from "./dom.js";
 import { letter, percent, t, told } from "./text.js";
 
 // Each level has an underline of its own, so colour is not the only signal.
-const LEVELS = [0.3, 0.6, 0.85];
+export const LEVELS = [0.3, 0.6, 0.85];
 
 export const stageText = (stage) =>
   ({

@@ -4,7 +4,6 @@ import { preferences } from "./preferences.js";
 import { t, told } from "./text.js";
 
 const base = new URL("..", import.meta.url);
-let server;
 export let defaults;
 
 const MOST_MISSED_POLLS = 10;
@@ -13,8 +12,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 class Unreachable extends Error {}
 
-export async function connect(gradioServer) {
-  server = gradioServer;
+export async function connect() {
   defaults = await call("defaults");
 }
 
@@ -29,7 +27,12 @@ async function unwrap(pending) {
   return response.result;
 }
 
-export const call = (action, args = {}) => unwrap(server.act({ action, name: myName(), arguments: args }));
+function post(path, body) {
+  const options = { method: "POST", body, headers: { "X-Arena-Name": encodeURIComponent(myName()) } };
+  return unwrap(fetch(new URL(path, base), options).then((response) => response.json()));
+}
+
+export const call = (action, args = {}) => post(`call/${action}`, JSON.stringify(args));
 
 /** A call after a short wait, which rides out a brief loss of the connection. */
 export async function poll(action, args, ms = POLL_MS) {
@@ -47,8 +50,7 @@ export async function upload(file, page) {
   if (file.size > defaults.max_file_bytes) {
     throw new Error(t("The file is larger than the limit of {limit} MB.", { limit: defaults.max_file_bytes / 1e6 }));
   }
-  const options = { method: "POST", body: file, headers: { "X-Arena-Name": encodeURIComponent(myName()) } };
-  return unwrap(fetch(new URL(`upload/${page}`, base), options).then((response) => response.json()));
+  return post(`upload/${page}`, file);
 }
 
 export const pictureUrl = (id, small = false) => new URL(`pictures/${id}${small ? "?small" : ""}`, base).href;

@@ -64,7 +64,9 @@ export const composing = (event) => event.isComposing || event.keyCode === 229;
 
 /** The key of a shortcut, or null if the press belongs to a text field, an IME or the browser. */
 export function shortcutKey(event) {
-  if (composing(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return null;
+  const key = event.key?.toLowerCase();
+  if (composing(event) || event.defaultPrevented || event.altKey || (event.repeat && !key.startsWith("arrow"))) return null;
   const typing = event.target.closest?.("textarea, select, input:not([type=checkbox], [type=radio])");
-  return typing && event.key !== "Escape" ? null : event.key?.toLowerCase();
+  if ((typing && key !== "escape") || (key === "enter" && event.target.closest?.("button, a, summary"))) return null;
+  return event.ctrlKey || event.metaKey ? `ctrl+${key}` : key;
 }

@@ -6,12 +6,13 @@ import { ComparePage } from "./compare.js";
 import { button, fill, h, shortcutKey } from "./dom.js";
 import { HistoryPage } from "./history.js";
 import { JudgePage } from "./judge.js";
+import { LabelPage } from "./label.js";
 import { attempt, notices } from "./notices.js";
 import { prefer, preferences } from "./preferences.js";
 import { language, t } from "./text.js";
 import { VerifyPage } from "./verify.js";
 
-export async function mount(element, server) {
+export async function mount(element) {
   const header = h("header.top");
   const main = h("main");
   element.append(h("div.arena", { id: "arena" }, header, main, notices));
@@ -22,6 +23,7 @@ export async function mount(element, server) {
     const previous = current;
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
     current = Object.hasOwn(pages, name) ? pages[name] : pages.compare;
+    if (current !== previous) previous?.leave?.();
     document.documentElement.lang = language();
     drawHeader(header, pages, current, route);
     fill(main, current.element);
@@ -30,12 +32,13 @@ export async function mount(element, server) {
   };
 
   await attempt(async () => {
-    await connect(server);
+    await connect();
     prefer({ name: myName() });
     pages = {
       compare: new ComparePage(),
       verify: new VerifyPage(),
       benchmarks: new BenchmarksPage(),
+      label: new LabelPage(),
       judge: new JudgePage(),
       history: new HistoryPage(),
     };
@@ -44,7 +47,7 @@ export async function mount(element, server) {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];
       if (!shortcut) return;
       event.preventDefault();
-      shortcut();
+      shortcut(event);
     });
     route();
   });

@@ -17,14 +17,15 @@ export const kindName = (kind) =>
 export const statusName = (status) =>
   ({ refused: t("refused"), cut_off: t("cut off"), unreadable: t("unreadable"), failed: t("no reply") })[status];
 
-const typeName = (type) =>
+export const typeName = (type) =>
   ({
+    __proto__: null,
     invention: t("invention"),
     mischaracterization: t("mischaracterization"),
     OCR: t("misread text"),
     miscounting: t("miscounting"),
     other: t("other"),
-  })[type];
+  })[type] ?? type;
 
 export const costText = ({ calls, tokens }) =>
   t("{calls} calls, about {tokens} tokens.", { calls, tokens: tokens.toLocaleString() });

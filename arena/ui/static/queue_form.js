@@ -1,0 +1,62 @@
+// The form with which a lead makes a queue.
+
+import { call, defaults } from "./api.js";
+import { button, fill, h, select, toggle } from "./dom.js";
+import { attempt } from "./notices.js";
+import { selectionName } from "./runner.js";
+import { t } from "./text.js";
+
+export class QueueForm {
+  element = h("div.stack");
+  #values = { kind: "spans", order: "random", hints: true, public: false };
+  #runs = new Set();
+  #name = h("input", { maxlength: 60, required: true, value: `${t("Queue")} ${new Date().toLocaleDateString("sv")}` });
+  #people = h("input", { type: "number", min: 1, max: 1000, required: true, value: 1 });
+  #limit = h("input", { type: "number", min: 1, placeholder: t("All") });
+  #labels = h("input", { value: defaults.labels.join(", ") });
+  #guidelines = h("textarea", { rows: 3, maxlength: 20000, placeholder: t("For example: mark the shortest text whose change would make the answer right.") });
+
+  constructor(sources) {
+    const set = (key) => (value) => (this.#values[key] = value);
+    const choice = (label, key, options) => h("label", {}, label, select(label, options, this.#values[key], set(key)));
+    const comparisons = h("input", { type: "checkbox", role: "switch", checked: true, disabled: true });
+    const source = ({ run_id, model, selection, answers }) =>
+      toggle(`${selectionName(selection)} · ${model} (${answers})`, false, (on) => {
+        this.#runs[on ? "add" : "delete"](run_id);
+        comparisons.checked = !this.#runs.size;
+      });
+    fill(
+      this.element,
+      h(
+        "div.fields",
+        {},
+        h("label", {}, t("Name"), this.#name),
+        choice(t("Task"), "kind", [["spans", t("Mark hallucinations")], ["pairs", t("Vote blind on pairs")]]),
+        h("label", {}, t("Annotators for each"), this.#people),
+        choice(t("Order"), "order", [["random", t("Random")], ["suspect", t("Most suspect first")]]),
+        h("label", {}, t("Items"), this.#limit),
+        h("label.wide", {}, t("Types, with commas between"), this.#labels),
+        h("label.wide", {}, t("Guidelines"), this.#guidelines),
+      ),
+      h("fieldset.sources", {}, h("legend.hint", {}, t("Answers from")), h("label.switch", {}, comparisons, t("Comparisons, unless you choose runs or imported answers")), sources.map(source)),
+      h("div.row", {}, toggle(t("Show models' suggestions and confidence"), true, set("hints")), toggle(t("Open to visitors"), false, set("public"))),
+      h("div", {}, button(".primary", t("Make the queue"), (event) => event.detail < 2 && this.#make())),
+    );
+  }
+
+  #make() {
+    if (![this.#name, this.#people, this.#limit].every((input) => input.reportValidity())) return;
+    attempt(async () => {
+      const id = await call("make_queue", {
+        ...this.#values,
+        name: this.#name.value,
+        run_ids: [...this.#runs],
+        guidelines: this.#guidelines.value,
+        labels: this.#labels.value.split(/[,、，]/),
+        per_item: this.#people.valueAsNumber,
+        limit: this.#limit.valueAsNumber || null,
+      });
+      location.hash = `#/label/${id}`;
+    });
+  }
+}

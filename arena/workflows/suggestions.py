@@ -1,0 +1,56 @@
+"""What models have marked in an answer: a judge's spans, and the claims that self-verification refuted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from arena.annotations import Mark
+from arena.store import Store
+from arena.traces import Verification
+
+_LABEL_OF_CLAIM = {"object": "invention", "count": "miscounting"}
+_CHECKED = ("rewritten", "nothing_refuted", "no_triggers")
+
+
+@dataclass(frozen=True)
+class ModelMarks:
+    marker: str  # two judges, or two ways of verifying, are never pooled
+    marks: tuple[Mark, ...]
+
+
+def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelMarks]]:
+    """By answer id, given each answer's text. Of a marker's several goes at an answer, the latest counts."""
+    found: dict[str, dict[str, ModelMarks]] = {}
+    for judgment in store.judgments.of_answers(texts):
+        if judgment.kind == "spans" and judgment.verdict and not judgment.repeat:
+            marks = tuple(
+                Mark(span.start, span.end, span.text, span.type, span.correction, "", "judge", judgment.id)
+                for span in judgment.verdict.spans
+            )
+            name = judgment.judge.name
+            found.setdefault(judgment.target.answer_id, {})[name] = ModelMarks(name, marks)
+    traces = [trace for trace in store.traces.of_captions(texts) if trace.outcome in _CHECKED]
+    models = store.answers.models_of(trace.caption_id for trace in traces)
+    for trace in traces:
+        own = trace.verifier is None or trace.verifier == models[trace.caption_id]
+        by = "" if own or not trace.verifier else f", {trace.verifier.label}"
+        name = f"self-verification ({trace.mode}{by})"
+        refuted = tuple(_refuted(trace, texts[trace.caption_id]))
+        found.setdefault(trace.caption_id, {})[name] = ModelMarks(name, refuted)
+    return {answer_id: list(markers.values()) for answer_id, markers in found.items()}
+
+
+def _refuted(trace: Verification, text: str) -> Iterator[Mark]:
+    for finding in trace.passes[0].findings if trace.passes else ():
+        if finding.verdict == "refuted":
+            start, end, label = (
+                finding.start,
+                finding.end,
+                _LABEL_OF_CLAIM.get(finding.kind, "mischaracterization"),
+            )
+            yield Mark(start, end, text[start:end], label, origin="verifier", origin_id=trace.id)
+
+
+def suggestions_for(store: Store, answer_id: str, text: str) -> list[Mark]:
+    markers = model_marks(store, {answer_id: text}).get(answer_id, [])
+    distinct = {(mark.start, mark.end): mark for each in reversed(markers) for mark in each.marks}
+    return [distinct[place] for place in sorted(distinct)]

@@ -1,0 +1,133 @@
+"""Agreement and consensus on marked spans of one text. Offsets are half-open, in code points."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+from statistics import fmean
+from typing import Protocol
+
+import numpy as np
+
+from evaluators import agreement
+from evaluators.agreement import Estimate
+
+
+class Marked(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def label(self) -> str: ...
+
+
+Marks = Sequence[Marked]  # one annotator's, on one answer
+
+
+@dataclass(frozen=True)
+class SoftSpan:
+    start: int
+    end: int
+    prob: float  # the share of annotators who marked it
+    label: str  # the type that most of them gave
+
+
+@dataclass(frozen=True)
+class SpanAgreement:
+    answers: int  # that could be compared
+    iou: Estimate  # of marked characters: the mean over pairs, then over answers
+    type: Estimate  # of the characters that both marked with a type, those where a type is shared
+    alpha: Estimate  # Krippendorff's, on whether the answer has any hallucination
+
+
+def _labels_at(marks: Marks) -> dict[int, set[str]]:
+    found: dict[int, set[str]] = {}
+    for mark in marks:
+        for position in range(mark.start, mark.end):
+            found.setdefault(position, set()).add(mark.label)
+    return found
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How far some pairs of annotators agree on one answer."""
+
+    iou: float
+    typed: int
+    same_type: int
+    votes: tuple[float, float]  # for clean, and for hallucinated
+
+
+def _overlap(annotators: Sequence[Marks], pairs: Iterable[tuple[int, int]], votes: Sequence[bool]) -> Overlap:
+    at, ious, typed, same = [_labels_at(marks) for marks in annotators], [], 0, 0
+    for one, other in ((at[a], at[b]) for a, b in pairs):
+        both, either = one.keys() & other.keys(), one.keys() | other.keys()
+        ious.append(len(both) / len(either) if either else 1)
+        named = [p for p in both if any(one[p]) and any(other[p])]
+        typed, same = typed + len(named), same + sum(any(one[p] & other[p]) for p in named)
+    return Overlap(fmean(ious), typed, same, (votes.count(False), votes.count(True)))
+
+
+def among(people: Sequence[Marks]) -> Overlap:
+    """For two or more annotators."""
+    return _overlap(people, combinations(range(len(people)), 2), [bool(marks) for marks in people])
+
+
+def against(model: Marks, people: Sequence[Marks]) -> Overlap:
+    """A model against each person. Per answer it is set against their majority, and a tie is left out."""
+    lead = sum(1 if marks else -1 for marks in people)
+    pairs = ((0, person) for person in range(1, len(people) + 1))
+    return _overlap([model, *people], pairs, [bool(model), lead > 0] if lead else [])
+
+
+def span_agreement(overlaps: Sequence[Overlap]) -> SpanAgreement:
+    rows = np.array([(o.iou, o.same_type, o.typed, *o.votes, 0) for o in overlaps], dtype=float).reshape(
+        -1, 6
+    )
+    return SpanAgreement(
+        answers=len(overlaps),
+        iou=agreement.share(rows[:, 0], np.ones(len(rows))),
+        type=agreement.share(rows[:, 1], rows[:, 2]),
+        alpha=agreement.alpha(rows[:, 3:]),
+    )
+
+
+def _characters(annotators: Sequence[Marks]) -> list[tuple[int, int, str]]:
+    """Each marked position, with how many marked it and their commonest type."""
+    at = [_labels_at(marks) for marks in annotators]
+    found = []
+    for position in sorted({position for each in at for position in each}):
+        given = [each[position] for each in at if position in each]
+        found.append((position, len(given), _commonest(label for labels in given for label in labels)))
+    return found
+
+
+def _commonest(labels: Iterable[str]) -> str:
+    counts = Counter(filter(None, labels))
+    return min(counts, key=lambda label: (-counts[label], label), default="")
+
+
+def _runs(characters: Sequence[tuple[int, int, str]]) -> Iterator[list[tuple[int, int, str]]]:
+    for _, run in groupby(enumerate(characters), lambda pair: pair[1][0] - pair[0]):
+        yield [character for _, character in run]
+
+
+def soft_labels(annotators: Sequence[Marks]) -> list[SoftSpan]:
+    return [
+        SoftSpan(alike[0][0], alike[-1][0] + 1, count / len(annotators), label)
+        for run in _runs(_characters(annotators))
+        for (count, label), group in groupby(run, lambda character: character[1:])
+        for alike in [list(group)]
+    ]
+
+
+def majority(annotators: Sequence[Marks]) -> list[SoftSpan]:
+    """The characters that more than half marked, joined where they touch and share a type."""
+    held = [character for character in _characters(annotators) if character[1] * 2 > len(annotators)]
+    return [
+        SoftSpan(alike[0][0], alike[-1][0] + 1, fmean(c[1] for c in alike) / len(annotators), label)
+        for run in _runs(held)
+        for label, group in groupby(run, lambda character: character[2])
+        for alike in [list(group)]
+    ]
