@@ -50,6 +50,7 @@ class Task:
     choice: Choice | None = None
     work: Work | None = None  # as submitted
     draft: Work | None = None
+    reference: str = ""
     suggestions: tuple[Mark, ...] = ()
     confidence: tuple[tuple[int, int, float], ...] = ()
 
@@ -79,6 +80,13 @@ def shown(caller: Caller, answer: Answer, position: int = 0) -> Shown:
     return Shown(position, earlier, prompt, text, answer.reply.stop_reason in ("length", "stopped"))
 
 
+def _reference(caller: Caller, answer_id: str) -> str:
+    """A benchmark item's gold and description, for an annotator who does not know the subject."""
+    items = (entry.stored.item for _, entry in caller.arena.store.runs.of_answers([answer_id]).values())
+    texts = (text for item in items for text in (" / ".join(item.gold), item.reference, item.context))
+    return showable("\n\n".join(filter(None, texts)))
+
+
 def _span_task(caller: Caller, queue: Queue, claim: Claim, answer_id: str) -> Task:
     store = caller.arena.store
     answer, own = store.answers.get(answer_id), labelling.standing(store, queue, answer_id, caller.actor)
@@ -89,6 +97,7 @@ def _span_task(caller: Caller, queue: Queue, claim: Claim, answer_id: str) -> Ta
         answers=[shown(caller, answer)],
         work=own.work if own else None,
         draft=claim.draft,
+        reference=_reference(caller, answer_id) if queue.hints else "",
         suggestions=tuple(suggestions_for(store, answer_id, text)) if queue.hints else (),
         confidence=tuple((word.start, word.end, word.probability) for word in words),
     )

@@ -199,10 +199,10 @@ def test_a_failed_follow_up_leaves_the_first_turn_open_to_a_blind_vote(page, cha
 
 def test_a_new_name_keeps_the_next_click_but_cannot_unsee_the_names(page, arena):
     ask(page)
-    page.get_by_label("Voting as").fill("first")
+    page.get_by_label("Your name").fill("first")
     page.get_by_role("button", name="A is better").click(delay=150)
     expect(page.locator(".receipt")).to_be_visible()
-    page.get_by_label("Voting as").fill("second")
+    page.get_by_label("Your name").fill("second")
     page.keyboard.press("Tab")
     press(page, "Tie")
     expect(page.locator(".receipt")).to_contain_text("Names seen")

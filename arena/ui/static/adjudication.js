@@ -39,8 +39,15 @@ export class Adjudication {
     fill(
       this.element,
       h("div.row.desk-bar", {}, h("a.link", { href: `#/label/review-${this.id}` }, `← ${t("Review")}`), h("h2", {}, queue.name), settled && h("span.tag.chosen", {}, `✓ ${t("Ruled on")}`)),
-      h("div.opinions", {}, pictureOrNone(picture), h("p.hint", {}, t("The lines under the text are these annotators', in this order. Click a span to take it.")), opinions.map(opinion), keysFold()),
-      h("section.talk", {}, asked(answer), this.#editor.element, h("div.actions", {}, tool(".primary", t("Save as final"), "↵", (event) => event.detail < 2 && this.#save()))),
+      h("div.picker", {}, pictureOrNone(picture), keysFold()),
+      h(
+        "section.talk",
+        {},
+        asked(answer),
+        this.#editor.element,
+        h("div.opinions", {}, h("p.hint", {}, t("The lines under the text are these annotators', in this order. Click a span to take it.")), opinions.map(opinion)),
+        h("div.actions", {}, tool(".primary", t("Save as final"), "↵", (event) => event.detail < 2 && this.#save())),
+      ),
     );
     scrollTo({ top: 0 });
   }

@@ -28,6 +28,7 @@ export function keysFold() {
     ["1–9", t("Mark the selection with a type, or retype the span")],
     ["← → ↑ ↓", t("Select a word; with Shift, extend the selection")],
     [", . < >", t("Move the selection's end, or its start, by a character")],
+    ["Ctrl+A", t("Select the whole answer")],
     ["J", t("Go to the next span")],
     ["C M D", t("Correct the span, add a note, or correct it by deletion")],
     ["Delete", t("Remove the span")],
@@ -157,10 +158,11 @@ export class Desk {
         confidence: preferences.underline ? task.confidence : [],
         onchange: (work) => (this.#draft.save(work), this.#drawActions()),
       });
+      if (view.mine < 3) this.#editor.say(t("Drag over what is wrong, press its type's number, then Enter."));
     }
     if (!samePicture) fill(this.#picture, task && pictureOrNone(task.picture)); // the same one keeps its zoom
     fill(this.#guidelines, h("summary", {}, t("Guidelines"), " ", kbd("G")), h("p.text", {}, queue.guidelines));
-    fill(this.#side, this.#picture, queue.guidelines && this.#guidelines, this.#editor && this.#keys);
+    fill(this.#side, this.#picture, task?.reference && h("details", {}, h("summary", {}, t("Reference")), h("p.text", {}, task.reference)), queue.guidelines && this.#guidelines, this.#editor && this.#keys);
     this.element.classList.toggle("finished", !task);
     this.#drawBar();
     fill(this.#panel, task ? this.#item(task) : this.#finished());

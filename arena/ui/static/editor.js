@@ -55,6 +55,7 @@ export class Editor {
       d: () => this.#active && this.#change(() => (this.#active.correction = this.#active.correction === "" ? null : "")),
       s: () => ((this.#scoring = true), this.draw()),
       u: () => this.#undo(),
+      "ctrl+a": () => this.#select(this.offsets.tidy({ start: 0, end: Infinity })),
       "ctrl+z": () => this.#undo(),
       delete: () => this.#remove(this.#active),
       backspace: () => this.#remove(this.#active),
@@ -120,8 +121,11 @@ export class Editor {
   }
 
   #move(key, shift) {
-    this.#selection = this.offsets.moved(this.offsets.selectedIn(this.#text) ?? this.#selection ?? this.#active, key, shift);
-    this.#active = null;
+    this.#select(this.offsets.moved(this.offsets.selectedIn(this.#text) ?? this.#selection ?? this.#active, key, shift));
+  }
+
+  #select(range) {
+    [this.#selection, this.#active] = [range, null];
     getSelection().removeAllRanges();
     this.draw();
     this.#text.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
@@ -162,7 +166,7 @@ export class Editor {
     return h(
       `div.mark${mark === this.#active ? ".active" : ""}`,
       {},
-      tool(`.quote.type-${this.labels.indexOf(mark.label) % 5}`, [h("small", {}, typeName(mark.label)), h("span", {}, mark.text)], null, () => this.#activate(mark)),
+      tool(`.quote.type-${this.labels.indexOf(mark.label) % 5}`, [kbd(this.labels.indexOf(mark.label) + 1 || "?"), h("span", {}, mark.text)], null, () => this.#activate(mark), { title: typeName(mark.label) }),
       field("correction", "correction", deleted ? t("(delete this text)") : t("Correction (C)"), null),
       field("note", "remark", t("Note (M)"), ""),
       tool(".quiet", "⌫", null, () => this.#change(() => (mark.correction = deleted ? null : "")), { title: t("The correction is to delete this text"), "aria-pressed": deleted }),

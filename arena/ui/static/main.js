@@ -74,7 +74,7 @@ function drawHeader(header, pages, current, redraw) {
     header,
     h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),
     h("nav", {}, Object.entries(pages).map(link)),
-    h("label.name", {}, h("span", {}, t("Voting as")), name),
+    h("label.name", {}, h("span", {}, t("Your name")), name),
     button(".quiet", other === "ja" ? "日本語" : "English", () => change({ language: other }), { lang: other }),
     button(".quiet.theme", "◐", toggleTheme, { "aria-label": t("Switch between light and dark") }),
   );

@@ -39,7 +39,7 @@ export class QueueForm {
         h("label.wide", {}, t("Guidelines"), this.#guidelines),
       ),
       h("fieldset.sources", {}, h("legend.hint", {}, t("Answers from")), h("label.switch", {}, comparisons, t("Comparisons, unless you choose runs or imported answers")), sources.map(source)),
-      h("div.row", {}, toggle(t("Show models' suggestions and confidence"), true, set("hints")), toggle(t("Open to visitors"), false, set("public"))),
+      h("div.row", {}, toggle(t("Show suggestions, confidence and references"), true, set("hints")), toggle(t("Open to visitors"), false, set("public"))),
       h("div", {}, button(".primary", t("Make the queue"), (event) => event.detail < 2 && this.#make())),
     );
   }

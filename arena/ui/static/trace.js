@@ -47,12 +47,14 @@ function findingRow({ phrase, finding: { probability, question, verdict, probes 
 function findingList(findings) {
   const rank = ({ finding }) => ["refuted", "unsure", "unreadable", "supported", null].indexOf(finding.verdict);
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || a.finding.probability - b.finding.probability);
-  const supported = ({ finding }) => finding.verdict === "supported";
-  const count = sorted.filter(supported).length;
-  // A long caption has dozens of claims; those that held up are folded away.
-  if (sorted.length <= LONGEST_OPEN_LIST || !count) return h("div", {}, sorted.map(findingRow));
-  const folded = [h("summary", {}, `${verdictText("supported")}: ${count}`), sorted.filter(supported).map(findingRow)];
-  return [h("div", {}, sorted.filter((each) => !supported(each)).map(findingRow)), h("details", {}, folded)];
+  // A long caption has dozens of claims; those that held up, or were not asked about, are folded away.
+  const asked = sorted.filter(({ finding }) => finding.verdict);
+  const folds = sorted.length <= LONGEST_OPEN_LIST || !asked.length ? [] : asked.length > 1 ? ["supported", null] : [null];
+  const fold = (verdict) => {
+    const own = sorted.filter(({ finding }) => finding.verdict === verdict);
+    return own.length > 0 && h("details", {}, h("summary", {}, `${verdictText(verdict)}: ${own.length}`), own.map(findingRow));
+  };
+  return [h("div", {}, sorted.filter(({ finding }) => !folds.includes(finding.verdict)).map(findingRow)), folds.map(fold)];
 }
 
 function rewrite({ prompt, changes, survivors, unchecked }) {
