@@ -51,11 +51,11 @@ class Claims:
                 _save(connection, replace(claim, at=at, draft=draft))
 
     def release(self, queue: Queue, actor: Actor) -> None:
-        """Give back an item that was only looked at."""
+        """Give back an item that was only looked at. The claim lapses but stays, for a tab that shows it."""
         with self._alone(queue) as connection:
-            delete(
-                connection, claims, *_own(queue, actor), claims.c.state == "held", claims.c.draft.is_(None)
-            )
+            claim = _find(connection, queue, actor, claims.c.state == "held")
+            if claim and claim.draft is None:
+                _save(connection, replace(claim, at=0))
 
     def get(self, queue: Queue, position: int, actor: Actor) -> Claim | None:
         with self._database.read() as connection:
@@ -113,26 +113,38 @@ def _own(queue: Queue, actor: Actor) -> tuple[sa.ColumnElement[bool], ...]:
     return claims.c.actor_id == actor.id, claims.c.queue_id == queue.id
 
 
-def _with_room(queue: Queue, actor: Actor) -> sa.Select[Any]:
-    live = (claims.c.state == "held") & (claims.c.at > time.time() - HOLD_SECONDS)
-    taken = sa.select(sa.func.count()).where(*_SAME_ITEM, live | (claims.c.state == "done"))
+def _judged(queue: Queue, actor: Actor) -> sa.Exists:
+    """Whether this person has labelled or voted on the item, in any queue."""
     if queue.kind == "spans":
         judged = (annotations.c.answer_id == queue_items.c.answer_id, annotations.c.actor_id == actor.id)
     else:
         # Written so that the battle's index is used, not the voter's, which has all that they ever cast.
         judged = (ballots.c.battle_id == queue_items.c.battle_id, ballots.c.actor_id + "" == actor.id)
+    return sa.exists().where(*judged)
+
+
+def _with_room(queue: Queue, actor: Actor) -> sa.Select[Any]:
+    live = (claims.c.state == "held") & (claims.c.at > time.time() - HOLD_SECONDS)
+    taken = sa.select(sa.func.count()).where(*_SAME_ITEM, live | (claims.c.state == "done"))
     return (
         sa.select(queue_items.c.position)
         .where(queue_items.c.queue_id == queue.id, queue_items.c.filled == sa.false())
         .where(~sa.exists().where(*_SAME_ITEM, claims.c.actor_id == actor.id))
-        .where(~sa.exists().where(*judged), taken.scalar_subquery() < queue.per_item)
+        .where(~_judged(queue, actor), taken.scalar_subquery() < queue.per_item)
         .order_by(queue_items.c.position)
     )
 
 
+def _lapsed(connection: sa.Connection, queue: Queue, claim: Claim) -> bool:
+    """Others may have it by now, or its holder has since done it in another queue."""
+    item = (queue_items.c.queue_id == queue.id, queue_items.c.position == claim.position)
+    done_elsewhere = queue_items.select().where(*item, _judged(queue, claim.actor))
+    return claim.at <= time.time() - HOLD_SECONDS or connection.execute(done_elsewhere).first() is not None
+
+
 def _take(connection: sa.Connection, queue: Queue, actor: Actor) -> Claim | None:
     now, claim = time.time(), _find(connection, queue, actor, claims.c.state == "held")
-    if claim and claim.draft is None and claim.at <= now - HOLD_SECONDS:  # others may have it by now
+    if claim and claim.draft is None and _lapsed(connection, queue, claim):
         delete(connection, claims, *_own(queue, actor), claims.c.position == claim.position)
         claim = None
     position = claim.position if claim else connection.scalar(_with_room(queue, actor).limit(1))

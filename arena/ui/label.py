@@ -148,9 +148,17 @@ def save_draft(caller: Caller, queue_id: str, position: Position, work: Work) ->
 
 
 def submit_labels(
-    caller: Caller, queue_id: str, position: Position, work: Work, clean: bool, seconds: Seconds
+    caller: Caller,
+    queue_id: str,
+    position: Position,
+    work: Work,
+    clean: bool,
+    seconds: Seconds,
+    may_revise: bool = True,
 ) -> Desk:
     store, queue = caller.arena.store, _queue(caller, queue_id)
+    if not may_revise:
+        labelling.refuse_unseen_revision(store, queue, position, caller.actor, work)
     claim = labelling.submit(store, queue, position, caller.actor, work, clean=clean, seconds=seconds)
     return _desk(caller, queue, claim)
 

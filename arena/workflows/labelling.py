@@ -97,6 +97,14 @@ def submit(
     return store.claims.finish(queue, _ended(claim, "done", seconds if annotation else 0), annotation)
 
 
+def refuse_unseen_revision(store: Store, queue: Queue, position: int, actor: Actor, work: Work) -> None:
+    """For a tab that still shows as new what another tab has submitted. A repeated request passes."""
+    answer_id = store.queues.subject(queue.id, position)
+    earlier = standing(store, queue, answer_id, actor)
+    if earlier and earlier.work != checked(work, queue, store.answers.get(answer_id).reply.text):
+        raise ArenaError("You have already submitted this one. Reload, and press B to revise it.")
+
+
 def vote(
     arena: Arena, queue: Queue, position: int, actor: Actor, choice: Choice, seconds: float = 0
 ) -> Claim | None:
@@ -116,7 +124,8 @@ def skip(
         raise ArenaError("You have submitted this one, so it can be revised but not skipped.")
     if not (reason := clean_text(reason, MAX_NOTE_CHARACTERS)):
         raise ArenaError("Say why you are skipping it.")
-    return store.claims.finish(queue, _ended(claim, "skipped", seconds, reason))
+    # The draft stays, so that a skip by a slip of the finger costs nothing.
+    return store.claims.finish(queue, replace(_ended(claim, "skipped", seconds, reason), draft=claim.draft))
 
 
 def adjudicate(store: Store, queue: Queue, position: int, lead: Actor, work: Work) -> None:

@@ -174,3 +174,135 @@ def test_a_lead_rules_on_the_worst_disagreement_first(url, blank_page, arena):
         [("dog", "annotator")],
         5,
     )
+
+
+def rename(page, name):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Your name").press("Enter")
+
+
+def test_a_second_tab_neither_takes_the_item_away_nor_replaces_its_labels(desk, arena):
+    page = desk("A dog", "A cat")
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator(".raw")).to_have_text("A dog")
+    keys(page, "ArrowLeft", "1", "Enter")
+    done(page, 1)
+    keys(other, "n")
+    expect(other.get_by_text("already submitted")).to_be_visible()
+    with other.expect_response("**/leave_desk"):
+        other.get_by_role("link", name="Queues").click()
+    keys(page, "n")
+    done(page, 2)
+    assert marks(arena) == [[("dog", "invention")], []]
+
+
+def test_an_unsent_draft_stays_with_its_author(desk):
+    page = desk("A dog", per_item=2)
+    author = page.get_by_label("Your name").input_value()
+    page.route("**/save_draft", lambda route: route.abort())
+    keys(page, "ArrowLeft", "1")
+    expect(page.get_by_text("Not saved.")).to_be_visible()
+    senders = []
+    page.on("request", lambda r: "save_draft" in r.url and senders.append(r.headers["x-arena-name"]))
+    with page.expect_response("**/open_desk"):
+        rename(page, "second")
+    expect(page.locator(".raw")).to_be_visible()
+    assert (page.locator(".mark").count(), "second" in senders) == (0, False)
+    rename(page, author)
+    expect(page.locator(".mark")).to_have_count(1)
+
+
+def test_a_draft_outlives_a_change_of_language_and_a_skip(desk):
+    page = desk("A red dog", "A cat")
+    keys(page, "ArrowLeft", "1")
+    press(page, "日本語")
+    expect(page.get_by_role("button", name="提出")).to_be_visible()
+    keys(page, "ArrowRight", "2", "k", "1")
+    expect(page.locator(".raw")).to_have_text("A cat")
+    keys(page, "b")
+    expect(page.locator(".mark")).to_have_count(2)
+
+
+def test_keys_do_not_misfire(desk, arena):
+    page = desk("A red dog")
+    page.get_by_text("red").dblclick(position={"x": 32, "y": 8})
+    page.locator("body").dispatch_event("keydown", {"key": "２"})
+    page.locator(".question").click(click_count=3)
+    keys(page, "4")  # meant for a selection outside the answer, so it retypes nothing
+    page.get_by_text("Keys", exact=True).click()
+    keys(page, "Enter")
+    done(page, 1)
+    assert marks(arena) == [[("red", "mischaracterization")]]
+
+
+def test_a_selection_that_runs_past_the_text_stops_at_its_end(desk, arena):
+    page = desk("A red dog\n")
+    page.locator(".raw span").click(click_count=3)
+    keys(page, "1")
+    drag_over(page, "dog")
+    keys(page, "Escape")
+    box = page.locator(".raw span").first.bounding_box()
+    page.mouse.move(box["x"] + 13, box["y"] + 8)
+    page.mouse.down()
+    page.locator(".scores").hover()
+    page.mouse.up()
+    keys(page, "2", "Enter")
+    done(page, 1)
+    assert marks(arena) == [[("A red dog", "invention"), ("red dog", "mischaracterization")]]
+
+
+def test_a_late_reply_leaves_the_next_page_alone(url, blank_page, arena):
+    page, held, called = blank_page, [], []
+    queue_of(arena.store, "A dog")
+    page.route("**/call/review", lambda route: held.append(route))
+    page.on("request", lambda request: called.append(request.url))
+    page.goto(f"{url}#/label")
+    page.get_by_role("link", name="Review").click()
+    page.get_by_role("link", name="Start").click()
+    expect(page.locator(".raw")).to_be_visible()
+    with page.expect_request_finished(lambda request: request.url.endswith("/call/review")):
+        held[0].continue_()
+    keys(page, "n")
+    done(page, 1)
+    assert not any("queue_sources" in each for each in called)  # it names the models
+
+
+def test_an_unsaved_ruling_survives_a_reload(url, blank_page, arena):
+    page, (queue, _) = blank_page, queue_of(arena.store, "A red dog")
+    label_next(arena.store, queue, "one")
+    page.goto(f"{url}#/label/review-{queue.id}.0")
+    drag_over(page, "red")
+    keys(page, "1")
+    page.reload()
+    expect(page.get_by_text("not submitted")).to_be_visible()
+    keys(page, "Enter")
+    expect(page.get_by_text("Ruled on")).to_be_visible()
+    assert marks(arena) == [[], [("red", "invention")]]
+
+
+def test_keys_and_clicks_during_a_submit_touch_neither_answer(desk, arena):
+    page, held = desk("A dog", "A cat"), []
+    page.route("**/submit_labels", lambda route: held.append(route), times=1)
+    keys(page, "ArrowLeft", "1")
+    with page.expect_request("**/submit_labels"):
+        keys(page, "Enter")
+    page.locator(".types button").last.click(force=True)
+    keys(page, "n", "2", "Enter")
+    expect(page.locator(".quote kbd")).to_have_text("1")
+    held[0].continue_()
+    expect(page.locator(".raw")).to_have_text("A cat")
+    assert marks(arena) == [[("dog", "invention")]]
+
+
+def test_a_tap_marks_the_selection(url, browser, arena):
+    queue, _ = queue_of(arena.store, "A red dog")
+    with browser.new_context(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800}) as phone:
+        page = phone.new_page()
+        page.goto(f"{url}#/label/{queue.id}")
+        select = "({ firstChild: text }) => getSelection().setBaseAndExtent(text, 2, text, 5)"
+        page.locator(".raw span").evaluate(select)  # as a long press would
+        page.locator(".types button").first.tap()
+        page.get_by_role("button", name="Submit").tap()
+        done(page, 1)
+    assert marks(arena) == [[("red", "invention")]]

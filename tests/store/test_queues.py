@@ -117,3 +117,11 @@ def test_the_review_scores_people_and_the_judge_and_a_ruling_stands_beside_the_o
     assert [(span.start, span.end) for span in labels().agreed] == [(0, 5)]
     labelling.adjudicate(store, queue, 0, LEAD, Work((mark(TEXT, "cranes"),)))
     assert ([(span.start, span.end) for span in labels().agreed], len(labels().people)) == ([(10, 16)], 2)
+
+
+def test_an_item_held_in_one_queue_and_done_in_another_is_not_offered_again(store):
+    first, answers = queue_of(store, "A dog", "A cat")
+    store.queues.add(second := replace(first, id="second"), [answers[0].id])
+    assert store.claims.take(first, Actor("one")).position == 0
+    label_next(store, second, "one")
+    assert store.claims.take(first, Actor("one")).position == 1

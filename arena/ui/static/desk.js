@@ -4,7 +4,7 @@ import { legend } from "./answers.js";
 import { call, pictureUrl } from "./api.js";
 import { choices } from "./ballot.js";
 import { composing, fill, h, kbd, showAddress } from "./dom.js";
-import { Draft } from "./drafts.js";
+import { Draft, draftsSent } from "./drafts.js";
 import { EMPTY, Editor, tool } from "./editor.js";
 import { attempt } from "./notices.js";
 import { prefer, preferences } from "./preferences.js";
@@ -20,8 +20,11 @@ export const asked = ({ earlier, prompt }) => [
 
 export const pictureOrNone = (picture) => (picture ? viewer(picture) : h("p.note", {}, t("This answer has no picture.")));
 
-export const zoomKeys = (element) =>
-  Object.fromEntries([["+", 1], ["=", 1], ["-", 0]].map(([key, index]) => [key, () => element.querySelectorAll(".zoom button")[index]?.click()]));
+export function zoomKeys(element) {
+  const zoomOut = () => element.querySelector(".zoom button:first-child")?.click();
+  const zoomIn = () => element.querySelector(".zoom button:last-child")?.click();
+  return { "+": zoomIn, "=": zoomIn, "-": zoomOut };
+}
 
 export function keysFold() {
   const keys = [
@@ -62,6 +65,7 @@ export class Desk {
   }
 
   async open(position = null) {
+    await draftsSent();
     this.#show(await call("open_desk", { queue_id: this.queueId, position }));
   }
 
@@ -99,8 +103,8 @@ export class Desk {
 
   #step(work) {
     if (this.#busy) return;
-    this.#busy = true;
-    attempt(work).finally(() => (this.#busy = false));
+    this.#busy = this.#panel.inert = true; // an edit made now would belong to an item that has gone
+    attempt(work).finally(() => (this.#busy = this.#panel.inert = false));
   }
 
   #go = (position) => this.#step(() => this.open(position));
@@ -110,6 +114,7 @@ export class Desk {
     const send = () => call(action, { queue_id: this.queueId, position: this.#desk.task.position, seconds: this.#clock.ms / 1000, ...args });
     this.#step(async () => {
       try {
+        if (action === "skip_item") await draftsSent(); // a skipped item keeps its draft
         this.#show(await (this.#draft ? this.#draft.replaceWith(send) : send()));
       } catch (error) {
         throw new Error(`${t("Not submitted; your work is still here.")} ${error.message}`);
@@ -121,7 +126,7 @@ export class Desk {
     const { work } = this.#editor;
     if (clean && work.marks.length) return this.#editor.say(t("There are spans. Press Enter to submit them, or remove them first."));
     if (!clean && !work.marks.length) return this.#editor.say(t("Mark a span, or press N if there is no hallucination."));
-    this.#send("submit_labels", { work, clean });
+    this.#send("submit_labels", { work, clean, may_revise: this.#desk.task.state === "done" });
   }
 
   #vote = (choice) => this.#send("submit_vote", { choice });
@@ -141,12 +146,16 @@ export class Desk {
   }
 
   #show(desk) {
+    if (!this.element.isConnected) return; // the person has moved on meanwhile
     const { view, task, coming_pictures } = desk;
     const { queue } = view;
     const samePicture = task && this.#desk?.task && task.picture?.id === this.#desk.task.picture?.id;
-    [this.#desk, this.#editor, this.#draft, this.#skipping] = [desk, null, null, false];
+    this.#desk = desk;
+    this.#editor = this.#draft = null;
+    this.#skipping = false;
+    this.#reason.value = "";
     this.#clock = { ms: 0, last: Date.now() };
-    if (this.element.isConnected) showAddress(`#/label/${queue.id}${task && task.state !== "held" ? `.${task.position}` : ""}`, false);
+    showAddress(`#/label/${queue.id}${task && task.state !== "held" ? `.${task.position}` : ""}`, false);
     for (const id of coming_pictures) new Image().src = pictureUrl(id);
     if (task && queue.kind === "spans") {
       this.#draft = new Draft(queue.id, task.position);
@@ -156,7 +165,10 @@ export class Desk {
         work: this.#draft.unsent ?? task.draft ?? task.work ?? EMPTY,
         suggestions: task.suggestions,
         confidence: preferences.underline ? task.confidence : [],
-        onchange: (work) => (this.#draft.save(work), this.#drawActions()),
+        onchange: (work) => {
+          this.#draft.save(work);
+          this.#drawActions();
+        },
       });
       if (view.mine < 3) this.#editor.say(t("Drag over what is wrong, press its type's number, then Enter."));
     }
@@ -212,19 +224,21 @@ export class Desk {
       const reason = (text, index) => tool("", text, `${index + 1}`, () => this.#skip(text));
       return fill(this.#actions, this.#reasons.map(reason), this.#reason, tool(".quiet", t("Cancel"), "Esc", () => this.#offerSkip(false)));
     }
-    const marked = this.#editor?.work.marks.length > 0;
-    const once = (act) => (event) => event.detail < 2 && act(); // the second half of a double click would land on the next item
     fill(
       this.#actions,
-      !this.#editor
-        ? this.#choices.map(({ choice, key, label }) => tool(typeof choice === "number" ? ".primary" : "", label, key.toUpperCase(), once(() => this.#vote(choice))))
-        : marked
-          ? tool(".primary", t("Submit"), "↵", once(() => this.#submit(false)))
-          : tool(".primary", t("No hallucination"), "N", once(() => this.#submit(true))),
+      this.#verdictButtons(),
       task.state !== "done" && tool("", t("Skip"), "K", () => this.#offerSkip(true)),
       task.confidence.length > 0 && tool(".quiet", t("Show confidence"), "H", () => this.#toggleConfidence(), { "aria-pressed": Boolean(preferences.underline) }),
       task.confidence.length > 0 && preferences.underline && legend(),
     );
+  }
+
+  #verdictButtons() {
+    const once = (act) => (event) => event.detail < 2 && act(); // the second half of a double click would land on the next item
+    const vote = ({ choice, key, label }) => tool(typeof choice === "number" ? ".primary" : "", label, key.toUpperCase(), once(() => this.#vote(choice)));
+    if (!this.#editor) return this.#choices.map(vote);
+    if (this.#editor.work.marks.length) return tool(".primary", t("Submit"), "↵", once(() => this.#submit(false)));
+    return tool(".primary", t("No hallucination"), "N", once(() => this.#submit(true)));
   }
 
   #finished() {

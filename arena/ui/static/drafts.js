@@ -8,14 +8,21 @@ import { t } from "./text.js";
 const QUIET_MS = 300;
 const RETRY_MS = 2000;
 
+let latest; // the draft that was last on the screen
+
+/** Waited for before an item is opened, so that the server's copy is never older than what was just typed. */
+export const draftsSent = () => latest?.flush();
+
 export class Draft {
   element = h("span.saving", { role: "status" });
+  #author = myName();
   #timer;
   #sending = Promise.resolve();
 
   constructor(queue_id, position) {
     this.place = { queue_id, position };
-    this.key = `draft/${myName()}/${queue_id}/${position}`;
+    this.key = `draft/${this.#author}/${queue_id}/${position}`;
+    latest = this;
     if (this.unsent) this.#later(0);
   }
 
@@ -27,6 +34,12 @@ export class Draft {
     prefer({ [this.key]: structuredClone(work) });
     if (!this.element.matches(".problem")) this.#show(t("Saving…"));
     this.#later(QUIET_MS);
+  }
+
+  flush() {
+    clearTimeout(this.#timer);
+    this.#sending = this.#sending.then(() => this.#send());
+    return this.#sending;
   }
 
   /** Runs `submit` with no draft in flight, since one that arrived later would come back to life. */
@@ -46,12 +59,12 @@ export class Draft {
 
   #later(ms) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => (this.#sending = this.#sending.then(() => this.#send())), ms);
+    this.#timer = setTimeout(() => this.flush(), ms);
   }
 
   async #send() {
     const work = this.unsent;
-    if (!work) return;
+    if (!work || myName() !== this.#author) return; // it waits here for its author to come back
     try {
       await call("save_draft", { ...this.place, work });
       if (work !== this.unsent) return;

@@ -49,17 +49,17 @@ export class Editor {
       ...Object.fromEntries(MOVING_KEYS.map((key) => [key, (event) => this.#move(key, event.shiftKey)])),
       a: () => suggestion && this.accept(suggestion),
       r: () => suggestion && this.#reject(suggestion),
-      j: () => this.#activate(this.work.marks[(this.work.marks.indexOf(this.#active) + 1) % this.work.marks.length]),
+      j: () => this.#activate(this.work.marks[(this.work.marks.indexOf(this.#active) + 1) % this.work.marks.length], { scroll: true }),
       c: () => this.#list.querySelector(".active .correction")?.focus(),
       m: () => this.#list.querySelector(".active .remark")?.focus(),
       d: () => this.#active && this.#change(() => (this.#active.correction = this.#active.correction === "" ? null : "")),
-      s: () => ((this.#scoring = true), this.draw()),
+      s: () => this.#askScore(),
       u: () => this.#undo(),
       "ctrl+a": () => this.#select(this.offsets.tidy({ start: 0, end: Infinity })),
       "ctrl+z": () => this.#undo(),
       delete: () => this.#remove(this.#active),
       backspace: () => this.#remove(this.#active),
-      escape: () => (document.activeElement.matches("input") ? this.#text.focus() : this.#activate(null)),
+      escape: () => this.#escape(),
     };
   }
 
@@ -84,27 +84,47 @@ export class Editor {
   #add(mark) {
     const twin = this.work.marks.find((other) => samePlace(mark, other) && other.label === mark.label);
     if (twin) return this.#activate(twin);
-    this.#change(() => this.work.marks.push(([this.#active, this.#selection] = [mark, null])[0]));
+    this.#active = mark;
+    this.#selection = null;
+    this.#change(() => this.work.marks.push(mark));
   }
 
   #type(label) {
     const range = this.offsets.selectedIn(this.#text) ?? (this.#selection && this.offsets.tidy(this.#selection));
+    const missed = !range && !getSelection().isCollapsed; // a drag over spaces, or over the question
     getSelection().removeAllRanges();
     if (range) this.#add({ ...range, text: this.offsets.slice(range), label, correction: null, note: "", origin: "drawn", origin_id: null });
-    else if (this.#active) this.#change(() => (this.#active.label = label));
-    else if (this.#pending.length) this.accept(this.#pending[0], label);
+    else if (!missed && this.#active) this.#change(() => (this.#active.label = label));
+    else if (!missed && this.#pending.length) this.accept(this.#pending[0], label);
     else this.say(t("First drag over the wrong words, or select them with the arrow keys."));
   }
 
-  #reject = (suggestion) => this.#change(() => ((this.#active = null), this.work.rejected.push(suggestion)));
+  #reject(suggestion) {
+    this.#active = null;
+    this.#change(() => this.work.rejected.push(suggestion));
+  }
 
   #remove(mark) {
-    if (mark) this.#change(() => ([this.work.marks, this.#active] = [this.work.marks.filter((other) => other !== mark), null]));
+    if (!mark) return;
+    this.#active = null;
+    this.#change(() => (this.work.marks = this.work.marks.filter((other) => other !== mark)));
+  }
+
+  /** From a field or the picture it returns to the text; there, it drops the selection. */
+  #escape() {
+    if (document.activeElement.matches("input, .viewer")) this.#text.focus();
+    else this.#activate(null);
+  }
+
+  #askScore() {
+    this.#scoring = true;
+    this.draw();
   }
 
   #undo() {
     if (!this.#undone.length) return;
-    [this.work, this.#active] = [this.#undone.pop(), null];
+    this.work = this.#undone.pop();
+    this.#active = null;
     this.draw();
     this.onchange(this.work);
   }
@@ -114,10 +134,11 @@ export class Editor {
     this.#change(() => (this.work.score = score));
   }
 
-  #activate(mark) {
+  #activate(mark, { scroll = false } = {}) {
     getSelection().removeAllRanges();
     [this.#active, this.#selection] = [mark, null];
     this.draw();
+    if (scroll) this.#text.querySelector(".active")?.scrollIntoView({ block: "nearest" });
   }
 
   #move(key, shift) {
@@ -128,6 +149,7 @@ export class Editor {
     [this.#selection, this.#active] = [range, null];
     getSelection().removeAllRanges();
     this.draw();
+    this.#text.focus({ preventScroll: true }); // or Enter would go to whichever button had the focus
     this.#text.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
   }
 
@@ -156,10 +178,15 @@ export class Editor {
       let first = true;
       const oninput = ({ target }) => {
         if (first) this.#undone.push(structuredClone(this.work));
-        [first, mark[key]] = [false, target.value || empty];
+        first = false;
+        mark[key] = target.value || empty;
         this.onchange(this.work);
       };
-      const onkeydown = (event) => event.key === "Enter" && !composing(event) && (event.preventDefault(), this.#text.focus());
+      const onkeydown = (event) => {
+        if (event.key !== "Enter" || composing(event)) return;
+        event.preventDefault();
+        this.#text.focus();
+      };
       return h(`input.${style}`, { value: mark[key], placeholder, "aria-label": placeholder, maxlength: 2000, oninput, onkeydown });
     };
     const deleted = mark.correction === "";

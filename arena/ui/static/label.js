@@ -1,20 +1,37 @@
 // The Label page: the queues, and the way in to a desk, a review or a ruling.
 
 import { Adjudication } from "./adjudication.js";
-import { call } from "./api.js";
+import { call, myName } from "./api.js";
 import { Desk } from "./desk.js";
 import { fill, h } from "./dom.js";
+import { attempt } from "./notices.js";
 import { QueueForm } from "./queue_form.js";
 import { reviewSheet } from "./review.js";
 import { t } from "./text.js";
 
+const FULL_WIDTH_OFFSET = 0xfee0;
+
+/** A Japanese keyboard may send "１" for "1". */
+function withFullWidth(shortcuts) {
+  const characters = Object.entries(shortcuts).filter(([key]) => key.length === 1);
+  const wide = characters.map(([key, act]) => [String.fromCharCode(key.charCodeAt(0) + FULL_WIDTH_OFFSET), act]);
+  return { ...shortcuts, ...Object.fromEntries(wide) };
+}
+
+/** A clicked button or fold would keep the focus, and take the Enter that was meant to submit. */
+function dropFocus({ detail, target }) {
+  if (detail > 0) target.closest(".desk :is(button, summary)")?.blur();
+}
+
 export class LabelPage {
-  element = h("div.label");
+  element = h("div.label", { onclick: dropFocus });
   #inner = null;
+  #name = null;
+  #visits = 0;
 
   title = () => t("Label");
 
-  shortcuts = () => this.#inner?.shortcuts() ?? {};
+  shortcuts = () => withFullWidth(this.#inner?.shortcuts() ?? {});
 
   leave() {
     this.#inner?.leave?.();
@@ -25,16 +42,26 @@ export class LabelPage {
   async open(address = location.hash.split("/")[2] ?? "") {
     const [, review, queueId, position] = address.match(/^(review-)?([^.]*)(?:\.(\d+))?/);
     if (review || queueId !== this.#inner?.queueId) this.leave();
-    if (!queueId) return fill(this.element, await this.#queues());
-    if (review && !position) return fill(this.element, reviewSheet(await call("review", { queue_id: queueId })));
+    const renamed = this.#name !== null && this.#name !== myName();
+    const visit = ++this.#visits;
+    this.#name = myName();
+    if (!queueId || (review && !position)) {
+      const sheet = queueId ? reviewSheet(await call("review", { queue_id: queueId })) : await this.#queues();
+      if (visit === this.#visits) fill(this.element, sheet); // a slow one must not cover a later page
+      return;
+    }
     this.#inner = review ? new Adjudication(queueId) : new Desk(queueId);
     fill(this.element, this.#inner.element);
-    await this.#inner.open(position ? Number(position) : null);
+    const someoneElses = renamed && !review;
+    await this.#inner.open(position && !someoneElses ? Number(position) : null);
   }
 
   async #queues() {
-    const [queues, sources] = await Promise.all([call("queues"), call("queue_sources")]);
-    const form = h("details.card", { open: !queues.length }, h("summary", {}, t("New queue")), new QueueForm(sources).element);
+    const queues = await call("queues");
+    const form = h("details.card", { open: !queues.length }, h("summary", {}, t("New queue")));
+    // The form names the models, so an annotator who leaves it closed is never sent them.
+    const addForm = async () => form.append(new QueueForm(await call("queue_sources")).element);
+    form.addEventListener("toggle", () => attempt(addForm), { once: true });
     return h(
       "div.sheet",
       {},

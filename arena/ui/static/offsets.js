@@ -12,6 +12,7 @@ export class Offsets {
       });
     };
     this.graphemes = pieces("grapheme");
+    this.graphemeAt = this.graphemes.flatMap(({ start, end }, index) => Array(end - start).fill(index));
     // Emoji are not "word-like", but can be as wrong as any word.
     this.words = pieces("word").filter((piece) => piece.isWordLike || /\p{S}/u.test(this.slice(piece)));
     this.sentences = pieces("sentence").filter((piece) => !piece.blank);
@@ -21,8 +22,10 @@ export class Offsets {
 
   /** Widened to whole visible characters, less the space at its ends; null if nothing is left. */
   tidy({ start, end }) {
-    const inside = this.graphemes.filter((each) => each.end > start && each.start < end && !each.blank);
-    return end > start && inside.length ? { start: inside[0].start, end: inside.at(-1).end } : null;
+    const last = Math.min(end, this.characters.length) - 1;
+    if (last < start) return null;
+    const inside = this.graphemes.slice(this.graphemeAt[start], this.graphemeAt[last] + 1).filter((each) => !each.blank);
+    return inside.length ? { start: inside[0].start, end: inside.at(-1).end } : null;
   }
 
   /** What is selected with the mouse in `element`, whose text nodes hold exactly this text. */
@@ -51,9 +54,10 @@ export class Offsets {
     const before = (pieces) => pieces.findLast((each) => each.start < start);
     const lastInside = (pieces) => pieces.findLast((each) => each.end < end && each.end > start);
     const firstWord = (sentence) => sentence && words.find((word) => word.start >= sentence.start);
+    const shrunkOrGrownLeft = () => (lastInside(words) ? { start, end: lastInside(words).end } : { start: before(words)?.start, end });
     const moves = {
       arrowright: () => (shift ? { start, end: after(words)?.end } : after(words)),
-      arrowleft: () => (!shift ? before(words) : lastInside(words) ? { start, end: lastInside(words).end } : { start: before(words)?.start, end }),
+      arrowleft: () => (shift ? shrunkOrGrownLeft() : before(words)),
       arrowdown: () => (shift ? { start, end: after(sentences)?.end } : firstWord(sentences.find((each) => each.start > start))),
       arrowup: () => firstWord(sentences.findLast((each) => firstWord(each)?.start < start)),
       ".": () => ({ start, end: after(graphemes)?.end }),

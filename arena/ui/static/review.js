@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { coefficient, figure, table } from "./figures.js";
-import { percent, t } from "./text.js";
+import { t } from "./text.js";
 
 function effortRow({ name, done, skipped, seconds }) {
   const each = t("{seconds} s", { seconds: (seconds / (done + skipped)).toFixed(1) });
@@ -31,7 +31,7 @@ export function reviewSheet({ view: { queue, fill }, efforts, skip_reasons, span
   const disputeRow = ({ position, excerpt, dispute: { iou, annotators, settled, same_types } }) => [
     h("a.link.excerpt", { href: `#/label/review-${queue.id}.${position}` }, excerpt.trim() || "…"),
     annotators,
-    iou == null ? "–" : percent(iou),
+    iou == null ? "–" : coefficient(iou),
     settled ? h("span.tag.chosen", {}, `✓ ${t("Ruled on")}`) : !same_types && h("span.tag", {}, t("Types differ")),
   ];
   const reasons = Object.entries(skip_reasons).map(([reason, count]) => `${reason} × ${count}`);
