@@ -200,6 +200,7 @@ def test_a_second_tab_neither_takes_the_item_away_nor_replaces_its_labels(desk, 
 def test_an_unsent_draft_stays_with_its_author(desk):
     page = desk("A dog", per_item=2)
     author = page.get_by_label("Your name").input_value()
+    page.clock.install()
     page.route("**/save_draft", lambda route: route.abort())
     keys(page, "ArrowLeft", "1")
     expect(page.get_by_text("Not saved.")).to_be_visible()
@@ -208,6 +209,8 @@ def test_an_unsent_draft_stays_with_its_author(desk):
     with page.expect_response("**/open_desk"):
         rename(page, "second")
     expect(page.locator(".raw")).to_be_visible()
+    page.clock.fast_forward(5000)  # past the retry
+    page.evaluate("fetch(location.href).then(() => {})")  # by when any earlier request has been seen
     assert (page.locator(".mark").count(), "second" in senders) == (0, False)
     rename(page, author)
     expect(page.locator(".mark")).to_have_count(1)
