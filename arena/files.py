@@ -1,8 +1,13 @@
 """Writing a file so that it appears whole or not at all."""
 
 import os
-from contextlib import suppress
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 from arena.errors import ArenaError
 from arena.records import new_id
@@ -29,6 +34,22 @@ def write_durably(path: Path, data: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+@contextmanager
+def scratch_folder(inside: Path) -> Iterator[Path]:
+    """A place to build files on the disk where they will end up. It clears away those of killed processes."""
+    inside.mkdir(parents=True, exist_ok=True)
+    for stale in inside.glob(".partial-*/.lock"):
+        with suppress(OSError):  # a timeout is one: that folder is in use
+            with FileLock(stale, timeout=0):
+                pass
+            shutil.rmtree(stale.parent)
+    with (
+        tempfile.TemporaryDirectory(prefix=".partial-", dir=inside) as folder,
+        FileLock(Path(folder, ".lock")),
+    ):
+        yield Path(folder)
 
 
 def cannot_write(folder: Path, error: OSError) -> ArenaError:

@@ -7,8 +7,10 @@ import typer
 from arena.cli import importing
 from arena.cli.agreement import agreement
 from arena.cli.ask import ask
+from arena.cli.backup import backup, restore
 from arena.cli.export import export
 from arena.cli.judge import judge
+from arena.cli.leaderboard import leaderboard
 from arena.cli.models import models
 from arena.cli.run import run, runs, score
 from arena.cli.serve import serve
@@ -21,7 +23,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, ask, verify, judge, run, runs, score, agreement, models, export):
+for command in (
+    serve,
+    ask,
+    verify,
+    judge,
+    run,
+    runs,
+    score,
+    agreement,
+    leaderboard,
+    models,
+    export,
+    backup,
+    restore,
+):
     app.command()(command)
 app.add_typer(importing.app, name="import")
 

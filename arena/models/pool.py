@@ -14,7 +14,7 @@ from arena.models.catalog import QUANTIZATIONS, Catalog, ModelSpec
 from arena.models.device import GB
 from arena.models.local.options import LoadOptions
 from arena.models.protocol import Done, Model, Partial, Progress, Request, Updates
-from arena.models.residents import LocalModel, Resident, Residents
+from arena.models.residents import LocalModel, Resident, Residents, Wait
 from arena.models.scheduler import Scheduler
 from arena.models.worker import Worker
 from arena.records import Reply
@@ -69,6 +69,12 @@ class Pool:
 
     def loaded(self) -> dict[str, LocalModel]:
         return self._residents.loaded()
+
+    def wait_for(self, spec: ModelSpec) -> Wait:
+        if spec.entry.hosted:
+            return "none"
+        needed = self._catalog.memory_needed(spec, self._sizes.get(spec.entry.id))
+        return self._residents.wait_for(_key(spec), needed or self._catalog.budget)
 
     def close(self) -> None:
         self._residents.close()

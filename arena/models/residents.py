@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from arena.models.protocol import Model
 
@@ -14,6 +14,9 @@ from arena.models.protocol import Model
 class LocalModel(Model, Protocol):
     @property
     def alive(self) -> bool: ...
+
+
+Wait = Literal["none", "load", "swap"]  # before a model can answer; a swap unloads another
 
 
 @dataclass
@@ -85,6 +88,13 @@ class Residents:
             return {
                 k: r.model.result() for k, r in self._residents.items() if r.model.done() and not r.broken
             }
+
+    def wait_for(self, key: str, memory: int) -> Wait:
+        with self._lock:
+            if key in self._residents:
+                return "none"
+            taken = sum(resident.memory for resident in self._residents.values())
+        return "load" if taken + memory <= self._budget else "swap"
 
     def close(self) -> None:
         with self._lock:

@@ -1,7 +1,9 @@
 """Everything that is kept: all SQL, the migrations and the picture files."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from arena.store import snapshots
 from arena.store.annotations import Annotations
 from arena.store.answers import Answers
 from arena.store.ballots import Ballots
@@ -12,6 +14,7 @@ from arena.store.judgments import Judgments
 from arena.store.pictures import Pictures
 from arena.store.queues import Queues
 from arena.store.runs import Runs
+from arena.store.tallies import Tallies
 from arena.store.traces import Traces
 
 
@@ -28,6 +31,16 @@ class Store:
         self.annotations = Annotations(self._database)
         self.runs = Runs(self._database)
         self.traces = Traces(self._database)
+        self.tallies = Tallies(self._database)
+
+    def write_snapshot(self, path: Path) -> None:
+        snapshots.write_snapshot(self._database, path)
+
+    def snapshot(self, path: Path) -> AbstractContextManager[Database]:
+        return snapshots.opened_snapshot(path, path.parent)
+
+    def merge(self, snapshot: Database) -> int:
+        return snapshots.merge(snapshot, self._database)
 
     def close(self) -> None:
         self._database.close()

@@ -27,9 +27,11 @@ class Database:
         try:
             home.mkdir(parents=True, exist_ok=True)
             self._engine = _connect(url or sa.URL.create("sqlite", database=str(home / "arena.db")))
-            self._sqlite = self._engine.dialect.name == "sqlite"
+            self.is_sqlite = self._engine.dialect.name == "sqlite"
             # SQLite makes a second writer sleep and retry; a lock hands over at once.
-            self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
+            self._writer: AbstractContextManager[object] = (
+                threading.Lock() if self.is_sqlite else nullcontext()
+            )
             with FileLock(home / "migration.lock"):
                 try:
                     self._migrate()
@@ -54,10 +56,19 @@ class Database:
             ) from error
 
     @contextmanager
+    def read_at_one_moment(self) -> Iterator[sa.Connection]:
+        with self.read() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction, which is on disk when the block ends."""
         with self._writer, self.read() as connection:
-            if self._sqlite:
+            if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
@@ -73,12 +84,12 @@ class Database:
             current = MigrationContext.configure(connection).get_current_revision()
             if current not in {None, *(script.revision for script in scripts.walk_revisions())}:
                 raise ArenaError("This store was written by a newer VLM Arena. Upgrade to open it.")
-            if self._sqlite:
+            if self.is_sqlite:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if current == scripts.get_current_head():
             return
         with self.write() as connection:
-            if not self._sqlite:
+            if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")

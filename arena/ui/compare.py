@@ -11,6 +11,7 @@ from arena.ui.start import ChosenModel, MaxTokens, offered, picture_of
 from arena.ui.views import ComparisonView, RoundView, comparison_view, round_view
 from arena.workflows import comparing, voting
 from arena.workflows.asking import Question, clean_prompt
+from arena.workflows.matchmaking import draw_pair
 from arena.workflows.rounds import Round
 from evaluators.votes import Choice
 
@@ -45,7 +46,7 @@ def ask(
     question = Question(
         clean_prompt(prompt), picture_id, caller.actor, detail, Decoding(max_tokens, temperature, seed)
     )
-    specs = [offered(caller, *chosen) for chosen in models] if models else comparing.draw_pair(caller.arena)
+    specs = [offered(caller, *chosen) for chosen in models] if models else draw_pair(caller.arena, detail)
     return _start(caller, comparing.first_round(question, specs, mode))
 
 

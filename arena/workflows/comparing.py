@@ -69,13 +69,6 @@ def load_comparison(arena: Arena, comparison_id: str, viewer: Actor) -> Comparis
     raise ArenaError("That comparison is not in the store.")
 
 
-def draw_pair(arena: Arena) -> list[ModelSpec]:
-    lineup = arena.catalog.lineup()
-    if len(lineup) < 2:
-        raise ArenaError("A comparison needs two models, and the lineup in arena.toml has one.")
-    return _random.sample(lineup, 2)
-
-
 def first_round(question: Question, specs: Sequence[ModelSpec], mode: Mode) -> Round:
     if len({spec.reference for spec in specs}) < len(specs):
         raise ArenaError("The same model is chosen twice. Change its quantization, or choose another.")

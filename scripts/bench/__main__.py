@@ -17,6 +17,7 @@ MEASUREMENTS = {
     "judging": "judging",
     "runs": "runs",
     "labelling": "labelling",
+    "ratings": "ratings",
     "serving": "serving",
     "memory": "serving",
     "agreement": "agreement",

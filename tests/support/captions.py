@@ -38,6 +38,6 @@ def captioner(*captions, checker=doubting_fireworks):
     return reply
 
 
-def add_picture(arena, folder):
+def add_picture(arena, folder, owner=None):
     Image.new("RGB", (30, 20), "navy").save(folder / "night.png")
-    return arena.store.pictures.add(normalise_file(folder / "night.png"), owner=None).id
+    return arena.store.pictures.add(normalise_file(folder / "night.png"), owner=owner).id

@@ -6,7 +6,7 @@ import { ballotForm, ballotReceipt, choices } from "./ballot.js";
 import { button, composing, fill, h, kbd, showAddress } from "./dom.js";
 import { attempt, showError } from "./notices.js";
 import { Picker } from "./picker.js";
-import { prefer, preferences } from "./preferences.js";
+import { noteRevealed, prefer, preferences } from "./preferences.js";
 import { Setup } from "./setup.js";
 import { reference, suggestions } from "./suggestions.js";
 import { local, t, told } from "./text.js";
@@ -191,7 +191,7 @@ export class ComparePage {
       const comparison = await call("vote", { battle_id, choice, reason: this.#reason.value, revises: ballot?.id ?? null, seen });
       if (visit !== this.#visit) return;
       [this.#comparison, this.#revising, this.#reason.value] = [comparison, false, ""];
-      prefer({ revealed: [this.#id, ...(preferences.revealed ?? [])].slice(0, 200) });
+      noteRevealed([this.#id]);
       this.#draw();
     });
   }

@@ -7,6 +7,7 @@ import { button, fill, h, shortcutKey } from "./dom.js";
 import { HistoryPage } from "./history.js";
 import { JudgePage } from "./judge.js";
 import { LabelPage } from "./label.js";
+import { LeaderboardPage } from "./leaderboard.js";
 import { attempt, notices } from "./notices.js";
 import { prefer, preferences } from "./preferences.js";
 import { language, t } from "./text.js";
@@ -40,6 +41,7 @@ export async function mount(element) {
       benchmarks: new BenchmarksPage(),
       label: new LabelPage(),
       judge: new JudgePage(),
+      leaderboard: new LeaderboardPage(),
       history: new HistoryPage(),
     };
     addEventListener("hashchange", route);

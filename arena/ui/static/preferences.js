@@ -20,3 +20,6 @@ export function prefer(changes) {
     // blocked: see above
   }
 }
+
+/** Comparisons whose models this browser has shown, so that a vote on one is not taken for blind. */
+export const noteRevealed = (ids) => prefer({ revealed: [...new Set([...ids, ...(preferences.revealed ?? [])])].slice(0, 2000) });

@@ -1,0 +1,65 @@
+"""The whole database as one SQLite file, and such a file merged back in. Both work while the app runs."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from arena.errors import ArenaError
+from arena.store.database import Database, insert_new
+from arena.store.schema import metadata
+
+_PAGE = 500
+
+
+def write_snapshot(database: Database, path: Path) -> None:
+    """As of one moment, whichever kind of database it is."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        source = database if database.is_sqlite else Database(Path(scratch), None)
+        try:
+            if source is not database:
+                merge(database, source)
+            with source.read() as connection:
+                connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+        finally:
+            if source is not database:
+                source.close()
+
+
+@contextmanager
+def opened_snapshot(path: Path, scratch_in: Path) -> Iterator[Database]:
+    """A copy, migrated to today's format. The file itself is never touched."""
+    with tempfile.TemporaryDirectory(prefix=".snapshot-", dir=scratch_in) as scratch:
+        shutil.copyfile(path, Path(scratch, "arena.db"))
+        with closing(Database(Path(scratch), None)) as snapshot:
+            yield snapshot
+
+
+def merge(source: Database, target: Database) -> int:
+    """Add the rows that `target` lacks, in one transaction, and count them."""
+    added = 0
+    try:
+        with source.read_at_one_moment() as reading, target.write() as writing:
+            for table in metadata.sorted_tables:
+                rows = reading.execute(_parents_first(table), execution_options={"yield_per": _PAGE})
+                for page in rows.mappings().partitions():
+                    added += insert_new(writing, table, [dict(row) for row in page])
+    except sa.exc.IntegrityError as error:
+        raise ArenaError(
+            "The two stores have gone different ways, and cannot be merged. Restore into an empty folder."
+        ) from error
+    return added
+
+
+def _parents_first(table: sa.Table) -> sa.Select[Any]:
+    """A follow-up comes after the turn before it, and a revision after what it revises."""
+    link = next((key.parent for key in table.foreign_keys if key.column.table is table), None)
+    if link is None:
+        return table.select()
+    roots = sa.select(table.c.id, sa.literal(0).label("depth")).where(link.is_(None)).cte(recursive=True)
+    depths = roots.union_all(sa.select(table.c.id, roots.c.depth + 1).where(link == roots.c.id))
+    return table.select().join(depths, depths.c.id == table.c.id).order_by(depths.c.depth)

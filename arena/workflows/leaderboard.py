@@ -1,0 +1,124 @@
+"""One board for people and one for each judge."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.errors import Message, message
+from arena.records import ModelIdentity, distinct_labels
+from arena.store import Store
+from arena.store.tallies import Vote, VoteFilter
+from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
+
+REFINED = "+refined"  # a model with self-verification is a contender of its own
+_OUTCOMES = {"model_a": 1.0, "model_b": 0.0}
+_CAVEATS: dict[Caveat, Message] = {
+    "unbeaten": message("Has never lost, so the votes set no upper limit. The rating is a cautious guess."),
+    "winless": message("Has never won, so the votes set no lower limit. The rating is a cautious guess."),
+    "one_sided": message("All votes that link it to the rest went one way. The rating is a cautious guess."),
+    "few_votes": message("Has fewer than {count} battles.", count=ENOUGH_BATTLES),
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    id: str  # the model's, perhaps with REFINED
+    label: str
+    model: ModelIdentity
+    rating: Rating
+    note: Message | None
+
+
+@dataclass(frozen=True)
+class Board:
+    judge: str | None  # None for people
+    votes: int
+    left_out: int  # not blind, or flagged
+    standings: list[Standing]
+    records: list[tuple[int, int, int, int, int]]  # two places in `standings`; the first's wins, ties, losses
+    notes: list[Message]
+
+
+def contenders(vote: Vote) -> tuple[str, str]:
+    return vote.model_a + REFINED * bool(vote.refined_a), vote.model_b + REFINED * bool(vote.refined_b)
+
+
+def counts_on_board(vote: Vote, only: VoteFilter) -> bool:
+    return (vote.fair or not only.blind_only) and len(set(contenders(vote))) == 2
+
+
+def boards(store: Store, only: VoteFilter, *, control_length: bool = False) -> list[Board]:
+    """People's comes first, even if it is empty."""
+    by_judge: dict[str | None, list[Vote]] = defaultdict(list, {None: []})
+    for vote in store.tallies.votes(only):
+        by_judge[vote.judge].append(vote)
+    models = store.tallies.models()
+    labels = {id_: model.label for id_, model in models.items()} | distinct_labels(store.answers.models())
+    return [
+        _board(judge, by_judge[judge], only, control_length, models, labels)
+        for judge in sorted(by_judge, key=lambda judge: judge or "")
+    ]
+
+
+def _board(
+    judge: str | None,
+    given: Sequence[Vote],
+    only: VoteFilter,
+    control_length: bool,
+    models: dict[str, ModelIdentity],
+    labels: dict[str, str],
+) -> Board:
+    counted = [vote for vote in given if counts_on_board(vote, only)]
+    numbers, battles = dict[str, int](), dict[str, int]()
+    pairs = [[numbers.setdefault(id_, len(numbers)) for id_ in contenders(vote)] for vote in counted]
+    a, b = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    votes = Votes(
+        a=a,
+        b=b,
+        outcome=np.array([_OUTCOMES.get(vote.winner, 0.5) for vote in counted]),
+        battle=np.array(
+            [battles.setdefault(vote.battle_id, len(battles)) for vote in counted], dtype=np.int64
+        ),
+        length=np.array([_longer_by(vote) for vote in counted]) if control_length else None,
+    )
+    ids, ratings = list(numbers), rate(votes)
+    standings = [
+        Standing(id_, labels[own] + id_[len(own) :], models[own], each, each.caveat and _CAVEATS[each.caveat])
+        for each in ratings
+        for id_ in [ids[each.model]]
+        for own in [id_.removesuffix(REFINED)]
+    ]
+    notes = list(_notes(ratings, counted, control_length))
+    return Board(judge, len(counted), len(given) - len(counted), standings, _records(votes, ratings), notes)
+
+
+def _longer_by(vote: Vote) -> float:
+    a, b = vote.length_a or 0, vote.length_b or 0
+    return (a - b) / (a + b) if a + b else 0
+
+
+def _records(votes: Votes, ratings: Sequence[Rating]) -> list[tuple[int, int, int, int, int]]:
+    place = np.argsort([each.model for each in ratings])
+    a, b = place[votes.a], place[votes.b]
+    lost_by_first = np.rint(2 * np.where(a < b, 1 - votes.outcome, votes.outcome)).astype(int)
+    table = np.zeros((len(ratings), len(ratings), 3), dtype=int)
+    np.add.at(table, (np.minimum(a, b), np.maximum(a, b), lost_by_first), 1)
+    return [
+        (i, j, w, t, n)
+        for i, j in np.argwhere(table.any(axis=2)).tolist()
+        for w, t, n in [table[i, j].tolist()]
+    ]
+
+
+def _notes(ratings: Sequence[Rating], counted: Sequence[Vote], control_length: bool) -> Iterator[Message]:
+    if (groups := len({each.group for each in ratings})) > 1:
+        yield message(
+            "These models fall into {count} groups that never met. Compare ratings only within a group.",
+            count=groups,
+        )
+    if len(ratings) > 1 and all(each.rank == 1 for each in ratings):
+        yield message("The votes cannot yet separate any of these models.")
+    if control_length and (unknown := sum(vote.length_a is None for vote in counted)):
+        yield message("{count} votes came without answers, so their lengths are unknown.", count=unknown)

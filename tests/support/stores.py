@@ -1,0 +1,60 @@
+"""A store with every kind of record in it, and everything in a store as plain rows."""
+
+import sqlalchemy as sa
+
+from arena.annotations import Work
+from arena.records import Actor
+from arena.store.schema import metadata
+from arena.workflows import consistency, labelling
+from arena.workflows.asking import question_like
+from arena.workflows.checks import offer_vote
+from arena.workflows.judge_plan import choose_judge, plan
+from arena.workflows.judge_tasks import battle_tasks
+from arena.workflows.judging import JudgeJob
+from arena.workflows.probing import Watch
+from arena.workflows.verifying import Method, verify
+from arena.workflows.voting import vote
+from tests.support.captions import CAPTION, REWRITE, add_picture, captioner
+from tests.support.comparisons import ME, compare, follow_up
+from tests.support.judges import crane_lover
+from tests.support.queues import LEAD, label_next, mark, queue_of
+from tests.support.sets import colour_set, run_set
+
+
+def fill(arena, chat, folder):
+    """Returns the id of the picture that most of it is about."""
+    store, picture_id = arena.store, add_picture(arena, folder, owner=ME)
+    chat.play("qwen-x", captioner(CAPTION, "The second turn.", REWRITE))
+    first = compare(arena, mode="blind", prompt="これは何？", picture_id=picture_id)
+    battle = follow_up(arena, first, "And then?").latest
+    vote(arena, battle.id, ME, "tie", "𠮷\r\n", vote(arena, battle.id, ME, 0).id)
+    caption = next(answer for answer in first.answers.values() if answer.reply.text == CAPTION)
+    offer_vote(arena, verify(arena, caption, Method(), ME), "named")
+    spec, fact = arena.catalog.resolve("qwen-x"), consistency.read_fact("There is a tower")
+    consistency.probe_fact(arena, spec, fact, question_like(caption, "", ME), Watch(), "probe")
+    chat.play("third-x", crane_lover)
+    judge = choose_judge(arena, "third-x")
+    JudgeJob("judge", judge, plan(arena, judge, battle_tasks(arena, first.latest))).work(arena)
+    run_set(arena, colour_set(folder / "set"), ["sarashina-x"])
+    queue, _ = queue_of(store, "A red 𠮷\0", "Next", picture_id=picture_id, per_item=2)
+    label_next(store, queue, "one", mark("A red 𠮷", "red", correction="blue"), score=4)
+    labelling.submit(store, queue, 0, Actor("one"), Work((mark("A red 𠮷", "𠮷"),)), clean=False)
+    labelling.save_draft(store, queue, 1, Actor("one"), Work(score=2))
+    label_next(store, queue, "two")
+    labelling.adjudicate(store, queue, 0, LEAD, Work())
+    return picture_id
+
+
+def rows(store):
+    with store._database.read() as connection:
+        return {
+            table.name: [
+                dict(row)
+                for row in connection.execute(sa.select(table).order_by(*table.primary_key)).mappings()
+            ]
+            for table in metadata.sorted_tables
+        }
+
+
+def picture_bytes(store):
+    return {picture.id: store.pictures.path(picture).read_bytes() for picture in store.pictures.all()}
