@@ -53,6 +53,18 @@ class ModelEntry(Strict):
         return self.api is not None or self.base_url is not None
 
 
+class VisitorLimits(Strict):
+    """The `[visitors]` table."""
+
+    questions_per_minute: int = Field(default=6, ge=0)
+    uploads_per_minute: int = Field(default=6, ge=0)
+    votes_per_minute: int = Field(default=60, ge=0)  # labels too
+    prompt_characters: int = Field(default=1000, ge=1)
+    max_tokens: int = Field(default=256, ge=1, le=MAX_TOKENS_LIMIT)
+    turns: int = Field(default=8, ge=1)
+    upload_mb: int = Field(default=20, ge=0, le=100)
+
+
 class Settings(Strict):
     lineup: tuple[str, ...] = ()
     detail: Detail | None = None
@@ -60,6 +72,9 @@ class Settings(Strict):
     judge: str = "gpt-4o"
     scene_folders: tuple[Annotated[Path, AfterValidator(_as_typed)], ...] = ()
     database_url: str | None = None
+    mirror: Annotated[Path, AfterValidator(_as_typed)] | None = None
+    serve_models: bool = True  # false leaves voting on and labelling stored answers
+    visitors: VisitorLimits = VisitorLimits()
     memory_gb: float | None = Field(default=None, gt=0)
     cache_gb: float = Field(default=0.5, ge=0)
     workers: bool = True

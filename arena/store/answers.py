@@ -11,7 +11,7 @@ from arena.errors import ArenaError, Message
 from arena.records import Answer, Decoding, ModelIdentity, Reply, Usage
 from arena.store.database import Database, in_order, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
-from arena.store.schema import actors, answers, models
+from arena.store.schema import actors, answers, battles, models, sides
 from evaluators.tokens import Token
 
 _SELECT = sa.select(answers, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(answers.join(models).join(actors))
@@ -84,13 +84,27 @@ class Answers:
         for rows in in_order(self._database, _SELECT, answers):
             yield from map(_answer, rows)
 
+    def ids_by_picture(self) -> list[str]:
+        """Oldest first, except that the answers on one picture stay together."""
+        query = sa.select(answers.c.id, answers.c.picture_id).order_by(answers.c.created_at, answers.c.id)
+        groups: dict[str, list[str]] = {}
+        with self._database.read() as connection:
+            for id_, picture_id in connection.execute(query):
+                groups.setdefault(picture_id or id_, []).append(id_)
+        return [id_ for group in groups.values() for id_ in group]
+
+    def collections(self) -> list[str]:
+        """The names under which answers have been set side by side."""
+        with self._database.read() as connection:
+            return sorted(connection.scalars(sa.select(battles.c.collection).distinct()))
+
     def models(self) -> list[ModelIdentity]:
         """Every model that has an answer or a side in a battle, other than by failing."""
-        # A model that failed to load has no known revision, and would pass for a second model.
-        failed = answers.c.stop_reason == "failed"
-        own = sa.exists().where(answers.c.model_id == models.c.id)
+        # One that failed to load, or is only asked for, has no revision and would pass for a second model.
+        answered = sa.exists().where(answers.c.model_id == models.c.id, answers.c.stop_reason != "failed")
+        named = models.c.id.in_(sa.select(sides.c.model_id).where(sides.c.answer_id.is_(None)))
         with self._database.read() as connection:
-            rows = connection.execute(sa.select(*MODEL_COLUMNS).where(own.where(~failed) | ~own))
+            rows = connection.execute(sa.select(*MODEL_COLUMNS).where(answered | named))
             return [model_of(row) for row in rows]
 
 

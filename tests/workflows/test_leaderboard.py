@@ -16,6 +16,7 @@ from arena.workflows.voting import vote
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME, command, compare
 from tests.support.queues import MODEL, label_next, mark, queue_of
+from tests.support.sets import colour_set, run_set
 
 
 def win(arena, winner, models=("qwen-x", "sarashina-x"), voter=ME, mode="blind", **asked):
@@ -52,6 +53,12 @@ def test_only_fair_votes_count_by_default_and_filters_apply(arena, chat):
         0,
     ]
     assert [people(since=time.time()).votes, people(until=time.time()).votes] == [0, 2]
+
+
+def test_a_benchmark_run_does_not_pass_for_another_revision_of_its_model(arena, tmp_path):
+    win(arena, "qwen-x")
+    run_set(arena, colour_set(tmp_path / "set"), detail="low")
+    assert boards(arena.store, VoteFilter())[0].standings[0].label == "qwen-x@low"
 
 
 def test_a_judge_has_a_board_of_its_own(arena, tmp_path):

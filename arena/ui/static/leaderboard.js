@@ -65,13 +65,14 @@ export class LeaderboardPage {
   }
 }
 
-function boardCard({ judge, votes, left_out, standings, notes }) {
+/** One group of models that have met, on a scale of its own. */
+function ratingChart(standings) {
   const least = Math.min(...standings.map(({ rating }) => rating.lower));
   const span = Math.max(...standings.map(({ rating }) => rating.upper)) - least || 1;
   const place = (value) => `${((value - least) / span) * 100}%`;
   const row = ({ label, note, rating: { rank, rating, lower, upper, votes, caveat } }) => [
     rank,
-    [h("strong", {}, label), h("small", {}, t("{count} votes", { count: votes })), note && h("span.caveat", {}, `⚠ ${told(note)}`)],
+    [h("strong", {}, label), h("small", {}, t("votes: {count}", { count: votes })), note && h("span.caveat", {}, `⚠ ${told(note)}`)],
     h(
       `span.interval${caveat ? ".doubted" : ""}`,
       { role: "img", "aria-label": `${Math.round(lower)} – ${Math.round(upper)}` },
@@ -80,14 +81,18 @@ function boardCard({ judge, votes, left_out, standings, notes }) {
     ),
     [h("strong", {}, Math.round(rating)), h("small", {}, `±${Math.round(upper - rating)}`)],
   ];
+  return table([t("Rank"), t("Models: {count}", { count: standings.length }), "", t("Rating")], standings.map(row));
+}
+
+function boardCard({ judge, votes, left_out, standings, notes }) {
   const groups = Object.values(Object.groupBy(standings, ({ rating }) => rating.group));
   return h(
     "section.card.board",
     {},
-    h("div.row", {}, h("h3", {}, judge ?? t("People")), judge && h("span.tag", {}, t("A model's votes")), h("small", {}, t("{count} votes", { count: votes }))),
+    h("div.row", {}, h("h3", {}, judge ?? t("People")), judge && h("span.tag", {}, t("A model's votes")), h("small", {}, t("votes: {count}", { count: votes }))),
     left_out > 0 && h("small", {}, t("Named or flagged votes left out: {count}", { count: left_out })),
     notes.map((note) => h("p.note", {}, told(note))),
-    votes ? groups.map((group) => table([t("Rank"), t("Model"), "", t("Rating")], group.map(row))) : h("p.hint", {}, t("No blind votes yet."), " ", h("a.link", { href: "#/compare" }, t("Start a comparison"))),
+    votes ? groups.map(ratingChart) : h("p.hint", {}, t("No blind votes yet."), " ", h("a.link", { href: "#/compare" }, t("Start a comparison"))),
   );
 }
 
