@@ -1,21 +1,60 @@
-"""The `answers` export: one row for each answer."""
+"""The `answers` export, or the scored dataset: one row for each answer."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any
 
-from arena.exchange.rows import Source
+from arena.exchange import labels
+from arena.exchange.labels import Labelled, ModelLabels, PersonLabels
+from arena.exchange.rows import PicturePath, Source, cells
+from arena.judgments import Judgment
 from arena.records import Decoding
+from arena.runs import Entry, Run
+from arena.traces import Pass, Verification
+from arena.workflows.review import Labels
+from evaluators.judging.replies import Verdict
 from evaluators.tokens import Token
+
+_IMPOSSIBLE = -9999.0  # JSON has no number for the logarithm of zero
 
 
 @dataclass(frozen=True)
+class JudgeScore:
+    judge: str
+    kind: str
+    prompt_version: str
+    repeat: int
+    status: str
+    score: float | None
+    reference_score: float | None
+    consistent: bool | None
+    against: str | None  # the caption that consistency was judged against
+    reason: str
+
+
+@dataclass(frozen=True)
+class Trace:
+    mode: str
+    threshold: float
+    verifier: str | None
+    outcome: str
+    refined_id: str
+    passes: tuple[Pass, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class AnswerRow:
     id: str
-    image: str | None
+    image: PicturePath | None
     image_author: str | None
     image_licence: str | None
+    image_url: str | None
     prompt: str
     text: str
+    language: str
     model: str
     model_source: str
     revision: str
@@ -33,31 +72,120 @@ class AnswerRow:
     parent_id: str | None
     relation: str | None
     created_at: float
+    benchmark: str | None = None
+    run_id: str | None = None
+    item_id: str | None = None
+    category: str | None = None
+    gold: tuple[str, ...] | None = None
+    extracted: str | None = None
+    benchmark_score: float | None = None
+    human_score: float | None
+    annotations: list[PersonLabels]
+    ruling: PersonLabels | None
+    judge_scores: list[JudgeScore]
+    model_spans: list[ModelLabels]
+    verifications: list[Trace]
     tokens: tuple[Token, ...] | None
+
+    @property
+    def subject(self) -> str:
+        return self.image or self.prompt
 
 
 def answer_rows(source: Source) -> Iterator[AnswerRow]:
-    for answer in source.store.answers.all():
-        reply, model, image = answer.reply, answer.reply.model, source.image(answer.picture_id)
-        yield AnswerRow(
-            id=answer.id,
-            image=image.path if image else None,
-            image_author=image.author if image else None,
-            image_licence=image.licence if image else None,
-            prompt=answer.prompt,
-            text=reply.text,
-            model=source.label(model),
-            model_source=model.source,
-            revision=model.revision,
-            quantization=model.quantization,
-            method=model.method,
-            detail=model.detail,
-            decoding=answer.decoding,
-            stop_reason=reply.stop_reason,
-            error=str(reply.error) if reply.error else None,
-            parent_id=answer.parent_id,
-            relation=answer.relation,
-            created_at=answer.created_at,
-            tokens=reply.tokens,
-            **asdict(reply.usage),
-        )
+    store, runs = source.store, dict[str, Run]()
+    for page in labels.labelled_pages(source):
+        ids = [item.answer.id for item in page]
+        entries, scores, traces = store.runs.of_answers(ids), defaultdict(list), defaultdict(list)
+        for judgment in store.judgments.of_answers(ids):
+            if judgment.kind not in ("pairwise", "spans"):
+                scores[judgment.target.answer_id].append(_judge_score(source, judgment))
+        for verification in store.traces.of_captions(ids):
+            traces[verification.caption_id].append(_trace(verification))
+        for id_, item in zip(ids, page, strict=True):
+            row = _row(source, item, scores[id_], traces[id_])
+            if id_ in entries:
+                run_id, entry = entries[id_]
+                run_id = source.scope.run_of_answer.get(id_, run_id)  # runs share their answers
+                runs[run_id] = runs.get(run_id) or store.runs.get(run_id)
+                source.benchmarks[_set_name(runs[run_id])] += 1
+                row = replace(row, **_benchmark_columns(runs[run_id], entry))
+            yield row
+
+
+def _row(source: Source, item: Labelled, scores: list[JudgeScore], traces: list[Trace]) -> AnswerRow:
+    answer, reply, model = item.answer, item.answer.reply, item.answer.reply.model
+    return AnswerRow(
+        id=answer.id,
+        image=source.image(answer.picture_id),
+        **source.credit(answer.picture_id),
+        prompt=answer.prompt,
+        text=reply.text,
+        language=item.language,
+        model=source.label(model),
+        model_source=model.source,
+        revision=model.revision,
+        quantization=model.quantization,
+        method=model.method,
+        detail=model.detail,
+        decoding=answer.decoding,
+        stop_reason=reply.stop_reason,
+        error=str(reply.error) if reply.error else None,
+        **cells(reply.usage),
+        parent_id=answer.parent_id,
+        relation=answer.relation,
+        created_at=answer.created_at,
+        human_score=_human_score(item.labels),
+        annotations=labels.of_people(source, item),
+        ruling=labels.ruling(source, item),
+        judge_scores=scores,
+        model_spans=labels.of_models(source, item),
+        verifications=traces,
+        tokens=reply.tokens
+        and tuple(t if math.isfinite(t.logprob) else replace(t, logprob=_IMPOSSIBLE) for t in reply.tokens),
+    )
+
+
+def _set_name(run: Run) -> str:
+    return run.selection.name + (" (starter set)" if run.selection.starter else "")
+
+
+def _benchmark_columns(run: Run, entry: Entry) -> dict[str, Any]:
+    item = entry.stored.item
+    return {
+        "benchmark": _set_name(run),
+        "run_id": run.id,
+        "item_id": item.id,
+        "category": item.category,
+        "gold": item.gold,
+        "extracted": entry.score.extracted,
+        "benchmark_score": entry.score.value,
+    }
+
+
+def _human_score(given: Labels) -> float | None:
+    if given.final and given.final.work.score is not None:
+        return float(given.final.work.score)
+    scores = [each.work.score for each in given.people if each.work.score is not None]
+    return fmean(scores) if scores else None
+
+
+def _judge_score(source: Source, judgment: Judgment) -> JudgeScore:
+    verdict = judgment.verdict or Verdict()
+    return JudgeScore(
+        judge=source.labeller(judgment.judge, "scores"),
+        kind=judgment.kind,
+        prompt_version=judgment.prompt_version,
+        repeat=judgment.repeat,
+        status=judgment.status,
+        score=verdict.score,
+        reference_score=verdict.reference_score,
+        consistent=verdict.consistent,
+        against=judgment.target.other_answer_id,
+        reason=verdict.reason,
+    )
+
+
+def _trace(made: Verification) -> Trace:
+    verifier = made.verifier.label if made.verifier else None
+    return Trace(made.mode, made.threshold, verifier, made.outcome, made.refined_id, made.passes)

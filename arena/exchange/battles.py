@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.exchange.rows import ImageRef, Source, pseudonym
+from arena.exchange.rows import ImageRef, Source
 from arena.records import Answer, Ballot, Battle, Side
+from evaluators.votes import Winner
 
 
 @dataclass(frozen=True)
 class Turn:
     role: str
     content: str
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """In characters, over the whole conversation, for readers that control for length."""
+
+    length_a: int
+    length_b: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class BattleRow:
     images: list[ImageRef]
     num_turns: int
     language: str
+    conv_metadata: Metadata
     tstamp: float
     # Ours
     judge_kind: str
@@ -36,58 +46,86 @@ class BattleRow:
     collection: str
     answer_id_a: str | None
     answer_id_b: str | None
+    image_author: str | None
+    image_licence: str | None
+    image_url: str | None
+
+    @property
+    def subject(self) -> str:
+        if self.images:
+            return self.images[0].path
+        return self.conversation_a[0].content if self.conversation_a else self.battle_id
 
 
-def battle_rows(source: Source) -> Iterator[BattleRow]:
+@dataclass(frozen=True)
+class Contender:
+    side: Side
+    answer: Answer | None  # an imported vote may have names alone
+
+
+@dataclass(frozen=True)
+class Vote:
+    ballot: Ballot
+    battle: Battle
+    a: Contender
+    b: Contender
+    winner: Winner
+
+
+def votes(source: Source) -> Iterator[Vote]:
     store = source.store
     for ballots in store.ballots.all_standing():
         battles = store.battles.get_many({ballot.battle_id for ballot in ballots})
-        answers = store.answers.get_many(
-            s.answer_id for b in battles.values() for s in b.sides if s.answer_id
-        )
-        for ballot in ballots:
-            yield from _rows_of(source, ballot, battles[ballot.battle_id], answers)
+        taken = [
+            (ballot, battles[ballot.battle_id], pair)
+            for ballot in ballots
+            for pair in ballot.pairs
+            if source.scope.takes_vote(ballot, battles[ballot.battle_id], (pair.a, pair.b))
+        ]
+        answers = store.answers.get_many({s.answer_id for _, b, _ in taken for s in b.sides if s.answer_id})
+        for ballot, battle, pair in taken:
+            at = {side.position: Contender(side, answers.get(side.answer_id or "")) for side in battle.sides}
+            yield Vote(ballot, battle, at[pair.a], at[pair.b], pair.winner)
 
 
-def _rows_of(
-    source: Source, ballot: Ballot, battle: Battle, answers: dict[str, Answer]
-) -> Iterator[BattleRow]:
-    sides = {side.position: side for side in battle.sides}
-    image = source.image(battle.picture_id)
-    for pair in ballot.pairs:
-        a, b = sides[pair.a], sides[pair.b]
-        conversation_a = _conversation(source, answers.get(a.answer_id or ""))
-        yield BattleRow(
-            # Readers take rows that share an id for votes on the same two answers.
-            question_id=battle.id if len(sides) == 2 else f"{battle.id}-{pair.a}{pair.b}",
-            model_a=_label(source, a, answers),
-            model_b=_label(source, b, answers),
-            winner="tie (bothbad)" if pair.winner == "both_bad" else pair.winner,
-            judge=pseudonym(ballot.actor),
-            conversation_a=conversation_a,
-            conversation_b=_conversation(source, answers.get(b.answer_id or "")),
-            images=[image] if image else [],
-            num_turns=len(conversation_a) // 2 or 1,
-            language={"en": "English", "ja": "Japanese"}.get(battle.language, "unknown"),
-            tstamp=ballot.created_at,
-            judge_kind=ballot.actor.kind,
-            blind=ballot.blind,
-            name_leaked=ballot.leaked,
-            reason=ballot.reason,
-            ballot_id=ballot.id,
-            battle_id=battle.id,
-            collection=battle.collection,
-            answer_id_a=a.answer_id,
-            answer_id_b=b.answer_id,
-        )
+def contender_label(source: Source, contender: Contender) -> str:
+    return source.label(contender.side.model, source.rewrites(contender.answer))
 
 
-def _label(source: Source, side: Side, answers: dict[str, Answer]) -> str:
-    """A model with self-verification is a contender of its own, and another for each further rewrite."""
-    answer, rewrites = answers.get(side.answer_id or ""), 0
-    while answer and answer.relation == "refines" and answer.parent_id:
-        answer, rewrites = source.store.answers.get(answer.parent_id), rewrites + 1
-    return source.label(side.model) + "+refined" * rewrites
+def battle_rows(source: Source) -> Iterator[BattleRow]:
+    return (_row(source, vote) for vote in votes(source))
+
+
+def _row(source: Source, vote: Vote) -> BattleRow:
+    ballot, battle, a, b = vote.ballot, vote.battle, vote.a.side, vote.b.side
+    conversations = [_conversation(source, each.answer) for each in (vote.a, vote.b)]
+    path, credit = source.image(battle.picture_id), source.credit(battle.picture_id)
+    terms = credit["image_author"], credit["image_licence"]
+    return BattleRow(
+        # Readers take rows that share an id for votes on the same two answers.
+        question_id=battle.id if len(battle.sides) == 2 else f"{battle.id}-{a.position}{b.position}",
+        model_a=contender_label(source, vote.a),
+        model_b=contender_label(source, vote.b),
+        winner="tie (bothbad)" if vote.winner == "both_bad" else vote.winner,
+        judge=source.labeller(ballot.actor, "votes"),
+        conversation_a=conversations[0],
+        conversation_b=conversations[1],
+        images=[ImageRef(path, source.pictures[path].id, *terms)] if path else [],
+        num_turns=len(conversations[0]) // 2 or 1,
+        language={"en": "English", "ja": "Japanese"}.get(battle.language, "unknown"),
+        conv_metadata=Metadata(*(sum(len(turn.content) for turn in turns[1::2]) for turns in conversations)),
+        tstamp=ballot.created_at,
+        judge_kind=ballot.actor.kind,
+        blind=ballot.blind,
+        name_leaked=ballot.leaked,
+        reason=ballot.reason,
+        ballot_id=ballot.id,
+        battle_id=battle.id,
+        collection=battle.collection,
+        answer_id_a=a.answer_id,
+        answer_id_b=b.answer_id,
+        **credit,
+    )
 
 
 def _conversation(source: Source, last: Answer | None) -> list[Turn]:

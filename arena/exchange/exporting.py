@@ -1,44 +1,219 @@
-"""Running an export, so that it appears whole or not at all."""
+"""The kinds and formats of export, and running one."""
 
-import tempfile
-from collections.abc import Callable, Iterable
+import hashlib
+import secrets
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
-from arena.errors import ArenaError
-from arena.exchange.answers import answer_rows
-from arena.exchange.battles import battle_rows
-from arena.exchange.jsonl import write_jsonl
-from arena.exchange.rows import Source
+from arena.errors import ArenaError, Message, message
+from arena.exchange import answers, battles, card, dpo, label_studio, report, spans
+from arena.exchange.card import CARD_FILE, CardEntry
+from arena.exchange.filters import Filters
+from arena.exchange.jsonl import JsonLines
+from arena.exchange.parquet import Parquet
+from arena.exchange.pseudonyms import Naming, pseudonyms
+from arena.exchange.rows import Row, Source, columns, encodable
+from arena.exchange.spreadsheet import Csv
+from arena.exchange.staging import publish, scratch_in
 from arena.store import Store
 
-KINDS: dict[str, Callable[[Source], Iterable[object]]] = {"answers": answer_rows, "battles": battle_rows}
-FORMATS = {"jsonl": write_jsonl}
+T = TypeVar("T")
 
 
-def export(store: Store, kind: str, folder: Path, format: str = "jsonl", *, overwrite: bool = False) -> int:
-    """Write `kind` into `folder`, and return the number of rows. Other files there are left alone."""
-    if kind not in KINDS:
-        raise ArenaError("Unknown export '{given}'. Use one of: {known}.", given=kind, known=", ".join(KINDS))
-    if format not in FORMATS:
+class Writer(Protocol):
+    suffix: str
+    embeds_pictures: bool
+
+    def __init__(self, path: Path, record: type[Any], source: Source) -> None: ...
+    def write(self, row: Any) -> None: ...
+    def close(self) -> None: ...
+
+
+FORMATS: dict[str, type[Writer]] = {"jsonl": JsonLines, "parquet": Parquet, "csv": Csv}
+_OF_VOTES = tuple(name for name in columns(Filters) if name != "comparisons")
+_OF_ANSWERS = tuple(name for name in _OF_VOTES if name != "blind_only")
+
+
+@dataclass(frozen=True)
+class Kind:
+    about: str
+    record: type[Any]
+    rows: Callable[[Source], Iterator[Row]]
+    filters: tuple[str, ...]
+    formats: Mapping[str, type[Writer]] = field(default_factory=lambda: FORMATS)  # the first is the default
+    beside: tuple[str, ...] = ()  # other files that its writer makes
+
+
+KINDS = {
+    "answers": Kind(
+        "One row is an answer, with its settings, scores, spans and verification traces.",
+        answers.AnswerRow,
+        answers.answer_rows,
+        _OF_ANSWERS,
+    ),
+    "battles": Kind(
+        "One row is a vote on two answers. `judge_kind` says whether a person or a model cast it.",
+        battles.BattleRow,
+        battles.battle_rows,
+        _OF_VOTES,
+    ),
+    "spans": Kind(
+        "One row is an answer that people have labelled. Models' spans are in `model_spans` alone.",
+        spans.SpanRow,
+        spans.span_rows,
+        _OF_ANSWERS,
+    ),
+    "dpo": Kind(
+        "One row is a preference pair. `model_made` says whether a model made the preference.",
+        dpo.DpoRow,
+        dpo.dpo_rows,
+        _OF_VOTES,
+    ),
+    "label-studio": Kind(
+        "One row is a Label Studio task.",
+        label_studio.Task,
+        label_studio.tasks,
+        _OF_ANSWERS,
+        {"json": label_studio.TaskFile, "jsonl": label_studio.TaskFile},
+        (label_studio.CONFIG_FILE,),
+    ),
+    "report": Kind(
+        "One row is a comparison.", report.Shown, report.shown, ("comparisons",), {"html": report.Report}
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Split:
+    test_fraction: float
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.test_fraction < 1:
+            raise ArenaError("The test fraction must be above 0 and below 1.")
+
+    def side(self, subject: str) -> str:
+        """From the subject alone, so that it is the same in every kind and as the store grows."""
+        digest = hashlib.sha256(encodable(f"{self.seed}:{subject}").encode()).digest()
+        return "test" if int.from_bytes(digest[:8]) < self.test_fraction * 2**64 else "train"
+
+
+@dataclass(frozen=True)
+class Exported:
+    splits: dict[str, int]  # rows
+    tables: list[str]  # relative to the folder, as are the next
+    others: list[str]  # pictures and configs
+    card: CardEntry | None
+    warnings: list[Message]
+
+    @property
+    def rows(self) -> int:
+        return sum(self.splits.values())
+
+
+def kind_of(name: str, filters: Filters) -> Kind:
+    kind = _chosen(KINDS, name)
+    if unused := [each for each in filters.given() if each not in kind.filters]:
         raise ArenaError(
-            "Unknown format '{given}'. Use one of: {known}.", given=format, known=", ".join(FORMATS)
+            "The filter '{filter}' does not apply to {kind}.", filter=unused[0].replace("_", "-"), kind=name
         )
-    table = folder / f"{kind}.{format}"
-    if table.exists() and not overwrite:
-        raise ArenaError("{path} already exists. Choose another folder, or add --overwrite.", path=table)
-    source = Source(store)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
-            count = FORMATS[format](Path(scratch), kind, KINDS[kind](source), source)
-            # The table moves last, so it never points at a picture that is not there yet.
-            files = [path for path in Path(scratch).rglob("*") if path.is_file()]
-            for path in sorted(files, key=lambda path: path.name == table.name):
-                target = folder / path.relative_to(scratch)
-                target.parent.mkdir(exist_ok=True)
-                path.replace(target)
-    except OSError as error:
+    return kind
+
+
+def writer_of(name: str, format: str | None) -> type[Writer]:
+    formats = _chosen(KINDS, name).formats
+    return _chosen(formats, format or next(iter(formats)))
+
+
+def table_names(name: str, format: str | None) -> list[str]:
+    """Of the whole, and of its training and test parts."""
+    return [f"{name}{part}.{writer_of(name, format).suffix}" for part in ("", "-train", "-test")]
+
+
+def export(
+    store: Store,
+    name: str,
+    folder: Path,
+    format: str | None = None,
+    *,
+    filters: Filters = Filters(),  # noqa: B008 (it is frozen)
+    split: Split | None = None,
+    name_of: Naming | None = None,
+    overwrite: bool = False,
+    on_row: Callable[[], None] = lambda: None,
+) -> Exported:
+    """Other files in `folder` are left alone. Without `name_of`, pseudonyms hold for this export only."""
+    kind, writer = kind_of(name, filters), writer_of(name, format)
+    if split and name == "report":
+        raise ArenaError("A report cannot be split.")
+    whole, train, test = every_table = table_names(name, format)
+    tables = {"train": train, "test": test} if split else {"train": whole}
+    source = Source(store, filters, name_of or pseudonyms(secrets.token_bytes(32)))
+    has_card = writer is Parquet
+    with scratch_in(folder) as scratch:
+        if not overwrite:
+            _refuse_to_replace(folder, every_table, has_card)
+        counts = dict.fromkeys(tables, 0)
+        with ExitStack() as stack:
+            writers = {
+                side: stack.enter_context(closing(writer(scratch / table, kind.record, source)))
+                for side, table in tables.items()
+            }
+            for row in kind.rows(source):
+                side = split.side(row.subject) if split else "train"
+                writers[side].write(row)
+                counts[side] += 1
+                on_row()
+        others = [*([] if writer.embeds_pictures else _copy_pictures(source, scratch)), *kind.beside]
+        entry = _card_entry(name, tables, counts, source, split) if has_card else None
+        if not overwrite:  # another export may have finished meanwhile
+            _refuse_to_replace(folder, every_table, has_card)
+        if entry:
+            (scratch / CARD_FILE).write_text(card.card_with(entry, _card_in(folder)), encoding="utf-8")
+        publish(scratch, folder, [*others, *tables.values(), *([CARD_FILE] if entry else [])])
+        for stale in set(every_table) - set(tables.values()):
+            (folder / stale).unlink(missing_ok=True)
+    warnings = source.warnings()
+    if split and not all(counts.values()):
+        warnings.append(message("One side of the split is empty. Try another seed or fraction."))
+    return Exported(counts, list(tables.values()), others, entry, warnings)
+
+
+def _chosen(known: Mapping[str, T], given: str) -> T:
+    if given not in known:
         raise ArenaError(
-            "The export failed at {path}: {cause}.", path=error.filename or folder, cause=error.strerror
-        ) from error
-    return count
+            "'{given}' is not on offer here. Use one of: {known}.", given=given[:80], known=", ".join(known)
+        )
+    return known[given]
+
+
+def _card_in(folder: Path) -> str:
+    path = folder / CARD_FILE
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
+
+
+def _refuse_to_replace(folder: Path, tables: list[str], has_card: bool) -> None:
+    foreign = [CARD_FILE] if has_card and not card.is_ours(_card_in(folder)) else []
+    for path in (folder / name for name in [*tables, *foreign]):
+        if path.exists():
+            raise ArenaError("{path} already exists. Choose another folder, or add --overwrite.", path=path)
+
+
+def _copy_pictures(source: Source, scratch: Path) -> list[str]:
+    for path, picture in source.pictures.items():
+        (scratch / path).parent.mkdir(exist_ok=True)
+        shutil.copyfile(source.store.pictures.path(picture), scratch / path)
+    return list(source.pictures)
+
+
+def _card_entry(
+    name: str, tables: dict[str, str], counts: dict[str, int], source: Source, split: Split | None
+) -> CardEntry:
+    how = f"Split by picture, with fraction {split.test_fraction:g} and seed {split.seed}." if split else ""
+    # `datasets` would refuse the whole for one empty split.
+    filled = {side: table for side, table in tables.items() if counts[side]}
+    return CardEntry(name, filled or tables, card.describe(name, KINDS[name].about, counts, source, how))

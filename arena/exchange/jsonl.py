@@ -1,26 +1,30 @@
 """JSON Lines, with the pictures in a folder beside it."""
 
 import json
-import shutil
-from collections.abc import Iterable
-from dataclasses import asdict
+import re
 from pathlib import Path
 from typing import Any
 
-from arena.exchange.rows import Source, picture_path
+from arena.exchange.rows import Source, cells, encodable
 
-# Many readers split lines at the first three, and UTF-8 cannot hold half a surrogate pair.
-_ESCAPED = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029, *range(0xD800, 0xE000))}
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to many readers, although JSON allows them in a string
 
 
-def write_jsonl(folder: Path, kind: str, rows: Iterable[Any], source: Source) -> int:
-    count = 0
-    with (folder / f"{kind}.jsonl").open("w", encoding="utf-8", newline="\n") as file:
-        for row in rows:
-            file.write(json.dumps(asdict(row), ensure_ascii=False).translate(_ESCAPED) + "\n")
-            count += 1
-    for picture in source.pictures.values():
-        target = folder / picture_path(picture)
-        target.parent.mkdir(exist_ok=True)
-        shutil.copyfile(source.store.pictures.path(picture), target)
-    return count
+def to_json(value: object, indent: int | None = None) -> str:
+    text = encodable(json.dumps(value, ensure_ascii=False, default=cells, indent=indent))
+    return text if text.isascii() else _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+class JsonLines:
+    suffix = "jsonl"
+    embeds_pictures = False
+
+    def __init__(self, path: Path, record: type[Any], source: Source) -> None:
+        self._source = source
+        self._file = path.open("w", encoding="utf-8", newline="\n")
+
+    def write(self, row: Any) -> None:
+        self._file.write(to_json(row) + "\n")
+
+    def close(self) -> None:
+        self._file.close()

@@ -1,43 +1,103 @@
 """What the kinds of export have in common."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, NewType, Protocol
 
-from arena.records import Actor, ModelIdentity, Picture, derived_id, distinct_labels
+from arena.errors import Message, message
+from arena.exchange.filters import Filters, Scope
+from arena.exchange.pseudonyms import Naming
+from arena.records import Actor, Answer, Credit, ModelIdentity, Picture, distinct_labels
 from arena.store import Store
+
+PicturePath = NewType("PicturePath", str)  # relative to the export's folder; Parquet embeds the file
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
+
+
+class Row(Protocol):
+    @property
+    def subject(self) -> str:
+        """The picture's path, or without one the question. A split keeps a subject on one side."""
 
 
 @dataclass(frozen=True)
 class ImageRef:
-    path: str  # relative to the export's folder
+    path: PicturePath
     sha256: str
     author: str
     licence: str
 
 
 class Source:
-    """The store as one export sees it. It notes the pictures that rows refer to."""
+    """The store as one export sees it. It notes the pictures, models and labellers that rows refer to."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.pictures: dict[str, Picture] = {}
+    def __init__(self, store: Store, filters: Filters, name_of: Naming) -> None:
+        self.store, self.scope, self.name_of = store, Scope(store, filters), name_of
+        self.pictures: dict[PicturePath, Picture] = {}
+        self.models: Counter[str] = Counter()
+        self.benchmarks: Counter[str] = Counter()
+        self.labellers: Counter[tuple[Actor, str]] = Counter()
+        self._losses: dict[str, tuple[Message, int]] = {}
+        self.span_types: set[str] = set()
+        self._paths: dict[str, PicturePath] = {}
         self._labels = distinct_labels(store.answers.models())
 
-    def label(self, model: ModelIdentity) -> str:
-        return self._labels.get(model.id, model.label)
+    def label(self, model: ModelIdentity, rewrites: int = 0) -> str:
+        """A model with self-verification is a contender of its own, and another for each further rewrite."""
+        label = self._labels.get(model.id, model.label) + "+refined" * rewrites
+        self.models[label] += 1
+        return label
 
-    def image(self, picture_id: str | None) -> ImageRef | None:
+    def rewrites(self, answer: Answer | None) -> int:
+        count = 0
+        while answer and answer.relation == "refines" and answer.parent_id:
+            answer, count = self.store.answers.get(answer.parent_id), count + 1
+        return count
+
+    def author(self, answer: Answer) -> str:
+        return self.label(answer.reply.model, self.rewrites(answer))
+
+    def labeller(self, actor: Actor, what: str) -> str:
+        self.labellers[actor, what] += 1
+        return self.name_of(actor)
+
+    def lost(self, what: Message, count: int = 1) -> None:
+        """Note that something was left out or cut, so that the user is told."""
+        self._losses[str(what)] = what, count + self._losses.get(str(what), (what, 0))[1]
+
+    def warnings(self) -> list[Message]:
+        return [message("{what}: {count}.", what=what, count=n) for what, n in self._losses.values()]
+
+    def image(self, picture_id: str | None) -> PicturePath | None:
         if picture_id is None:
             return None
-        if picture_id not in self.pictures:
-            self.pictures[picture_id] = self.store.pictures.get(picture_id)
-        picture = self.pictures[picture_id]
-        return ImageRef(picture_path(picture), picture.id, picture.credit.author, picture.credit.licence)
+        if picture_id not in self._paths:
+            picture = self.store.pictures.get(picture_id)
+            self._paths[picture_id] = path = PicturePath(f"pictures/{picture.file_name}")
+            self.pictures[path] = picture
+        return self._paths[picture_id]
+
+    def credit(self, picture_id: str | None) -> dict[str, Any]:
+        """The three columns by which every kind of row carries its picture's terms."""
+        path = self.image(picture_id)
+        credit = self.pictures[path].credit if path else Credit()
+        given = {"image_author": credit.author, "image_licence": credit.licence, "image_url": credit.url}
+        return given if path else dict.fromkeys(given)
 
 
-def picture_path(picture: Picture) -> str:
-    return f"pictures/{picture.file_name}"
+@cache
+def columns(record: type[Any]) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(record))
 
 
-def pseudonym(actor: Actor) -> str:
-    """The same in every export, so that one person's votes can be grouped."""
-    return actor.name if actor.kind == "model" else f"person-{derived_id('pseudonym', actor.id)[:10]}"
+def cells(record: object) -> dict[str, Any]:
+    """One level deep, since `asdict` would spend most of an export's time on copying tokens."""
+    kind: type = type(record)
+    return {name: getattr(record, name) for name in columns(kind)}
+
+
+def encodable(text: str) -> str:
+    """UTF-8 cannot hold half a surrogate pair. One character stands in for it, so offsets stay right."""
+    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)

@@ -57,6 +57,13 @@ class Ballots:
             rows = connection.execute(query.order_by(ballots.c.created_at, ballots.c.id)).all()
         return {ballot.battle_id: ballot for ballot in self._with_pairs(rows)}
 
+    def of_battles(self, battle_ids: Iterable[str]) -> list[Ballot]:
+        """Everyone's standing ballots on these battles, oldest first."""
+        query = _STANDING.where(ballots.c.battle_id.in_(list(battle_ids)))
+        with self._database.read() as connection:
+            rows = connection.execute(query.order_by(ballots.c.created_at, ballots.c.id)).all()
+        return self._with_pairs(rows)
+
     def all_standing(self) -> Iterator[list[Ballot]]:
         """Every ballot that has not been revised, oldest first, a page at a time."""
         return map(self._with_pairs, in_order(self._database, _STANDING, ballots))

@@ -23,7 +23,7 @@ def test_a_battle_row_holds_the_whole_conversation_and_the_standing_vote(arena, 
     battle = follow_up(arena, compare(arena, picture_id=picture.id), "真ん中は？").latest
     voter = Actor("a real name")
     vote(arena, battle.id, voter, "both_bad", "両方違う", revises=vote(arena, battle.id, voter, 0).id)
-    assert export(arena.store, "battles", tmp_path) == 1
+    assert export(arena.store, "battles", tmp_path).rows == 1
     (row,) = read_rows(tmp_path / "battles.jsonl")
     assert (row["model_a"], row["model_b"], row["winner"]) == (
         "qwen-x@low",
@@ -73,10 +73,10 @@ def test_two_revisions_of_a_model_never_share_a_label(arena, tmp_path):
 
 def test_an_export_is_whole_or_absent_and_never_overwrites_unasked(arena, picture, tmp_path):
     compare(arena, picture_id=picture.id)
-    assert export(arena.store, "answers", tmp_path / "out") == 2
+    assert export(arena.store, "answers", tmp_path / "out").rows == 2
     with pytest.raises(ArenaError, match="--overwrite"):
         export(arena.store, "answers", tmp_path / "out")
-    assert export(arena.store, "answers", tmp_path / "out", overwrite=True) == 2
+    assert export(arena.store, "answers", tmp_path / "out", overwrite=True).rows == 2
     arena.store.pictures.path(picture).unlink()
     with pytest.raises(ArenaError, match="No such file"):
         export(arena.store, "answers", tmp_path / "broken")

@@ -1,0 +1,110 @@
+"""Which answers and votes an export takes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+
+from arena.annotations import Queue
+from arena.errors import ArenaError
+from arena.records import Answer, Ballot, Battle, ModelIdentity, distinct_labels
+from arena.store import Store
+from evaluators.language import Language
+
+
+@dataclass(frozen=True)
+class Filters:
+    models: tuple[str, ...] = ()  # names or labels; either side of a pair will do
+    runs: tuple[str, ...] = ()
+    queue: str | None = None  # an id or a name
+    collection: str | None = None
+    language: Language | None = None  # of the question
+    since: float | None = None
+    until: float | None = None  # exclusive
+    only_labelled: bool = False  # by a person
+    blind_only: bool = False
+    comparisons: tuple[str, ...] = ()
+
+    def given(self) -> list[str]:
+        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+
+
+class Scope:
+    """Filters, looked up in a store. A name that matches nothing is a mistake, not an empty export."""
+
+    def __init__(self, store: Store, filters: Filters) -> None:
+        if filters.since is not None and filters.until is not None and filters.since >= filters.until:
+            raise ArenaError("The first day is after the last.")
+        self._store, self.filters = store, filters
+        self._models = _named_models(store.answers.models(), filters.models)
+        self.queue = _named_queue(store.queues.all(), filters.queue) if filters.queue else None
+        self._queued = set(store.queues.positions(self.queue.id)) if self.queue else set()
+        if filters.collection and filters.collection not in (known := store.answers.collections()):
+            raise _unknown(filters.collection, known)
+        self.run_of_answer = {
+            answer_id: run.id
+            for run in map(store.runs.get, filters.runs)
+            for entry in store.runs.entries(run.id, brief=True)
+            for answer_id in (entry.answer_id, entry.refined_id)
+            if answer_id
+        }
+
+    def answer_ids(self) -> list[str]:
+        """Those that the run, queue and collection allow, which takes no reading of the answers."""
+        battles, allowed = self._store.battles, list[Collection[str | None]]()
+        if self.filters.runs:
+            allowed.append(self.run_of_answer)
+        if self.filters.collection:
+            allowed.append({s.answer_id for b in battles.all(self.filters.collection) for s in b.sides})
+        if self.queue and self.queue.kind == "pairs":
+            allowed.append({s.answer_id for b in battles.all() if b.id in self._queued for s in b.sides})
+        elif self.queue:
+            allowed.append(self._queued)
+        return [id_ for id_ in self._store.answers.ids_by_picture() if all(id_ in ids for ids in allowed)]
+
+    def takes_answer(self, answer: Answer, language: str) -> bool:
+        return self._takes([answer.reply.model], language, answer.created_at)
+
+    def takes_vote(self, ballot: Ballot, battle: Battle, positions: Collection[int]) -> bool:
+        filters, sides = self.filters, [side for side in battle.sides if side.position in positions]
+        ids = {side.answer_id for side in sides}
+        return (
+            self._takes([side.model for side in sides], battle.language or "other", ballot.created_at)
+            and filters.collection in (None, battle.collection)
+            and (not filters.runs or any(id_ in self.run_of_answer for id_ in ids))
+            and (not self.queue or not self._queued.isdisjoint({battle.id, *ids}))
+            and (not filters.only_labelled or ballot.actor.kind == "person")
+            and (not filters.blind_only or (ballot.blind and not ballot.leaked))
+        )
+
+    def _takes(self, models: Collection[ModelIdentity], language: str, time: float) -> bool:
+        filters = self.filters
+        return (
+            (not filters.models or any(m in self._models or m.name in filters.models for m in models))
+            and filters.language in (None, language)
+            and (filters.since is None or time >= filters.since)
+            and (filters.until is None or time < filters.until)
+        )
+
+
+def _named_models(models: Collection[ModelIdentity], names: Collection[str]) -> set[ModelIdentity]:
+    labels, found = distinct_labels(models), set[ModelIdentity]()
+    for name in names:
+        alike = {m for m in models if name in (m.name, f"{m.name}:{m.quantization}", m.label, labels[m.id])}
+        if not alike:
+            raise _unknown(name, labels.values())
+        found |= alike
+    return found
+
+
+def _named_queue(queues: Collection[Queue], name: str) -> Queue:
+    found = [queue for queue in queues if name in (queue.id, queue.name)]
+    if len(found) != 1:
+        raise _unknown(name, [queue.id for queue in found] or [queue.name for queue in queues])
+    return found[0]
+
+
+def _unknown(given: str, known: Collection[str]) -> ArenaError:
+    return ArenaError(
+        "'{given}' does not name one thing in the store. Use one of: {known}.",
+        given=given[:80],
+        known=", ".join(sorted(set(known))[:30]) or "–",
+    )

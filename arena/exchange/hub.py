@@ -1,0 +1,84 @@
+"""Pushing an export to a dataset repository on the Hugging Face Hub."""
+
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx2
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, DatasetInfo, HfApi
+from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
+
+from arena.errors import ArenaError, first_line
+from arena.exchange.card import CARD_FILE, card_with
+from arena.exchange.exporting import Exported
+
+
+@dataclass(frozen=True)
+class Pushed:
+    url: str
+    private: bool
+
+
+class Destination:
+    """`tables` are all the names that this kind and format can have."""
+
+    def __init__(self, repo: str, tables: Collection[str], *, public: bool, overwrite: bool) -> None:
+        self._api, self._repo, self._tables = HfApi(), repo, set(tables)
+        self._public, self._overwrite = public, overwrite
+
+    def check(self) -> None:
+        """Refuse before a long export, where that can be known."""
+        with self._explained():
+            try:
+                self._inspect(self._repo)
+            except RepositoryNotFoundError:
+                return
+
+    def push(self, folder: Path, exported: Exported) -> Pushed:
+        """One commit of this export's own files. Whatever else is in the folder stays at home."""
+        with self._explained():
+            url = self._api.create_repo(
+                self._repo, repo_type="dataset", private=not self._public, exist_ok=True
+            )
+            info, there = self._inspect(url.repo_id)
+            changes: list[CommitOperationAdd | CommitOperationDelete] = [
+                *(CommitOperationAdd(name, folder / name) for name in [*exported.others, *exported.tables]),
+                *(CommitOperationDelete(name) for name in there & self._tables - set(exported.tables)),
+            ]
+            if exported.card:
+                earlier = self._card(url.repo_id) if CARD_FILE in there else ""
+                changes.append(CommitOperationAdd(CARD_FILE, card_with(exported.card, earlier).encode()))
+            title = f"Export {', '.join(exported.tables)}"
+            self._api.create_commit(url.repo_id, changes, commit_message=title, repo_type="dataset")
+        return Pushed(str(url), bool(info.private))
+
+    def _inspect(self, repo: str) -> tuple[DatasetInfo, set[str]]:
+        info = self._api.dataset_info(repo)
+        if not (info.private or self._public):
+            raise ArenaError(
+                "{repo} is public. Add --public to push to it, or choose another name.", repo=repo
+            )
+        there = {file.rfilename for file in info.siblings or ()}
+        if (taken := there & self._tables) and not self._overwrite:
+            raise ArenaError("{repo} already has {file}. Add --overwrite.", repo=repo, file=min(taken))
+        return info, there
+
+    def _card(self, repo: str) -> str:
+        with tempfile.TemporaryDirectory() as cache:
+            path = self._api.hf_hub_download(repo, CARD_FILE, repo_type="dataset", cache_dir=cache)
+            return Path(path).read_text(encoding="utf-8")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (httpx2.HTTPError, OSError, ValueError, RuntimeError) as error:
+            denied = isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403)
+            cause = "it needs a token that can write there. Run `hf auth login`, or set HF_TOKEN."
+            raise ArenaError(
+                "Cannot push to {repo}: {cause}",
+                repo=self._repo,
+                cause=cause if denied else first_line(error),
+            ) from error

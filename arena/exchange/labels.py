@@ -1,0 +1,91 @@
+"""Answers together with their labels, which four kinds of export are made from."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from arena.annotations import Annotation, Mark
+from arena.exchange.rows import Source
+from arena.records import Actor, Answer
+from arena.workflows.review import Labels
+from arena.workflows.suggestions import ModelMarks, model_marks
+from evaluators.language import detect_language
+
+_PAGE = 200
+
+
+@dataclass(frozen=True)
+class Labelled:
+    answer: Answer
+    question: str  # for a rewrite, what its caption was asked
+    language: str
+    labels: Labels
+    by_models: list[ModelMarks]
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    text: str
+    label: str
+    correction: str | None  # "" deletes the text
+    note: str
+    origin: str  # "judge" or "verifier" where a model marked it first
+
+
+@dataclass(frozen=True)
+class PersonLabels:
+    annotator: str
+    score: int | None
+    spans: list[Span]
+
+
+@dataclass(frozen=True)
+class ModelLabels:
+    marker: str
+    spans: list[Span]
+
+
+def labelled_pages(source: Source, *, need_labels: bool = False) -> Iterator[list[Labelled]]:
+    store, scope = source.store, source.scope
+    ids, need_labels = scope.answer_ids(), need_labels or scope.filters.only_labelled
+    queue_id = scope.queue.id if scope.queue and scope.queue.kind == "spans" else None
+    for start in range(0, len(ids), _PAGE):
+        page = ids[start : start + _PAGE]
+        annotations = {
+            id_: [each for each in own if queue_id in (None, each.queue_id)]
+            for id_, own in store.annotations.of_answers(page).items()
+        }
+        page = [id_ for id_ in page if annotations.get(id_) or not need_labels]
+        answers, found = store.answers.get_many(page), []
+        marked = model_marks(store, {id_: answer.reply.text for id_, answer in answers.items()})
+        for id_ in page:
+            question = store.answers.original(answers[id_]).prompt
+            if scope.takes_answer(answers[id_], language := detect_language(question)):
+                labels = Labels.of(annotations.get(id_, []))
+                found.append(Labelled(answers[id_], question, language, labels, marked.get(id_, [])))
+        yield found
+
+
+def of_people(source: Source, item: Labelled) -> list[PersonLabels]:
+    return [_of_person(source, each, "annotations") for each in item.labels.people]
+
+
+def ruling(source: Source, item: Labelled) -> PersonLabels | None:
+    return _of_person(source, item.labels.final, "rulings") if item.labels.final else None
+
+
+def of_models(source: Source, item: Labelled) -> list[ModelLabels]:
+    return [
+        ModelLabels(source.labeller(Actor(each.marker, "model"), "annotations"), _spans(each.marks))
+        for each in item.by_models
+    ]
+
+
+def _of_person(source: Source, annotation: Annotation, what: str) -> PersonLabels:
+    work = annotation.work
+    return PersonLabels(source.labeller(annotation.actor, what), work.score, _spans(work.marks))
+
+
+def _spans(marks: Iterable[Mark]) -> list[Span]:
+    return [Span(m.start, m.end, m.text, m.label, m.correction, m.note, m.origin) for m in marks]

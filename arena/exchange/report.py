@@ -1,0 +1,201 @@
+"""The `report` export: comparisons as one HTML file, with no scripts and no outside requests."""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from PIL import Image
+
+from arena.errors import ArenaError, message
+from arena.exchange import labels
+from arena.exchange.rows import PicturePath, Source, encodable
+from arena.records import Answer, Ballot, Battle, Side
+from arena.workflows.review import Labels
+from arena.workflows.suggestions import model_marks
+
+LATEST = 50
+_LONGEST_SIDE = 1280  # so that a report can be mailed
+_ENDINGS = {"length": "Cut off at the length limit", "stopped": "Stopped", "refused": "Refused"}
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>VLM Arena report</title>
+<style>
+:root { color-scheme: light dark; --line: #8885; }
+body { max-width: 1100px; margin: 0 auto; padding: 24px; overflow-wrap: anywhere;
+  font: 15px/1.6 system-ui, "Hiragino Sans", "Yu Gothic UI", "Noto Sans CJK JP", sans-serif; }
+article { margin-top: 28px; padding-top: 20px; border-top: 1px solid var(--line); }
+figure { margin: 8px 0; }
+img { max-width: 100%; max-height: 420px; border-radius: 10px; }
+h2 { font-size: 18px; white-space: pre-wrap; }
+h3 { margin: 0; font-size: 15px; }
+small, figcaption, ul { font-size: 13px; opacity: 0.8; }
+ul { padding-left: 18px; }
+.answers { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 250px), 1fr)); gap: 12px; }
+section { padding: 12px 16px; border: 1px solid var(--line); border-radius: 10px; break-inside: avoid; }
+.text { white-space: pre-wrap; }
+mark { background: #e8613c40; color: inherit; border-bottom: 2px solid #e8613c; }
+</style>
+<h1>VLM Arena report</h1>
+<p>Highlights are text that people marked as wrong. Anything that a model judged is called model-made.</p>
+"""
+
+
+@dataclass(frozen=True)
+class Column:
+    model: str
+    text: str
+    wrong: list[tuple[int, int]]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class ShownTurn:
+    prompt: str
+    columns: list[Column]
+    votes: list[str]
+
+
+@dataclass(frozen=True)
+class Shown:
+    image: PicturePath | None
+    mode: str
+    created_at: float
+    turns: list[ShownTurn]
+
+    @property
+    def subject(self) -> str:
+        return self.image or self.turns[0].prompt
+
+
+def shown(source: Source) -> Iterator[Shown]:
+    battles, ids = source.store.battles, list(dict.fromkeys(source.scope.filters.comparisons))
+    if not ids:
+        ids = battles.recent_comparisons(search="", offset=0, limit=2**31 - 1)
+        if len(ids) > LATEST:
+            source.lost(message("Older comparisons left out"), len(ids) - LATEST)
+        ids = ids[:LATEST]
+    for id_ in ids:
+        if not (turns := battles.of_comparisons([id_])):
+            raise ArenaError("The comparison '{id}' is not in the store.", id=id_[:40])
+        first = turns[0]
+        image = source.image(first.picture_id)
+        yield Shown(image, first.mode, first.created_at, [_turn(source, battle) for battle in turns])
+
+
+def _turn(source: Source, battle: Battle) -> ShownTurn:
+    answers = source.store.answers.get_many(side.answer_id for side in battle.sides if side.answer_id)
+    columns = {s.position: _column(source, s, answers.get(s.answer_id or "")) for s in battle.sides}
+    votes = [_vote(source, ballot, columns) for ballot in source.store.ballots.of_battles([battle.id])]
+    return ShownTurn(battle.prompt, list(columns.values()), votes)
+
+
+def _column(source: Source, side: Side, answer: Answer | None) -> Column:
+    if answer is None:
+        return Column(source.label(side.model), "", [], ["The answer was not kept."])
+    store, reply = source.store, answer.reply
+    given = Labels.of(store.annotations.of_answers([answer.id]).get(answer.id, []))
+    item = labels.Labelled(
+        answer, "", "", given, model_marks(store, {answer.id: reply.text}).get(answer.id, [])
+    )
+    notes = [f"Failed: {reply.error}"] if reply.error else []
+    notes += [_ENDINGS[reply.stop_reason]] if reply.stop_reason in _ENDINGS else []
+    if reply.usage.seconds is not None and reply.usage.output_tokens:
+        notes.append(f"{reply.usage.output_tokens} tokens in {reply.usage.seconds:.1f} s")
+    notes += [_said(each.annotator, each.spans, each.score) for each in labels.of_people(source, item)]
+    if ruling := labels.ruling(source, item):
+        notes.append(_said(f"Ruling by {ruling.annotator}", ruling.spans, ruling.score))
+    notes += [_said(f"{each.marker}, model-made", each.spans) for each in labels.of_models(source, item)]
+    notes += [
+        f"{each.judge.name}, model-made: score {each.verdict.score:g}. {each.verdict.reason}"
+        for each in store.judgments.of_answers([answer.id])
+        if each.verdict and each.verdict.score is not None and not each.repeat
+    ]
+    return Column(source.author(answer), reply.text, [(s.start, s.end) for s in given.agreed], notes)
+
+
+def _said(who: str, spans: Sequence[labels.Span], score: int | None = None) -> str:
+    parts = [
+        f"“{span.text}”"
+        + (f" ({span.label})" if span.label else "")
+        + ("" if span.correction is None else f" → “{span.correction}”")
+        for span in spans
+    ]
+    return f"{who}: {'; '.join(parts) or 'nothing marked'}" + ("" if score is None else f". Score {score}")
+
+
+def _vote(source: Source, ballot: Ballot, columns: dict[int, Column]) -> str:
+    who = source.name_of(ballot.actor) + (", model-made" if ballot.actor.kind == "model" else "")
+    if isinstance(ballot.choice, int):
+        choice = f"{columns[ballot.choice].model} is best"
+    else:
+        choice = "a tie" if ballot.choice == "tie" else "all are bad"
+    how = "an answer named its model" if ballot.leaked else "blind" if ballot.blind else "names shown"
+    return f"Vote by {who}: {choice} ({how}). {ballot.reason}"
+
+
+def _h(tag: str, *children: Element | str, **attributes: str) -> Element:
+    """A string only ever becomes text, which is escaped on the way out."""
+    element = Element(tag, {name.rstrip("_"): value for name, value in attributes.items()})
+    for child in children:
+        if isinstance(child, Element):
+            element.append(child)
+        elif len(element):
+            element[-1].tail = (element[-1].tail or "") + child
+        else:
+            element.text = (element.text or "") + child
+    return element
+
+
+def _marked(column: Column) -> Iterator[Element | str]:
+    done = 0
+    for start, end in sorted(column.wrong):
+        if end > (start := max(start, done)):
+            yield from (column.text[done:start], _h("mark", column.text[start:end]))
+            done = end
+    yield column.text[done:]
+
+
+def _list(lines: Sequence[str]) -> Element | str:
+    return _h("ul", *(_h("li", line) for line in lines)) if lines else ""
+
+
+class Report:
+    suffix = "html"
+    embeds_pictures = True
+
+    def __init__(self, path: Path, record: type[Any], source: Source) -> None:
+        self._source = source
+        self._file = path.open("w", encoding="utf-8", newline="\n")
+        self._file.write(_HEAD)
+
+    def write(self, row: Shown) -> None:
+        when = f"{datetime.fromtimestamp(row.created_at, UTC):%Y-%m-%d %H:%M} UTC"
+        parts = [_h("small", f"{when}, {row.mode} comparison"), self._figure(row.image) if row.image else ""]
+        for turn in row.turns:
+            answers = (
+                _h("section", _h("h3", c.model), _h("p", *_marked(c), class_="text"), _list(c.notes))
+                for c in turn.columns
+            )
+            parts += [_h("h2", turn.prompt), _h("div", *answers, class_="answers"), _list(turn.votes)]
+        self._file.write(encodable(tostring(_h("article", *parts), "unicode", method="html")) + "\n")
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _figure(self, path: PicturePath) -> Element:
+        picture = self._source.pictures[path]
+        with Image.open(self._source.store.pictures.path(picture)) as image:
+            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            image.convert("RGB").save(buffer := io.BytesIO(), "JPEG", quality=88)
+        data = f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+        credit = ", ".join(filter(None, (picture.credit.author, picture.credit.licence, picture.credit.url)))
+        return _h("figure", _h("img", src=data, alt="The picture asked about"), _h("figcaption", credit))
