@@ -24,6 +24,7 @@ from arena.errors import ArenaError
 from arena.imaging import check_file_size, normalise
 from arena.records import Picture
 from arena.ui.actions import Actions, failure, respond
+from arena.ui.downloads import download_route
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
 
@@ -88,6 +89,7 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
         Mount("/arena/static", _Revalidated(directory=STATIC)),
         Route("/arena/call/{action}", act, methods=["POST"]),
         Route("/arena/pictures/{id}", show),
+        download_route(arena.home),
         Route("/arena/upload/{page:int}", upload, methods=["POST"]),
     ]
 

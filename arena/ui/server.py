@@ -12,12 +12,12 @@ import gradio as gr
 
 from arena.errors import ArenaError
 from arena.models import download
-from arena.ui import benchmarks, compare, history, judge, label, lead, leaderboard, start, verify
+from arena.ui import benchmarks, compare, data, history, judge, label, lead, leaderboard, start, verify
 from arena.ui.actions import Actions, Services
 from arena.ui.routes import STATIC, routes
 from arena.workflows.context import Arena
 
-_PAGES = (start, compare, verify, benchmarks, label, lead, leaderboard, judge, history)
+_PAGES = (start, compare, verify, benchmarks, label, lead, leaderboard, data, judge, history)
 # The page draws itself from modules of its own; every text goes in as text, never as a template.
 _MOUNT = """
 const root = window.gradio_config.root.replace(/\\/$/, "");

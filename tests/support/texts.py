@@ -8,6 +8,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[2] / "arena"
 # Their messages appear only in a terminal.
 TERMINAL_ONLY = ("cli", "exchange", "settings.py")
+# Except for those of the exports, which the Data page runs too.
+ON_THE_DATA_PAGE = ("exporting", "filters", "staging", "rows", "dpo", "report", "spreadsheet")
 
 
 def english_texts():
@@ -15,7 +17,8 @@ def english_texts():
     for path in sorted(PACKAGE.glob("ui/static/*.js")):
         texts += map(json.loads, re.findall(r'\bt\(\s*("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")))
     for path in sorted(PACKAGE.rglob("*.py")):
-        if path.relative_to(PACKAGE).parts[0] in TERMINAL_ONLY:
+        exported = path.parent.name == "exchange" and path.stem in ON_THE_DATA_PAGE
+        if path.relative_to(PACKAGE).parts[0] in TERMINAL_ONLY and not exported:
             continue
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("ArenaError", "message"):

@@ -3,6 +3,7 @@
 import { connect, myName } from "./api.js";
 import { BenchmarksPage } from "./benchmarks.js";
 import { ComparePage } from "./compare.js";
+import { DataPage } from "./data.js";
 import { button, fill, h, shortcutKey } from "./dom.js";
 import { HistoryPage } from "./history.js";
 import { JudgePage } from "./judge.js";
@@ -42,6 +43,7 @@ export async function mount(element) {
       label: new LabelPage(),
       judge: new JudgePage(),
       leaderboard: new LeaderboardPage(),
+      data: new DataPage(),
       history: new HistoryPage(),
     };
     addEventListener("hashchange", route);
