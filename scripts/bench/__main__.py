@@ -18,6 +18,7 @@ MEASUREMENTS = {
     "runs": "runs",
     "labelling": "labelling",
     "ratings": "ratings",
+    "exporting": "exporting",
     "serving": "serving",
     "memory": "serving",
     "agreement": "agreement",
