@@ -17,7 +17,7 @@ from arena.textfiles import MAX_SETTINGS_BYTES, read_text
 from arena.workflows.context import Arena
 
 _RECORDS, _SETTINGS = "arena.db", "arena.toml"
-_OWN_FILES = ("users.toml", "pseudonyms.key")
+_OWN_FILES = ("users.toml", "pseudonym.key")
 _OWN_FOLDERS = ("scenes", "photographs")
 
 
