@@ -12,12 +12,15 @@ from filelock import FileLock
 from arena.errors import ArenaError
 from arena.records import new_id
 
+_SCRATCH = ".vlm-arena-partial-"
 
-def write_durably(path: Path, data: bytes) -> None:
+
+def write_durably(path: Path, data: bytes, *, private: bool = False) -> None:
     partial = path.with_name(f".{new_id()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            partial.touch(0o600 if private else 0o666)
             with partial.open("wb") as file:
                 file.write(data)
                 file.flush()
@@ -27,29 +30,35 @@ def write_durably(path: Path, data: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(path.parent, error) from error
-    # The new name must survive a power cut too. Windows and some network drives cannot sync a folder.
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name must survive a power cut too. Windows and some network drives cannot sync a folder."""
     with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
+        handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(handle)
         finally:
-            os.close(folder)
+            os.close(handle)
 
 
 @contextmanager
 def scratch_folder(inside: Path) -> Iterator[Path]:
-    """A place to build files on the disk where they will end up. It clears away those of killed processes."""
+    """An empty folder on the same disk. Its lock dies with the process, so a later one can clear it."""
     inside.mkdir(parents=True, exist_ok=True)
-    for stale in inside.glob(".partial-*/.lock"):
-        with suppress(OSError):  # a timeout is one: that folder is in use
-            with FileLock(stale, timeout=0):
+    clear_abandoned(inside)
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=inside) as scratch, FileLock(Path(scratch, "lock")):
+        (files := Path(scratch, "files")).mkdir()
+        yield files
+
+
+def clear_abandoned(folder: Path) -> None:
+    for files in folder.glob(f"{_SCRATCH}*/files"):  # made only once the lock is held
+        with suppress(OSError):  # which a lock's timeout is too
+            with FileLock(files.with_name("lock"), timeout=0):
                 pass
-            shutil.rmtree(stale.parent)
-    with (
-        tempfile.TemporaryDirectory(prefix=".partial-", dir=inside) as folder,
-        FileLock(Path(folder, ".lock")),
-    ):
-        yield Path(folder)
+            shutil.rmtree(files.parent)
 
 
 def cannot_write(folder: Path, error: OSError) -> ArenaError:

@@ -83,7 +83,7 @@ def export(
         hub = Destination(push, exporting.table_names(kind, format), public=public, overwrite=overwrite)
         hub.check()
     with Arena() as arena, Console(stderr=True).status("Exporting"):
-        name_of = naming(arena.home, names=names)
+        name_of = naming(arena.store, names=names)
         done = exporting.export(
             arena.store, kind, out, format, filters=filters, split=split, name_of=name_of, overwrite=overwrite
         )

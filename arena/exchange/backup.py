@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -84,7 +83,7 @@ def restore(arena: Arena, path: Path) -> Restored:
     except zipfile.BadZipFile as error:
         raise _not_a_backup(path, error) from error
     try:
-        with archive, tempfile.TemporaryDirectory(prefix=".restore-", dir=arena.home) as scratch:
+        with archive, scratch_folder(arena.home) as scratch:
             with arena.store.snapshot(Path(archive.extract(_RECORDS, scratch))) as snapshot:
                 # Pictures go first, so that no record ever points at nothing.
                 pictures = sum(_restore_picture(arena, archive, name) for name in archive.namelist())
@@ -121,6 +120,6 @@ def _restore_files(home: Path, archive: zipfile.ZipFile) -> Iterator[str]:
         own = name in (_SETTINGS, *_OWN_FILES) or name.partition("/")[0] in _OWN_FOLDERS
         if own and not name.endswith("/") and not re.search(r"(^|/)\.\.(/|$)|[\\:]", name):
             if not target.exists():
-                write_durably(target, _read(archive, name))
+                write_durably(target, _read(archive, name), private=name in _OWN_FILES)
             elif target.read_bytes() != _read(archive, name):
                 yield name

@@ -1,8 +1,11 @@
 """Everything that is kept: all SQL, the migrations and the picture files."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from arena.files import clear_abandoned
+from arena.records import Picture
 from arena.store import snapshots
 from arena.store.annotations import Annotations
 from arena.store.answers import Answers
@@ -10,18 +13,26 @@ from arena.store.ballots import Ballots
 from arena.store.battles import Battles
 from arena.store.claims import Claims
 from arena.store.database import Database
+from arena.store.erasure import Erasure
 from arena.store.judgments import Judgments
+from arena.store.keys import Keys
+from arena.store.mirror import Mirror
+from arena.store.mirror_files import MirrorFolder
 from arena.store.pictures import Pictures
 from arena.store.queues import Queues
 from arena.store.runs import Runs
 from arena.store.tallies import Tallies
 from arena.store.traces import Traces
+from arena.store.visibility import Visibility
 
 
 class Store:
-    def __init__(self, home: Path, url: str | None = None) -> None:
+    def __init__(self, home: Path, url: str | None = None, mirror: Path | None = None) -> None:
+        folder = MirrorFolder(home / mirror.expanduser()) if mirror else None
+        self._home = home
+        self._keys = Keys(home, folder)
         self._database = Database(home, url)
-        self.pictures = Pictures(self._database, home / "pictures")
+        self.pictures = Pictures(self._database, home / "pictures", folder)
         self.answers = Answers(self._database)
         self.battles = Battles(self._database)
         self.ballots = Ballots(self._database)
@@ -32,6 +43,33 @@ class Store:
         self.runs = Runs(self._database)
         self.traces = Traces(self._database)
         self.tallies = Tallies(self._database)
+        self.erasure = Erasure(self._database)
+        self.visibility = Visibility(self._database)
+        try:
+            self._mirror = Mirror(folder, self._database, self.pictures, home) if folder else None
+            self.catch_up()
+        except BaseException:
+            self.close()
+            raise
+
+    def catch_up(self) -> None:
+        """Take in what another machine has mirrored. Call it before erasing, so that this is erased too."""
+        if self._mirror:
+            self._mirror.synchronise()
+            self._keys.match_mirror()
+
+    def secret(self, name: str) -> bytes:
+        """Random, made once, and the same after a wipe if there is a mirror."""
+        return self._keys.get(name)
+
+    def scrub(self, pictures: Sequence[Picture]) -> None:
+        """After rows are deleted: remove these pictures' files, and every trace of the rows."""
+        for picture in pictures:
+            self.pictures.remove_file(picture)
+        if self._mirror:
+            self._mirror.start_afresh()
+        clear_abandoned(self._home)  # a killed process may have left a snapshot
+        self._database.wipe_deleted()
 
     def write_snapshot(self, path: Path) -> None:
         snapshots.write_snapshot(self._database, path)

@@ -1,11 +1,12 @@
 """Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
 
 import functools
+import json
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 from alembic import command
@@ -17,13 +18,33 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from arena.errors import ArenaError, first_line
 from arena.files import cannot_write
+from arena.store.schema import metadata
 
 _MIGRATION_LOCK = 0x564C4D41  # any number that all arena processes share
 _DRIVERS = ("sqlite", "sqlite+pysqlite", "postgresql", "postgresql+psycopg")
+_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+_CHANGES = "arena_changes"  # in a connection's info, while its transaction is being mirrored
+
+
+class Position(NamedTuple):
+    """Kept in a SQLite file's header, so that it is committed, copied and lost along with the rows."""
+
+    store: int  # random, or 0 until there is a mirror
+    transactions: int
+
+
+class Change(NamedTuple):
+    kind: Literal["insert", "upsert", "delete"]
+    table: str
+    rows: Sequence[Mapping[str, object]]  # of a deletion, only the keys
+
+
+Journal = Callable[[Position, Sequence[Change]], AbstractContextManager[None]]
 
 
 class Database:
     def __init__(self, home: Path, url: str | None) -> None:
+        self.journal: Journal | None = None  # wraps each commit, and stops it by raising
         try:
             home.mkdir(parents=True, exist_ok=True)
             self._engine = _connect(url or sa.URL.create("sqlite", database=str(home / "arena.db")))
@@ -49,11 +70,7 @@ class Database:
         except sa.exc.IntegrityError:
             raise
         except sa.exc.DatabaseError as error:
-            raise ArenaError(
-                "The store at {place} cannot be used: {cause}",
-                place=self._engine.url.database,
-                cause=first_line(error.orig),
-            ) from error
+            raise _unusable(self._engine.url.database, error.orig) from error
 
     @contextmanager
     def read_at_one_moment(self) -> Iterator[sa.Connection]:
@@ -65,13 +82,40 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """One transaction, which is on disk when the block ends."""
+    def write(self, *, mirrored: bool = True) -> Iterator[sa.Connection]:
+        """One transaction, which is on disk, and in the mirror, when the block ends."""
         with self._writer, self.read() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
+            if not self.is_sqlite:
+                yield connection
+                connection.commit()
+                return
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            journal, before = self.journal if mirrored else None, _sqlite(connection).total_changes
+            connection.info[_CHANGES] = [] if journal else None
+            try:
+                yield connection
+            finally:
+                changes = connection.info.pop(_CHANGES, None)
+            if _sqlite(connection).total_changes == before:
+                connection.commit()
+                return
+            # Counted without a mirror too, so that one which is attached again sees what it has missed.
+            store, transactions = position_of(connection)
+            set_position(connection, position := Position(store, transactions + 1))
+            with journal(position, changes) if journal and changes else nullcontext():
+                connection.commit()
+
+    def wipe_deleted(self) -> None:
+        """Deleted rows linger in SQLite's free space and log. PostgreSQL's files are its owner's affair."""
+        if not self.is_sqlite:
+            return
+        with self._writer, self.read() as connection:
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise ArenaError(
+                    "The records are deleted, but traces stay on disk while an export or backup is reading "
+                    "the store. They go with the next deletion."
+                )
 
     def close(self) -> None:
         self._engine.dispose()
@@ -80,19 +124,46 @@ class Database:
         config = Config()
         config.set_main_option("script_location", "arena.store:migrations")
         scripts = ScriptDirectory.from_config(config)
+        self.revision = str(scripts.get_current_head())
+        self.known_revisions = {script.revision for script in scripts.walk_revisions()}
         with self.read() as connection:
             current = MigrationContext.configure(connection).get_current_revision()
-            if current not in {None, *(script.revision for script in scripts.walk_revisions())}:
+            if current not in {None, *self.known_revisions}:
                 raise ArenaError("This store was written by a newer VLM Arena. Upgrade to open it.")
             if self.is_sqlite:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        if current == scripts.get_current_head():
+        if current == self.revision:
             return
         with self.write() as connection:
             if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _unusable(place: str | None, error: BaseException | None) -> ArenaError:
+    cause = first_line(error)
+    if getattr(error, "sqlite_errorname", "").startswith(_DISK_FAULTS):
+        return ArenaError(
+            "The store at {place} cannot be used: {cause}. Check its free space and permissions.",
+            place=place,
+            cause=cause,
+        )
+    return ArenaError("The store at {place} cannot be used: {cause}", place=place, cause=cause)
+
+
+def _sqlite(connection: sa.Connection) -> Any:
+    return connection.connection.driver_connection
+
+
+def position_of(connection: sa.Connection) -> Position:
+    query = "SELECT * FROM pragma_application_id, pragma_user_version"
+    return Position(*connection.exec_driver_sql(query).one())
+
+
+def set_position(connection: sa.Connection, position: Position) -> None:
+    connection.exec_driver_sql(f"PRAGMA application_id = {position.store}")
+    connection.exec_driver_sql(f"PRAGMA user_version = {position.transactions}")
 
 
 def _connect(address: str | sa.URL) -> sa.Engine:
@@ -128,7 +199,11 @@ def insert_new(connection: sa.Connection, table: sa.Table, rows: Sequence[Mappin
 def inserted_keys(
     connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]
 ) -> Sequence[sa.Row[Any]]:
-    return connection.execute(_insert(connection.dialect.name, table), rows).all() if rows else []
+    keys = connection.execute(_insert(connection.dialect.name, table), rows).all() if rows else []
+    if keys:
+        new, names = set(map(tuple, keys)), table.primary_key.columns.keys()
+        _note(connection, "insert", table, (row for row in rows if tuple(row[n] for n in names) in new))
+    return keys
 
 
 @functools.cache
@@ -141,6 +216,7 @@ def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[st
     """Insert whole rows, over any that have their key."""
     if rows:
         connection.execute(_upsert(connection.dialect.name, table), rows)
+        _note(connection, "upsert", table, rows)
 
 
 @functools.cache
@@ -151,7 +227,31 @@ def _upsert(dialect: str, table: sa.Table) -> sa.Executable:
 
 
 def delete(connection: sa.Connection, table: sa.Table, *which: sa.ColumnElement[bool]) -> None:
-    connection.execute(table.delete().where(*which))
+    if keys := connection.execute(table.delete().where(*which).returning(*table.primary_key)).all():
+        _note(connection, "delete", table, (key._asdict() for key in keys))
+
+
+def _note(
+    connection: sa.Connection,
+    kind: Literal["insert", "upsert", "delete"],
+    table: sa.Table,
+    rows: Iterable[Mapping[str, object]],
+) -> None:
+    """The mirror sees only what goes through here, so all writing does."""
+    if (changes := connection.info.get(_CHANGES)) is not None:
+        changes.append(Change(kind, table.name, [dict(row) for row in rows]))
+
+
+def apply_change(connection: sa.Connection, change: Change) -> None:
+    table = metadata.tables[change.table]
+    if change.kind == "insert":
+        insert_new(connection, table, change.rows)
+    elif change.kind == "upsert":
+        upsert(connection, table, change.rows)
+    else:  # in one statement however many there are, since they may point at each other
+        listed = sa.func.json_each(json.dumps(change.rows)).table_valued("value")
+        keys = sa.select(*(sa.func.json_extract(listed.c.value, f"$.{c.name}") for c in table.primary_key))
+        delete(connection, table, sa.tuple_(*table.primary_key).in_(keys))
 
 
 def pages(ids: Iterable[str]) -> Iterator[list[str]]:

@@ -9,18 +9,20 @@ from typing import Any
 import sqlalchemy as sa
 
 from arena.errors import ArenaError
-from arena.files import write_durably
+from arena.files import cannot_write, write_durably
 from arena.imaging import Normalised
 from arena.records import Actor, Credit, Picture
-from arena.store.database import Database, in_order, insert_new
+from arena.store.database import Database, in_order, insert_new, upsert
+from arena.store.mirror_files import MirrorFolder
 from arena.store.parties import save_actors
 from arena.store.schema import pictures, uploads
 
 
 class Pictures:
-    def __init__(self, database: Database, folder: Path) -> None:
+    def __init__(self, database: Database, folder: Path, mirror: MirrorFolder | None) -> None:
         self._database = database
         self._folder = folder
+        self._mirror = mirror
 
     def add(self, image: Normalised, *, owner: Actor | None, credit: Credit | None = None) -> Picture:
         """Keep a picture. One without an owner, such as a scene, belongs to the arena itself."""
@@ -31,7 +33,9 @@ class Pictures:
         with self._database.write() as connection:
             insert_new(connection, pictures, [{**row, **asdict(Credit()), "created_at": now}])
             if credit and credit != Credit():
-                connection.execute(pictures.update().where(pictures.c.id == picture.id), asdict(credit))
+                stored = connection.execute(pictures.select().where(pictures.c.id == picture.id)).one()
+                if _picture(stored).credit != credit:
+                    upsert(connection, pictures, [{**stored._asdict(), **asdict(credit)}])
             if owner:
                 save_actors(connection, [owner])
                 upload = {"picture_id": picture.id, "owner_id": owner.id, "created_at": now}
@@ -53,7 +57,24 @@ class Pictures:
         """False if it was there already."""
         if new := not (path := self._folder / file_name[:2] / file_name).exists():
             write_durably(path, data)
+        if self._mirror:
+            self._mirror.keep_picture(path)
         return new
+
+    def match_mirror(self, picture: Picture) -> None:
+        """Copy the file to whichever side lacks it."""
+        if self._mirror and self.path(picture).exists():
+            self._mirror.keep_picture(self.path(picture))
+        elif self._mirror and (data := self._mirror.picture(picture.file_name)):
+            write_durably(self.path(picture), data)
+
+    def remove_file(self, picture: Picture) -> None:
+        mirrored = [self._mirror.picture_path(picture.file_name)] if self._mirror else []
+        for path in (self.path(picture), *mirrored):
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise cannot_write(path.parent, error) from error
 
     def path(self, picture: Picture) -> Path:
         return self._folder / picture.id[:2] / picture.file_name

@@ -1,7 +1,7 @@
 """The whole database as one SQLite file, and such a file merged back in. Both work while the app runs."""
 
 import shutil
-import tempfile
+import struct
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,7 +10,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from arena.errors import ArenaError
-from arena.store.database import Database, insert_new
+from arena.files import scratch_folder
+from arena.store.database import Database, Position, insert_new
 from arena.store.schema import metadata
 
 _PAGE = 500
@@ -18,8 +19,8 @@ _PAGE = 500
 
 def write_snapshot(database: Database, path: Path) -> None:
     """As of one moment, whichever kind of database it is."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        source = database if database.is_sqlite else Database(Path(scratch), None)
+    with scratch_folder(path.parent) as scratch:
+        source = database if database.is_sqlite else Database(scratch, None)
         try:
             if source is not database:
                 merge(database, source)
@@ -30,20 +31,31 @@ def write_snapshot(database: Database, path: Path) -> None:
                 source.close()
 
 
+def position_in(snapshot: Path) -> Position:
+    with snapshot.open("rb") as file:
+        user_version, application_id = struct.unpack(">60xi4xi", file.read(72))
+    return Position(application_id, user_version)
+
+
 @contextmanager
 def opened_snapshot(path: Path, scratch_in: Path) -> Iterator[Database]:
     """A copy, migrated to today's format. The file itself is never touched."""
-    with tempfile.TemporaryDirectory(prefix=".snapshot-", dir=scratch_in) as scratch:
-        shutil.copyfile(path, Path(scratch, "arena.db"))
-        with closing(Database(Path(scratch), None)) as snapshot:
+    with scratch_folder(scratch_in) as scratch:
+        shutil.copyfile(path, scratch / "arena.db")
+        with closing(Database(scratch, None)) as snapshot:
             yield snapshot
 
 
 def merge(source: Database, target: Database) -> int:
     """Add the rows that `target` lacks, in one transaction, and count them."""
+    with target.write() as writing:
+        return merge_into(source, writing)
+
+
+def merge_into(source: Database, writing: sa.Connection) -> int:
     added = 0
     try:
-        with source.read_at_one_moment() as reading, target.write() as writing:
+        with source.read_at_one_moment() as reading:
             for table in metadata.sorted_tables:
                 rows = reading.execute(_parents_first(table), execution_options={"yield_per": _PAGE})
                 for page in rows.mappings().partitions():

@@ -13,7 +13,7 @@ class Arena:
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or find_home()
         self.settings = load_settings(self.home)
-        self.store = Store(self.home, self.settings.database_url)
+        self.store = Store(self.home, self.settings.database_url, self.settings.mirror)
         self.catalog = Catalog(self.settings, self.home)
         self.pool = Pool(self.catalog)
 

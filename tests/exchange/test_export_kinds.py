@@ -176,14 +176,17 @@ def test_a_mistaken_filter_is_named(store, made, tmp_path, filters, cause):
 
 
 def test_pseudonyms_hold_within_a_store_and_differ_between_stores(home, tmp_path):
-    names = [naming(folder, names=False)(FIRST) for folder in (home, home, tmp_path)]
+    names = []
+    for folder in (home, home, tmp_path):
+        with closing(Store(folder)) as store:
+            names.append(naming(store, names=False)(FIRST))
     assert names[0] == names[1] != names[2]
 
 
 @pytest.mark.parametrize("kind", ["answers", "battles", "spans", "dpo", "label-studio", "report"])
-def test_names_appear_only_when_asked_for(store, made, home, tmp_path, kind):
+def test_names_appear_only_when_asked_for(store, made, tmp_path, kind):
     for names in (False, True):
-        (table,) = export(store, kind, tmp_path, name_of=naming(home, names=names), overwrite=True).tables
+        (table,) = export(store, kind, tmp_path, name_of=naming(store, names=names), overwrite=True).tables
         assert (FIRST.name in (tmp_path / table).read_text(encoding="utf-8")) == names
 
 
