@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import Literal
 import psutil
 
 GB = 10**9
+_ZEROGPU_BYTES = 48 * GB
 # Asking torch, not the driver, also catches a CPU-only build and CUDA_VISIBLE_DEVICES.
 _ASK_TORCH = "import torch; print(torch.cuda.get_device_properties(0).total_memory)"
 
@@ -22,8 +24,14 @@ class Device:
     memory: int  # bytes
 
 
+def on_zerogpu() -> bool:
+    return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
+
+
 @functools.cache
 def find_device() -> Device:
+    if on_zerogpu():  # no card is attached between calls
+        return Device("cuda", _ZEROGPU_BYTES)
     if shutil.which("nvidia-smi") and importlib.util.find_spec("torch"):
         result = subprocess.run([sys.executable, "-c", _ASK_TORCH], capture_output=True, text=True)
         if result.returncode == 0:

@@ -11,12 +11,13 @@ from pathlib import Path
 from arena.errors import ArenaError, explain
 from arena.models import download, environments
 from arena.models.catalog import QUANTIZATIONS, Catalog, ModelSpec
-from arena.models.device import GB
+from arena.models.device import GB, on_zerogpu
 from arena.models.local.options import LoadOptions
 from arena.models.protocol import Done, Model, Partial, Progress, Request, Updates
 from arena.models.residents import LocalModel, Resident, Residents, Wait
 from arena.models.scheduler import Scheduler
 from arena.models.worker import Worker
+from arena.models.zerogpu import ZeroGpuModel
 from arena.records import Reply
 
 _log = logging.getLogger(__name__)
@@ -33,6 +34,13 @@ class Pool:
         self._sizes: dict[str, float | None] = {}
         self._lock = threading.Lock()
         self._in_process_load = threading.Lock()  # from_pretrained changes torch's global state
+        self._placed: dict[str, LocalModel] = {}
+        if on_zerogpu() and catalog.settings.serve_models:
+            # ZeroGPU takes over the weights when Gradio launches, and none can follow later.
+            for spec in catalog.lineup():
+                if not spec.entry.hosted:
+                    self.admit(spec)
+                    self._placed[_key(spec)] = self._load(spec, lambda _: None)
 
     def generate(
         self,
@@ -68,10 +76,10 @@ class Pool:
             pass
 
     def loaded(self) -> dict[str, LocalModel]:
-        return self._residents.loaded()
+        return self._placed | self._residents.loaded()
 
     def wait_for(self, spec: ModelSpec) -> Wait:
-        if spec.entry.hosted:
+        if spec.entry.hosted or _key(spec) in self._placed:
             return "none"
         needed = self._catalog.memory_needed(spec, self._sizes.get(spec.entry.id))
         return self._residents.wait_for(_key(spec), needed or self._catalog.budget)
@@ -86,6 +94,9 @@ class Pool:
     ) -> Updates:
         if spec.entry.hosted:
             yield from self._endpoint(spec).generate(requests, stop)
+            return
+        if _key(spec) in self._placed:  # each call has a GPU to itself, so there are no turns to take
+            yield from self._placed[_key(spec)].generate(requests, stop)
             return
         waiting = dict(enumerate(requests))
         while True:
@@ -151,6 +162,11 @@ class Pool:
     def admit(self, spec: ModelSpec) -> int:
         """The memory to set aside for a local model. Refuses, before any download, one that cannot run."""
         entry, catalog = spec.entry, self._catalog
+        if on_zerogpu() and (entry.requirements or _key(spec) not in map(_key, catalog.lineup())):
+            raise ArenaError(
+                "{model} cannot run on ZeroGPU, which serves only the lineup, without pinned requirements.",
+                model=spec.reference,
+            )
         if entry.remote_code and not {spec.name, entry.id} & set(catalog.settings.allow_remote_code):
             raise ArenaError(
                 "{model} runs code from its own repository. To allow that, "
@@ -212,6 +228,8 @@ class Pool:
             cache_bytes=int(settings.cache_gb * GB),
             native_int8=settings.cpu_int8 == "native",
         )
+        if on_zerogpu():
+            return ZeroGpuModel(options)
         if settings.workers:
             return Worker(options, python)
         from arena.models.local.engine import Engine  # torch takes seconds to import
