@@ -4,16 +4,18 @@ import sys
 
 import typer
 
-from arena.cli import importing
+from arena.cli import importing, users
 from arena.cli.agreement import agreement
 from arena.cli.ask import ask
 from arena.cli.backup import backup, restore
+from arena.cli.erase import erase
 from arena.cli.export import export
 from arena.cli.judge import judge
 from arena.cli.leaderboard import leaderboard
 from arena.cli.models import models
 from arena.cli.run import run, runs, score
 from arena.cli.serve import serve
+from arena.cli.space import space
 from arena.cli.verify import verify
 from arena.errors import ArenaError
 
@@ -37,9 +39,12 @@ for command in (
     export,
     backup,
     restore,
+    erase,
+    space,
 ):
     app.command()(command)
 app.add_typer(importing.app, name="import")
+app.add_typer(users.app, name="users")
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ class Destination:
 
     def check(self) -> None:
         """Refuse before a long export, where that can be known."""
-        with self._explained():
+        with explained(self._repo):
             try:
                 self._inspect(self._repo)
             except RepositoryNotFoundError:
@@ -38,7 +38,7 @@ class Destination:
 
     def push(self, folder: Path, exported: Exported) -> Pushed:
         """One commit of this export's own files. Whatever else is in the folder stays at home."""
-        with self._explained():
+        with explained(self._repo):
             url = self._api.create_repo(
                 self._repo, repo_type="dataset", private=not self._public, exist_ok=True
             )
@@ -70,15 +70,16 @@ class Destination:
             path = self._api.hf_hub_download(repo, CARD_FILE, repo_type="dataset", cache_dir=cache)
             return Path(path).read_text(encoding="utf-8")
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (httpx2.HTTPError, OSError, ValueError, RuntimeError) as error:
-            denied = isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403)
-            cause = "it needs a token that can write there. Run `hf auth login`, or set HF_TOKEN."
-            raise ArenaError(
-                "Cannot push to {repo}: {cause}",
-                repo=self._repo,
-                cause=cause if denied else first_line(error),
-            ) from error
+
+@contextmanager
+def explained(repo: str) -> Iterator[None]:
+    try:
+        yield
+    except (httpx2.HTTPError, OSError, ValueError, RuntimeError) as error:
+        denied = isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403)
+        cause = "it needs a token that can write there. Run `hf auth login`, or set HF_TOKEN."
+        raise ArenaError(
+            "Cannot push to {repo}: {cause}",
+            repo=repo,
+            cause=cause if denied else first_line(error),
+        ) from error

@@ -1,4 +1,4 @@
-"""A loopback stand-in for the part of the Hub that a push uses: one dataset repository, with LFS."""
+"""A loopback stand-in for the part of the Hub that a push uses: one dataset or Space, with LFS."""
 
 import base64
 import hashlib
@@ -13,7 +13,7 @@ class Hub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.private = None  # until the repository exists
+        self.private = self.created = None  # until the repository exists
         self.files, self.blobs = {}, {}
 
     def __enter__(self):
@@ -28,7 +28,8 @@ class Hub(ThreadingHTTPServer):
         existed = self.private is not None
         if not existed:
             self.private = asked["visibility"] == "private"
-        return 409 if existed else 200, {"url": f"{self.url}/datasets/{REPO}"}
+            self.created = asked
+        return 409 if existed else 200, {"url": f"{self.url}/{asked['type']}s/{REPO}"}
 
     def commit(self, lines):
         for line in map(json.loads, lines):
@@ -55,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
             return 200, {}
         if hub.private is None:
             return 404, {"error": "Repository not found"}
-        if path == f"/api/datasets/{REPO}":
+        if path in (f"/api/datasets/{REPO}", f"/api/spaces/{REPO}"):
             return 200, {
                 "id": REPO,
                 "private": hub.private,
@@ -63,7 +64,9 @@ class _Handler(BaseHTTPRequestHandler):
             }
         if "/preupload/" in path:
             paths = [file["path"] for file in json.loads(body)["files"]]
-            modes = {path: "lfs" if path.endswith(".parquet") else "regular" for path in paths}
+            modes = {
+                path: "lfs" if path.endswith((".parquet", ".jpg", ".png")) else "regular" for path in paths
+            }
             return 200, {
                 "files": [{"path": p, "uploadMode": m, "shouldIgnore": False} for p, m in modes.items()]
             }

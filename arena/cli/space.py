@@ -1,0 +1,61 @@
+"""`vlm-arena space`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli.common import JsonOption, print_json
+
+
+def space(
+    out: Annotated[Path, typer.Argument(help="The folder to write.")],
+    hardware: Annotated[
+        Literal["cpu", "zerogpu", "none"],
+        typer.Option(help="none runs no models: visitors vote on and label stored answers."),
+    ] = "cpu",
+    admin: Annotated[
+        list[str] | None, typer.Option(metavar="HF_USERNAME", help="An admin's account; repeat for more.")
+    ] = None,
+    mirror: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Where the bucket is on the Space. [default: /data, if mounted]"),
+    ] = None,
+    seed: Annotated[
+        Path | None,
+        typer.Option(metavar="BACKUP", help="Turn a backup into a folder, OUT-bucket, for the bucket."),
+    ] = None,
+    push: Annotated[str | None, typer.Option(metavar="REPO", help="Upload it as a private Space.")] = None,
+    public: Annotated[bool, typer.Option("--public", help="Make or push to a public Space.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an earlier Space, here and on the Hub.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a folder that is ready to run as a Hugging Face Space."""
+    from rich.console import Console
+
+    from arena.exchange import space as spaces
+    from arena.exchange.space_home import BUCKET
+    from arena.exchange.space_hub import SpaceDestination
+
+    plan = spaces.Plan(hardware, tuple(admin or ()), mirror)
+    destination = SpaceDestination(push, public=public, overwrite=overwrite) if push else None
+    with Console(stderr=True).status("Writing the Space"):
+        if destination:
+            destination.check()
+        written = spaces.write_space(out, plan, seed=seed, overwrite=overwrite)
+        pushed = destination.push(out, written.files, hardware) if destination else None
+    if as_json:
+        print_json({**asdict(written), "pushed": pushed and asdict(pushed)})
+        return
+    print(f"Wrote {len(written.files)} files to {out}.")
+    if pushed:
+        print(f"Pushed to {pushed.url}, which is {'private' if pushed.private else 'public'}.")
+    print(f"To keep votes across restarts, mount a private bucket at {mirror or BUCKET}.")
+    if written.bucket:
+        print(f"{written.bucket} holds the backup's records, names, uploads and pseudonym key. Upload it:")
+        print(f"  hf buckets sync {written.bucket} hf://buckets/OWNER/NAME")
+    if not admin:
+        print("No --admin was named, so everyone will be a visitor.")

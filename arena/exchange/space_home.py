@@ -1,0 +1,38 @@
+"""A Space's data folder, made anew at each start from the settings in its repository."""
+
+import os
+import sys
+from pathlib import Path
+
+import tomli_w
+
+from arena.errors import ArenaError
+from arena.files import write_durably
+from arena.settings import Settings
+from arena.textfiles import read_toml
+
+SETTINGS, ACCOUNTS, DATA = "settings/arena.toml", "settings/users.toml", ".data"
+BUCKET = "/data"
+
+
+def prepare_home(space: Path) -> None:
+    settings, home = read_toml(space / SETTINGS, Settings), space.absolute() / DATA
+    chosen = settings.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    # A folder made on the Space's own disk would only look as if it kept the votes.
+    if settings.mirror is None:
+        if os.path.ismount(BUCKET):
+            chosen["mirror"] = BUCKET
+        else:
+            print(
+                f"Warning: no bucket is mounted at {BUCKET}, so a restart loses everything.", file=sys.stderr
+            )
+    elif not settings.mirror.is_dir():
+        raise ArenaError(
+            "There is no folder at {path}. Mount a bucket there, or remove mirror from {file}.",
+            path=settings.mirror,
+            file=SETTINGS,
+        )
+    write_durably(home / "arena.toml", tomli_w.dumps(chosen).encode())
+    accounts = space / ACCOUNTS
+    write_durably(home / "users.toml", accounts.read_bytes() if accounts.exists() else b"")
+    os.environ["VLM_ARENA_HOME"] = str(home)
