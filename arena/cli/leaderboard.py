@@ -96,7 +96,7 @@ def _facts(profile: "Profile") -> Iterator[str]:
     if found := profile.hallucinations:
         types = "".join(f", {name} {rate:.0%}" for name, rate in found.by_type.items())
         yield f"hallucinates in {found.rate.value:.0%} ({found.labelled} labelled{types})"
-    yield from (f"{each.selection.name} {each.score.value:.3f}" for each in profile.benchmarks)
+    yield from (f"{each.name} {each.score.value:.3f}" for each in profile.benchmarks)
     if profile.speed:
         yield f"{profile.speed.tokens_per_second:.0f} tokens/s"
     if profile.memory_gb:

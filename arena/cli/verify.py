@@ -64,7 +64,7 @@ def verify(
             caption = write_caption(arena, spec, question, watch)
             offer_vote(arena, verifying.verify(arena, caption, method, asker, watch, id_), "named")
 
-        check = Check(spec.reference, picture_id, task)
+        check = Check(spec.reference, picture_id, task, asker)
         run_job(arena, check, lambda: f"{check.step} ({check.progress.stage})")
         result = arena.store.traces.verification(check.key)
         assert result

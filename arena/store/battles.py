@@ -62,9 +62,13 @@ class Battles:
             found = self.get_many(row.id for row in rows)
             yield from (found[row.id] for row in rows)
 
-    def recent_comparisons(self, *, search: str, offset: int, limit: int) -> list[str]:
+    def recent_comparisons(
+        self, *, search: str, offset: int, limit: int, owner: Actor | None = None
+    ) -> list[str]:
         """Ids of the arena's own comparisons, newest first, with `search` in any of their questions."""
         query = sa.select(battles.c.id).where(battles.c.collection == "arena", battles.c.turn == 0)
+        if owner:
+            query = query.where(battles.c.owner_id == owner.id)
         if search:
             turns = battles.alias()
             asked = turns.c.prompt.icontains(search, autoescape=True)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from arena.errors import Message
-from arena.records import Answer
+from arena.records import Actor, Answer
 from arena.store.answers import save_answers
 from arena.store.database import Database, insert_new
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
@@ -60,8 +60,9 @@ class Traces:
         query = _SELECT.where(verifications.c.caption_id.in_(list(answer_ids)))
         return self._load(query.order_by(verifications.c.created_at))
 
-    def recent_verifications(self, limit: int) -> list[Verification]:
-        return self._load(_SELECT.order_by(verifications.c.created_at.desc()).limit(limit))
+    def recent_verifications(self, limit: int, owner: Actor | None = None) -> list[Verification]:
+        query = _SELECT.where(verifications.c.owner_id == owner.id) if owner else _SELECT
+        return self._load(query.order_by(verifications.c.created_at.desc()).limit(limit))
 
     def add_probe(self, probe: ConsistencyProbe, answers: Sequence[Answer]) -> None:
         row = {**{name: getattr(probe, name) for name in _PROBE_FIELDS}, "owner_id": probe.owner.id}

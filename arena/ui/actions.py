@@ -1,31 +1,36 @@
 """The one door through which the page calls Python: checks the call, and turns errors into messages."""
 
 import logging
-from collections.abc import Callable, Sequence
-from typing import Any
-from urllib.parse import unquote
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_args
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic import ConfigDict, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 from starlette.requests import Request
 
+from arena.accounts import Role
 from arena.errors import ArenaError, Message, message
+from arena.settings import VisitorLimits
 from arena.textfiles import describe
-from arena.workflows.asking import person
+from arena.ui.identity import Gate, Identity
+from arena.ui.rates import Rate, Rates
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Jobs
 from arena.workflows.scenes import Scenes
 from arena.workflows.scoreboard import Scoreboard
 
 _log = logging.getLogger(__name__)
-_ARGUMENTS = TypeAdapter(dict[str, Any])
+Action = TypeVar("Action", bound=Callable[..., object])
 
 
 class Services:
     """What lives as long as the server does."""
 
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Arena, *, public: bool = False) -> None:
         self.arena = arena
+        self.gate = Gate(arena, public=public)
+        self.rates = Rates(arena.settings.visitors)
         self.jobs = Jobs(arena)
         self.scenes = Scenes(arena)
         self.scoreboard = Scoreboard(arena.store)
@@ -37,38 +42,76 @@ class Services:
 class Caller:
     """The first argument of every action."""
 
-    def __init__(self, services: Services, name: str, *, local: bool) -> None:
-        self.services, self.arena = services, services.arena
-        self.actor = person(name)
-        self.local = local
+    def __init__(self, services: Services, identity: Identity) -> None:
+        self.services, self.arena, self.identity = services, services.arena, identity
+        self.actor, self.role = identity.actor, identity.role
+
+    @property
+    def admin(self) -> bool:
+        return self.role == "admin"
+
+    @property
+    def limits(self) -> VisitorLimits | None:
+        return self.arena.settings.visitors if self.role == "visitor" else None
+
+
+@dataclass(frozen=True)
+class Rule:
+    role: Role = "admin"  # the least that may call it
+    rate: Rate | None = None  # what it counts against, for a visitor
+
+
+_RULES: dict[Callable[..., object], Rule] = {}
+
+
+def open_to(role: Role, rate: Rate | None = None) -> Callable[[Action], Action]:
+    """An action without this is for admins alone."""
+
+    def register(action: Action) -> Action:
+        _RULES[action] = Rule(role, rate)
+        return action
+
+    return register
 
 
 class Actions:
     def __init__(self, services: Services, actions: Sequence[Callable[..., object]]) -> None:
-        self._services = services
+        self.services = services
         checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
-        self._actions = {action.__name__: checked(action) for action in actions}
+        self._actions = {action.__name__: (checked(action), _RULES.get(action, Rule())) for action in actions}
 
-    def handle(self, action: str, body: bytes, request: Request) -> object:
-        if action not in self._actions:
+    def admit(self, rule: Rule, request: Request, token: str | None = None) -> Caller:
+        caller, roles = Caller(self.services, self.services.gate.identify(request, token)), get_args(Role)
+        if roles.index(caller.role) < roles.index(rule.role):
+            raise ArenaError("This needs an account with more rights. Sign in.")
+        if rule.rate and (caller.limits or rule.rate == "sign_ins"):
+            self.services.rates.spend(rule.rate, caller.actor, request)
+        return caller
+
+    def call(
+        self, name: str, arguments: Mapping[str, object], request: Request, token: str | None = None
+    ) -> Any:
+        if name not in self._actions:
             raise ArenaError("This page is out of date. Reload it.")
-        host = request.client.host if request.client else ""
-        local = host in ("127.0.0.1", "::1") and "x-forwarded-for" not in request.headers
-        caller = Caller(self._services, unquote(request.headers.get("x-arena-name", "")), local=local)
-        return self._actions[action](caller, **_ARGUMENTS.validate_json(body))
+        action, rule = self._actions[name]
+        return action(self.admit(rule, request, token), **arguments)
 
 
 def respond(work: Callable[[], object]) -> Any:
     """`{"result": ...}`, or `{"error": ...}` for the page to translate."""
     try:
         return to_jsonable_python({"result": work()})
-    except ArenaError as error:
-        return failure(error.message)
-    except ValidationError as error:
-        return failure(message("The request was refused: {cause}.", cause=describe(error)))
-    except Exception:
-        _log.exception("An action failed")
-        return failure(message("Something went wrong. The server's log has the details."))
+    except Exception as error:
+        return failure(message_for(error))
+
+
+def message_for(error: Exception) -> Message:
+    if isinstance(error, ArenaError):
+        return error.message
+    if isinstance(error, ValidationError):
+        return message("The request was refused: {cause}.", cause=describe(error))
+    _log.error("An action failed", exc_info=error)
+    return message("Something went wrong. The server's log has the details.")
 
 
 def failure(error: Message) -> Any:

@@ -11,6 +11,7 @@ from arena.judgments import Judgment
 from arena.records import Answer, Detail, Picture, StopReason
 from arena.runs import Entry, Run
 from arena.ui.actions import Caller
+from arena.ui.permissions import require_models
 from arena.ui.start import ChosenModel, MaxTokens, offered, picture_of
 from arena.workflows import run_battles
 from arena.workflows.run_results import RunResults, Summary, default_judge, judge_targets, judged_kind
@@ -76,6 +77,7 @@ class Items:
 
 
 def _start(caller: Caller, what: RunPlan | list[Run]) -> None:
+    require_models(caller)
     running = caller.services.jobs.find(_KEY, RunJob)
     if running and not running.ended:
         raise ArenaError("A run is under way. Wait for it, or cancel it.")
@@ -172,7 +174,7 @@ def _item_answers(
 ) -> dict[int, ItemAnswer]:
     """Reads only these items' cases, so that other models' runs add little to opening a large one."""
     store = caller.arena.store
-    cases = {focus.entries[position].stored.item.case for position in shown}
+    cases = {entry.stored.item.case for entry in focus.entries if entry.position in shown}
     entries = store.runs.entries(run.id, (e.position for e in focus.entries if e.stored.item.case in cases))
     answers = store.answers.get_many(id_ for e in entries for id_ in (e.answer_id, e.refined_id) if id_)
     wanted = (judged_kind(run), default_judge(store, run, judge), 0)

@@ -5,12 +5,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from arena.errors import ArenaError
 from arena.records import Decoding, Detail, Mode, Picture
-from arena.ui.actions import Caller
-from arena.ui.start import ChosenModel, MaxTokens, offered, picture_of
+from arena.ui.actions import Caller, open_to
+from arena.ui.permissions import own_comparison, own_job
+from arena.ui.start import ChosenModel, MaxTokens, check_may_run, offered, picture_of
 from arena.ui.views import ComparisonView, RoundView, comparison_view, round_view
 from arena.workflows import comparing, voting
-from arena.workflows.asking import Question, clean_prompt
+from arena.workflows.asking import Question, clean_prompt, clean_text
+from arena.workflows.jobs import Job
 from arena.workflows.matchmaking import draw_pair
 from arena.workflows.rounds import Round
 from evaluators.votes import Choice
@@ -31,6 +34,7 @@ class Waiting:
     count: int
 
 
+@open_to("visitor", "questions")
 def ask(
     caller: Caller,
     prompt: str,
@@ -50,38 +54,50 @@ def ask(
     return _start(caller, comparing.first_round(question, specs, mode))
 
 
+@open_to("visitor", "questions")
 def follow_up(caller: Caller, comparison_id: str, prompt: str) -> RoundView:
-    comparison = comparing.load_comparison(caller.arena, comparison_id, caller.actor)
+    comparison = own_comparison(caller, comparison_id)
+    if caller.limits and len(comparison.battles) >= caller.limits.turns:
+        raise ArenaError(
+            "A visitor's comparison can have {most} questions. Start a new one.", most=caller.limits.turns
+        )
     return _start(caller, comparing.next_round(caller.arena, comparison, prompt, caller.actor))
 
 
+@open_to("visitor")
 def watch(caller: Caller, comparison_id: str) -> RoundView | None:
     """None if the server has restarted since."""
-    round_ = caller.services.jobs.find(comparison_id, Round)
+    round_ = own_job(caller, comparison_id, Round)
     return _view(caller, round_) if round_ else None
 
 
+@open_to("visitor")
 def stop(caller: Caller, id: str) -> None:
-    caller.services.jobs.stop(id)
+    if own_job(caller, id, Job):  # type: ignore[type-abstract]
+        caller.services.jobs.stop(id)
 
 
+@open_to("visitor")
 def reopen(caller: Caller, comparison_id: str) -> Reopened:
-    round_ = caller.services.jobs.find(comparison_id, Round)
+    round_ = own_job(caller, comparison_id, Round)
     live = _view(caller, round_) if round_ and not round_.ended else None
     if round_ and live and round_.id == comparison_id:
         return Reopened(picture_of(caller, round_.question.picture_id), None, live)
-    comparison = comparing.load_comparison(caller.arena, comparison_id, caller.actor)
+    comparison = own_comparison(caller, comparison_id)
     picture = picture_of(caller, comparison.latest.picture_id)
     # Someone who has voted may be following up with the names showing.
     withheld = comparison.hidden and round_ is not None and round_.pace is None
     return Reopened(picture, comparison_view(comparison), None if withheld else live)
 
 
+@open_to("visitor", "votes")
 def vote(
     caller: Caller, battle_id: str, choice: Choice, reason: str, revises: str | None, seen: bool = False
 ) -> ComparisonView:
-    voting.vote(caller.arena, battle_id, caller.actor, choice, reason, revises, seen=seen)
     comparison_id = caller.arena.store.battles.get(battle_id).comparison_id
+    if not caller.admin:
+        own_comparison(caller, comparison_id)
+    voting.vote(caller.arena, battle_id, caller.actor, choice, reason, revises, seen=seen)
     return comparison_view(comparing.load_comparison(caller.arena, comparison_id, caller.actor))
 
 
@@ -90,6 +106,16 @@ def next_battle(caller: Caller, collection: str) -> Waiting:
 
 
 def _start(caller: Caller, round_: Round) -> RoundView:
+    check_may_run(caller, *(column.spec for column in round_.columns))
+    if limits := caller.limits:
+        question = round_.question
+        clean_text(question.prompt, limits.prompt_characters)
+        too_fine = question.detail not in ("low", caller.arena.catalog.default_detail)
+        if too_fine or question.decoding.max_tokens > limits.max_tokens:
+            raise ArenaError(
+                "A visitor can ask for up to {most} tokens, at the usual picture detail.",
+                most=limits.max_tokens,
+            )
     caller.services.jobs.start(round_)
     return _view(caller, round_)
 

@@ -86,7 +86,7 @@ def export_choices(caller: Caller) -> Choices:
 def export_preview(caller: Caller, kind: str, filters: Filters, names: bool) -> Preview:
     if kind not in _PREVIEWED:
         raise ArenaError("This page is out of date. Reload it.")
-    source = Source(caller.arena.store, filters, naming(caller.arena.home, names=names))
+    source = Source(caller.arena.store, filters, naming(caller.arena.store, names=names))
     rows = exporting.kind_of(kind, filters).rows(source)
     shown = list(islice(rows, _SHOWN))
     count = len(shown) + sum(1 for _ in islice(rows, _COUNTED - _SHOWN))
@@ -126,7 +126,7 @@ def start_export(
         raise ArenaError(
             "Vote on a blind comparison before you report it, since the report names the models."
         )
-    name_of = naming(arena.home, names=names)
+    name_of = naming(arena.store, names=names)
 
     def write(folder: Path, on_row: Callable[[], None]) -> Exported:
         return exporting.export(

@@ -15,7 +15,8 @@ from starlette.routing import Route
 
 from arena.errors import ArenaError
 from arena.exchange.exporting import Exported
-from arena.exchange.staging import clear_abandoned, scratch_in
+from arena.exchange.staging import scratch_in
+from arena.files import clear_abandoned
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 

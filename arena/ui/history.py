@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.records import Mode
-from arena.ui.actions import Caller
+from arena.ui.actions import Caller, open_to
+from arena.ui.permissions import only_of
 from arena.workflows.comparing import Comparison, load_comparisons
 from evaluators.votes import Choice
 
@@ -32,13 +33,14 @@ class Entries:
     more: bool
 
 
+@open_to("visitor")
 def history(
     caller: Caller,
     search: Annotated[str, Field(max_length=200)],
     offset: Annotated[int, Field(ge=0, lt=2**31)],
 ) -> Entries:
     ids = caller.arena.store.battles.recent_comparisons(
-        search=search.strip(), offset=offset, limit=PAGE_SIZE + 1
+        search=search.strip(), offset=offset, limit=PAGE_SIZE + 1, owner=only_of(caller)
     )
     comparisons = load_comparisons(caller.arena, ids[:PAGE_SIZE], caller.actor)
     return Entries([_entry(comparison) for comparison in comparisons], len(ids) > PAGE_SIZE)

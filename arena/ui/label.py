@@ -1,14 +1,16 @@
 """The annotator's actions. Nothing here names a model, an answer's id or another person's labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
 
 from arena.annotations import Claim, Mark, Queue, Work
-from arena.records import Answer, Picture
+from arena.errors import ArenaError
+from arena.records import Actor, Answer, Picture
 from arena.store.queues import Fill
-from arena.ui.actions import Caller
+from arena.ui.actions import Caller, open_to
+from arena.ui.permissions import may_work_on
 from arena.ui.start import picture_of
 from arena.workflows import labelling
 from arena.workflows.comparing import load_comparison
@@ -65,12 +67,15 @@ class Desk:
 
 
 def _queue(caller: Caller, queue_id: str) -> Queue:
-    return caller.arena.store.queues.get(queue_id)
+    if not may_work_on(caller, queue := caller.arena.store.queues.get(queue_id)):
+        raise ArenaError("This needs an account with more rights. Sign in.")
+    return queue
 
 
 def queue_view(caller: Caller, queue: Queue) -> QueueView:
     store = caller.arena.store
-    return QueueView(queue, store.queues.fill(queue.id), store.claims.done_by(queue, caller.actor))
+    unsigned = replace(queue, owner=Actor(""))  # a lead's name is half of their login
+    return QueueView(unsigned, store.queues.fill(queue.id), store.claims.done_by(queue, caller.actor))
 
 
 def shown(caller: Caller, answer: Answer, position: int = 0) -> Shown:
@@ -127,10 +132,14 @@ def _desk(caller: Caller, queue: Queue, claim: Claim | None) -> Desk:
     return Desk(queue_view(caller, queue), task, *store.claims.neighbours(queue, caller.actor, claim), coming)
 
 
+@open_to("visitor")
 def queues(caller: Caller) -> list[QueueView]:
-    return [queue_view(caller, queue) for queue in caller.arena.store.queues.all()]
+    return [
+        queue_view(caller, queue) for queue in caller.arena.store.queues.all() if may_work_on(caller, queue)
+    ]
 
 
+@open_to("visitor", "drafts")
 def open_desk(caller: Caller, queue_id: str, position: Position | None = None) -> Desk:
     """The next item, or one that this person has had."""
     store, queue = caller.arena.store, _queue(caller, queue_id)
@@ -139,14 +148,17 @@ def open_desk(caller: Caller, queue_id: str, position: Position | None = None) -
     return _desk(caller, queue, labelling.own_claim(store, queue, position, caller.actor))
 
 
+@open_to("visitor")
 def leave_desk(caller: Caller, queue_id: str) -> None:
     caller.arena.store.claims.release(_queue(caller, queue_id), caller.actor)
 
 
+@open_to("visitor", "drafts")
 def save_draft(caller: Caller, queue_id: str, position: Position, work: Work) -> None:
     labelling.save_draft(caller.arena.store, _queue(caller, queue_id), position, caller.actor, work)
 
 
+@open_to("visitor", "votes")
 def submit_labels(
     caller: Caller,
     queue_id: str,
@@ -163,11 +175,13 @@ def submit_labels(
     return _desk(caller, queue, claim)
 
 
+@open_to("visitor", "votes")
 def submit_vote(caller: Caller, queue_id: str, position: Position, choice: Choice, seconds: Seconds) -> Desk:
     queue = _queue(caller, queue_id)
     return _desk(caller, queue, labelling.vote(caller.arena, queue, position, caller.actor, choice, seconds))
 
 
+@open_to("visitor", "votes")
 def skip_item(caller: Caller, queue_id: str, position: Position, reason: str, seconds: Seconds) -> Desk:
     store, queue = caller.arena.store, _queue(caller, queue_id)
     return _desk(caller, queue, labelling.skip(store, queue, position, caller.actor, reason, seconds))

@@ -1,19 +1,18 @@
-"""What the page reaches over HTTP: its own files, its actions, and pictures in and out.
-
-Pictures bypass Gradio's upload cache, which would keep the original, location and all, and serve it.
-"""
+"""What the page reaches over HTTP: its own files, its actions, and pictures in and out."""
 
 import io
 import json
 import mimetypes
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
+import gradio as gr
 from cachetools.func import lru_cache
+from gradio.context import LocalContext
 from PIL import Image
+from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -21,24 +20,18 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from arena.errors import ArenaError
-from arena.imaging import check_file_size, normalise
-from arena.records import Picture
-from arena.ui.actions import Actions, failure, respond
+from arena.ui.actions import Actions, Caller, failure, respond
 from arena.ui.downloads import download_route
-from arena.workflows.asking import person
+from arena.ui.permissions import visible_picture
+from arena.ui.uploads import UPLOADING, check_upload_size, keep_upload
 from arena.workflows.context import Arena
 
 STATIC = Path(__file__).with_name("static")
 _NEVER_CHANGES = {"Cache-Control": "private, max-age=31536000, immutable"}
+_MAX_CALL_BYTES = 2_000_000
+_ARGUMENTS = TypeAdapter(dict[str, Any])
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text
-
-
-@dataclass(frozen=True)
-class Uploaded:
-    picture: Picture
-    page: int
-    pages: int
 
 
 class _Revalidated(StaticFiles):
@@ -50,12 +43,30 @@ class _Revalidated(StaticFiles):
         return response
 
 
+async def _body(request: Request, check_size: Callable[[int], None]) -> bytes:
+    """Refused by its stated length if it has one, and otherwise as soon as it is too long."""
+    data, stated = bytearray(), request.headers.get("content-length", "")
+    check_size(int(stated) if stated.isdecimal() else 0)
+    async for chunk in request.stream():
+        data += chunk
+        check_size(len(data))
+    return bytes(data)
+
+
+def _check_call_size(size: int) -> None:
+    if size > _MAX_CALL_BYTES:
+        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=_MAX_CALL_BYTES // 10**6)
+
+
 def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
-    pictures = arena.store.pictures
+    services = actions.services
 
     def show(request: Request) -> Response:
         try:
-            path = pictures.path(pictures.get(request.path_params["id"]))
+            identity = services.gate.identify(request, request.query_params.get("key"), "pictures")
+            path = arena.store.pictures.path(
+                visible_picture(Caller(services, identity), request.path_params["id"])
+            )
             if "small" in request.query_params:
                 return Response(_thumbnail(path), media_type="image/jpeg", headers=_NEVER_CHANGES)
             return FileResponse(path, headers=_NEVER_CHANGES, stat_result=path.stat())
@@ -63,25 +74,25 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
             return Response(status_code=404)
 
     async def act(request: Request) -> Response:
-        work = partial(actions.handle, request.path_params["action"], await request.body(), request)
+        def work() -> object:
+            LocalContext.request.set(gr.Request(request))  # ZeroGPU looks for it there
+            return actions.call(
+                request.path_params["action"], _ARGUMENTS.validate_json(body or b"{}"), request
+            )
+
+        try:
+            body = await _body(request, _check_call_size)
+        except ArenaError as error:
+            return JSONResponse(failure(error.message))
         return JSONResponse(await run_in_threadpool(respond, work))
 
     async def upload(request: Request) -> Response:
-        data = bytearray()
         try:
-            check_file_size(int(request.headers.get("content-length", 0)))
-            async for chunk in request.stream():
-                data += chunk
-                check_file_size(len(data))
+            caller = await run_in_threadpool(actions.admit, UPLOADING, request)
+            data = await _body(request, partial(check_upload_size, caller))
         except ArenaError as error:
             return JSONResponse(failure(error.message))
-
-        def keep() -> Uploaded:
-            # A header, unlike a form field, cannot be sent by a page on another site.
-            owner = person(unquote(request.headers.get("x-arena-name", "")))
-            image = normalise(bytes(data), page := request.path_params["page"])
-            return Uploaded(pictures.add(image, owner=owner), page, image.pages)
-
+        keep = partial(keep_upload, caller, data, request.path_params["page"])
         return JSONResponse(await run_in_threadpool(respond, keep))
 
     return [

@@ -10,14 +10,31 @@ from contextlib import closing, contextmanager, suppress
 
 import gradio as gr
 
+from arena.accounts import load_accounts
 from arena.errors import ArenaError
 from arena.models import download
-from arena.ui import benchmarks, compare, data, history, judge, label, lead, leaderboard, start, verify
+from arena.ui import (
+    benchmarks,
+    compare,
+    data,
+    erase,
+    history,
+    judge,
+    label,
+    lead,
+    leaderboard,
+    session,
+    start,
+    verify,
+)
 from arena.ui.actions import Actions, Services
+from arena.ui.api import Api
+from arena.ui.identity import hub_login_offered, is_loopback
 from arena.ui.routes import STATIC, routes
 from arena.workflows.context import Arena
 
-_PAGES = (start, compare, verify, benchmarks, label, lead, leaderboard, data, judge, history)
+_PAGES = (session, start, compare, verify, benchmarks, label, lead, leaderboard, data, erase, judge, history)
+ALL_ACTIONS = [action for page in _PAGES for action in page.ACTIONS]
 # The page draws itself from modules of its own; every text goes in as text, never as a template.
 _MOUNT = """
 const root = window.gradio_config.root.replace(/\\/$/, "");
@@ -25,18 +42,25 @@ import(`${root}/arena/static/main.js`).then((app) => app.mount(element));
 """
 
 
-def build() -> gr.Blocks:
+def build(actions: Actions) -> gr.Blocks:
     with gr.Blocks(title="VLM Arena", analytics_enabled=False, fill_width=True) as blocks:
         gr.HTML(html_template="", js_on_load=_MOUNT, apply_default_css=False)
-    built: gr.Blocks = blocks
+        if hub_login_offered():
+            gr.LoginButton(
+                visible=False
+            )  # its presence makes Gradio serve the login; the page has its own link
+        Api(actions).register()
+    built: gr.Blocks = blocks.queue(max_size=200)
     return built
 
 
 @contextmanager
 def serving(arena: Arena, host: str | None = None, port: int | None = None) -> Iterator[str]:
     """Serve in the background, and yield the address."""
-    with closing(Services(arena)) as services:
-        blocks, actions = build(), Actions(services, [action for page in _PAGES for action in page.ACTIONS])
+    host = host or os.environ.get("GRADIO_SERVER_NAME") or "127.0.0.1"
+    with closing(Services(arena, public=not is_loopback(host))) as services:
+        actions = Actions(services, ALL_ACTIONS)
+        blocks = build(actions)
         try:
             _, url, _ = blocks.launch(
                 server_name=host,
@@ -50,6 +74,7 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
                 run_history=False,
                 enable_monitoring=False,
                 ssr_mode=False,
+                share=False,
                 quiet=True,
                 prevent_thread_lock=True,
             )
@@ -57,7 +82,7 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
             raise ArenaError(
                 "Cannot listen on {host}, port {port}: it is in use or not this machine's. "
                 "Try another --port.",
-                host=host or "127.0.0.1",
+                host=host,
                 port=port or 7860,
             ) from error
         try:
@@ -76,13 +101,14 @@ def launch(host: str | None = None, port: int | None = None, *, preload: bool = 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Arena() as arena:
-        if preload:
+        if preload and arena.settings.serve_models:
             _preload(arena)
         with serving(arena, host, port) as url:
             print(f"VLM Arena is at {url} and keeps its data in {arena.home}. Ctrl-C stops it.", flush=True)
-            if host not in (None, "127.0.0.1", "localhost", "::1"):
+            if host and not is_loopback(host) and not load_accounts(arena.home):
                 print(
-                    "Anyone who can reach this address can use every model and see every picture.", flush=True
+                    "With no accounts, everyone here is a visitor. `vlm-arena users add` makes one.",
+                    flush=True,
                 )
             with suppress(KeyboardInterrupt):
                 while True:

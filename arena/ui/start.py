@@ -1,6 +1,5 @@
 """What the page asks for when it opens: defaults, scenes and, only when they are to be shown, models."""
 
-import secrets
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -8,12 +7,13 @@ from pydantic import Field
 
 from arena.annotations import LABELS
 from arena.errors import ArenaError, Message
-from arena.imaging import MAX_FILE_BYTES
 from arena.models.catalog import QUANTIZATIONS, ModelSpec
 from arena.models.device import GB
 from arena.records import Detail, Picture, Quantization
 from arena.settings import MAX_TOKENS_LIMIT
-from arena.ui.actions import Caller
+from arena.ui.actions import Caller, open_to
+from arena.ui.permissions import require_models, visible_picture
+from arena.ui.uploads import upload_limit
 from arena.workflows import photographs
 from arena.workflows.scenes import Scene
 from arena.workflows.verifying import DEFAULT_MODE
@@ -25,9 +25,10 @@ MaxTokens = Annotated[int, Field(ge=1, le=MAX_TOKENS_LIMIT)]
 
 @dataclass(frozen=True)
 class Defaults:
-    name: str
+    serve_models: bool
     detail: Detail
     max_tokens: int
+    most_tokens: int
     max_file_bytes: int
     small_models: bool
     verify_mode: str
@@ -56,23 +57,27 @@ class ModelChoices:
     lineup: list[tuple[str, str | None]]
 
 
+@open_to("visitor")
 def defaults(caller: Caller) -> Defaults:
-    catalog = caller.arena.catalog
+    catalog, settings, limits = caller.arena.catalog, caller.arena.settings, caller.limits
     return Defaults(
-        # On their own machine people are the same person in every browser, and at the command line.
-        name="me" if caller.local else f"guest-{secrets.token_hex(3)}",
+        serve_models=settings.serve_models,
         detail=catalog.default_detail,
-        max_tokens=caller.arena.settings.max_tokens,
+        max_tokens=min(settings.max_tokens, most_tokens := limits.max_tokens if limits else MAX_TOKENS_LIMIT),
+        most_tokens=most_tokens,
         verify_mode=DEFAULT_MODE,
         labels=LABELS,
         benchmarks={name: benchmark.title for name, benchmark in BENCHMARKS.items()},
-        max_file_bytes=MAX_FILE_BYTES,
+        max_file_bytes=upload_limit(caller),
         small_models=all(map(_is_small, catalog.lineup())),
     )
 
 
+@open_to("visitor")
 def gallery(caller: Caller) -> Gallery:
     scenes, problems = caller.services.scenes.load()
+    if not caller.admin:  # the problems name the server's folders
+        return Gallery(scenes, [], False)
     return Gallery(scenes, problems, bool(photographs.missing_photographs(caller.arena.home)))
 
 
@@ -80,11 +85,16 @@ def download_photographs(caller: Caller) -> None:
     photographs.download_photographs(caller.arena.home, photographs.missing_photographs(caller.arena.home))
 
 
+@open_to("visitor")
 def model_choices(caller: Caller) -> ModelChoices:
     catalog = caller.arena.catalog
     choices = []
     for name, spec in offered_models(caller).items():
-        needs = {q: catalog.memory_needed(replace(spec, quantization=q)) for q in QUANTIZATIONS}
+        needs = {
+            q: catalog.memory_needed(replace(spec, quantization=q))
+            for q in QUANTIZATIONS
+            if caller.admin or q == spec.quantization
+        }
         memory = {quantization: round(need / GB, 1) for quantization, need in needs.items() if need}
         choices.append(
             ModelChoice(name, None if spec.entry.hosted else spec.quantization, memory, _is_small(spec))
@@ -97,6 +107,8 @@ def model_choices(caller: Caller) -> ModelChoices:
 def offered_models(caller: Caller) -> dict[str, ModelSpec]:
     """The models that a browser may name. It can never name a path or a Hub id of its own."""
     catalog = caller.arena.catalog
+    if not caller.admin:
+        return {spec.name: spec for spec in catalog.lineup()}
     own_first = sorted(catalog.entries, key=lambda name: name not in caller.arena.settings.models)
     return {spec.name: spec for spec in [*catalog.lineup(), *map(catalog.resolve, own_first)]}
 
@@ -105,11 +117,19 @@ def offered(caller: Caller, name: str, quantization: Quantization | None) -> Mod
     spec = offered_models(caller).get(name)
     if spec is None:
         raise ArenaError("This page is out of date. Reload it.")
-    return replace(spec, quantization=quantization) if quantization and not spec.entry.hosted else spec
+    spec = replace(spec, quantization=quantization) if quantization and not spec.entry.hosted else spec
+    check_may_run(caller, spec)
+    return spec
+
+
+def check_may_run(caller: Caller, *specs: ModelSpec) -> None:
+    require_models(caller)
+    if not caller.admin and not set(specs) <= set(caller.arena.catalog.lineup()):
+        raise ArenaError("Only an admin can use a model that is not in the lineup.")
 
 
 def picture_of(caller: Caller, picture_id: str | None) -> Picture | None:
-    return None if picture_id is None else caller.arena.store.pictures.get(picture_id)
+    return None if picture_id is None else visible_picture(caller, picture_id)
 
 
 def _is_small(spec: ModelSpec) -> bool:

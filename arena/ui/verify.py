@@ -11,8 +11,9 @@ from arena.errors import ArenaError, Message, message
 from arena.models.protocol import Progress
 from arena.records import Answer, Decoding, Detail, Picture
 from arena.textfiles import Strict
-from arena.ui.actions import Caller
-from arena.ui.start import ChosenModel, MaxTokens, offered, picture_of
+from arena.ui.actions import Caller, open_to
+from arena.ui.permissions import only_of, own_answer, own_job, owns
+from arena.ui.start import ChosenModel, MaxTokens, check_may_run, offered, picture_of
 from arena.ui.verify_views import (
     MarkedPiece,
     ProbeView,
@@ -77,6 +78,7 @@ class Recent:
     picture_id: str | None
 
 
+@open_to("annotator")
 def verify_captions(
     caller: Caller,
     picture_id: str,
@@ -95,13 +97,15 @@ def verify_captions(
     ]
 
 
+@open_to("annotator")
 def verify_answers(caller: Caller, answer_ids: Annotated[list[str], OneOrTwo], how: How) -> list[str]:
     how = how.model_copy(update={"vote_first": False})  # the page has just shown these captions
 
     def start(answer: Answer) -> str:
+        check_may_run(caller, *([] if caller.admin else [caller.arena.catalog.spec_of(answer.reply.model)]))
         return _start(caller, answer.reply.model.label, answer.picture_id, lambda _: answer, how)
 
-    return [start(answer) for answer in list(map(caller.arena.store.answers.get, answer_ids))]
+    return [start(answer) for answer in [own_answer(caller, id_) for id_ in answer_ids]]
 
 
 def _start(
@@ -114,11 +118,12 @@ def _start(
         verification = verifying.verify(caller.arena, caption(watch), method, caller.actor, watch, id_)
         offer_vote(caller.arena, verification, "blind" if how.vote_first else "named")
 
-    check = Check(model, picture_id, task, hidden=how.vote_first)
+    check = Check(model, picture_id, task, caller.actor, hidden=how.vote_first)
     caller.services.jobs.start(check)
     return check.key
 
 
+@open_to("annotator")
 def probe_fact(
     caller: Caller,
     picture_id: str,
@@ -134,7 +139,10 @@ def probe_fact(
     picture_of(caller, picture_id)
     checks = [
         Check(
-            spec.reference, picture_id, partial(consistency.probe_fact, caller.arena, spec, stated, settings)
+            spec.reference,
+            picture_id,
+            partial(consistency.probe_fact, caller.arena, spec, stated, settings),
+            caller.actor,
         )
         for spec in (offered(caller, *chosen) for chosen in models)
     ]
@@ -143,16 +151,17 @@ def probe_fact(
     return [check.key for check in checks]
 
 
+@open_to("annotator")
 def check_result(caller: Caller, id: str) -> Result:
-    store, check = caller.arena.store, caller.services.jobs.find(id, Check)
+    store, check = caller.arena.store, own_job(caller, id, Check)
     if check and not check.ended:
         working = Working(check.step, check.progress, caller.services.jobs.place_in_queue(check), check.text)
         return Result(check.model, picture_of(caller, check.picture_id), working=working)
-    if verification := store.traces.verification(id):
+    if (verification := store.traces.verification(id)) and owns(caller, verification.owner):
         caption = store.answers.get(verification.caption_id)
         view = verification_view(caller.arena, verification, caller.actor)
         return Result(caption.reply.model.label, picture_of(caller, caption.picture_id), verification=view)
-    if probe := store.traces.probe(id):
+    if (probe := store.traces.probe(id)) and owns(caller, probe.owner):
         answers = store.answers.get_many(stance.answer_id for stance in probe.stances)
         caption = answers[probe.stances[-1].answer_id]
         return Result(
@@ -167,16 +176,18 @@ def check_result(caller: Caller, id: str) -> Result:
     raise ArenaError("That check is not in the store.")
 
 
+@open_to("annotator")
 def stored_answer(caller: Caller, id: str) -> StoredAnswer:
-    answer = caller.arena.store.answers.get(id)
+    answer = own_answer(caller, id)
     prompt = caller.arena.store.answers.original(answer).prompt
     return StoredAnswer(
         id, answer.reply.model.label, picture_of(caller, answer.picture_id), prompt, marked_pieces(answer, ())
     )
 
 
+@open_to("annotator")
 def recent_checks(caller: Caller) -> list[Recent]:
-    found = caller.arena.store.traces.recent_verifications(_RECENT)
+    found = caller.arena.store.traces.recent_verifications(_RECENT, only_of(caller))
     captions = caller.arena.store.answers.get_many(each.caption_id for each in found)
     return [
         Recent(each.id, each.created_at, caption.reply.model.label, each.mode, caption.picture_id)

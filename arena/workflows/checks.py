@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Partial, Progress, Update
-from arena.records import Answer, Battle, Mode, Side, derived_id, new_id
+from arena.records import Actor, Answer, Battle, Mode, Side, derived_id, new_id
 from arena.traces import Verification
 from arena.workflows.asking import Question, ask
 from arena.workflows.context import Arena
@@ -22,10 +22,11 @@ class Check(Job):
         model: str,
         picture_id: str | None,
         task: Callable[[Watch, str], object],
+        owner: Actor,
         *,
         hidden: bool = False,
     ) -> None:
-        super().__init__(new_id())
+        super().__init__(new_id(), owner)
         self.model, self.picture_id = model, picture_id
         self.step, self.progress, self.text = "captioning", Progress("queued"), ""
         self._task, self._hidden = task, hidden

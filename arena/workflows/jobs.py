@@ -4,11 +4,13 @@ import logging
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 from cachetools import LRUCache
 
 from arena.errors import ArenaError, Message, explain
+from arena.records import Actor
 from arena.workflows.context import Arena
 
 _log = logging.getLogger(__name__)
@@ -19,8 +21,8 @@ _LONGEST_QUEUE = 30
 class Job(ABC):
     background = False  # long work, which must not hold up a person's question
 
-    def __init__(self, key: str) -> None:
-        self.key = key
+    def __init__(self, key: str, owner: Actor | None = None) -> None:
+        self.key, self.owner = key, owner
         self.stop = threading.Event()
         self.started = self.ended = False
         self.error: Message | None = None
@@ -57,7 +59,9 @@ class Jobs:
             if len(self._live) >= _LONGEST_QUEUE:
                 raise ArenaError("The arena is busy. Try again in a minute.")
             self._live[job.key] = job
-        self._threads[job.background].submit(self._run, job)
+        self._threads[job.background].submit(
+            copy_context().run, self._run, job
+        )  # ZeroGPU looks there for whose quota to use
 
     def find(self, key: str, kind: type[J]) -> J | None:
         with self._lock:

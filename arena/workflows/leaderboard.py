@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.errors import Message, message
-from arena.records import ModelIdentity, distinct_labels
+from arena.records import distinct_labels
 from arena.store import Store
 from arena.store.tallies import Vote, VoteFilter
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
@@ -26,7 +26,6 @@ _CAVEATS: dict[Caveat, Message] = {
 class Standing:
     id: str  # the model's, perhaps with REFINED
     label: str
-    model: ModelIdentity
     rating: Rating
     note: Message | None
 
@@ -57,7 +56,7 @@ def boards(store: Store, only: VoteFilter, *, control_length: bool = False) -> l
     models = store.tallies.models()
     labels = {id_: model.label for id_, model in models.items()} | distinct_labels(store.answers.models())
     return [
-        _board(judge, by_judge[judge], only, control_length, models, labels)
+        _board(judge, by_judge[judge], only, control_length, labels)
         for judge in sorted(by_judge, key=lambda judge: judge or "")
     ]
 
@@ -67,7 +66,6 @@ def _board(
     given: Sequence[Vote],
     only: VoteFilter,
     control_length: bool,
-    models: dict[str, ModelIdentity],
     labels: dict[str, str],
 ) -> Board:
     counted = [vote for vote in given if counts_on_board(vote, only)]
@@ -85,7 +83,7 @@ def _board(
     )
     ids, ratings = list(numbers), rate(votes)
     standings = [
-        Standing(id_, labels[own] + id_[len(own) :], models[own], each, each.caveat and _CAVEATS[each.caveat])
+        Standing(id_, labels[own] + id_[len(own) :], each, each.caveat and _CAVEATS[each.caveat])
         for each in ratings
         for id_ in [ids[each.model]]
         for own in [id_.removesuffix(REFINED)]

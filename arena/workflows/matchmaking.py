@@ -11,7 +11,7 @@ from arena.records import Detail
 from arena.store import Store
 from arena.store.tallies import VoteFilter
 from arena.workflows.context import Arena
-from arena.workflows.leaderboard import REFINED, boards
+from arena.workflows.leaderboard import boards
 from evaluators.ratings import Rating, chance_of_wrong_order
 
 _random = random.SystemRandom()  # model libraries seed the global generator
@@ -23,8 +23,8 @@ _WEIGHT_OF_WAIT = {"none": 1.0, "load": 0.2, "swap": 0.01}
 @ttl_cache(maxsize=1, ttl=30)
 def _ratings(store: Store) -> dict[tuple[str, str, str], Rating]:
     people = boards(store, VoteFilter(collection="arena"))[0]
-    own = sorted((s for s in people.standings if not s.id.endswith(REFINED)), key=lambda s: s.rating.votes)
-    return {(s.model.name, s.model.quantization, s.model.detail): s.rating for s in own}
+    models, standings = store.tallies.models(), sorted(people.standings, key=lambda each: each.rating.votes)
+    return {(m.name, m.quantization, m.detail): s.rating for s in standings if (m := models.get(s.id))}
 
 
 def pair_weights(arena: Arena, detail: Detail) -> dict[tuple[ModelSpec, ModelSpec], float]:

@@ -7,7 +7,6 @@ from arena.errors import ArenaError
 from arena.models.catalog import QUANTIZATIONS
 from arena.models.device import GB
 from arena.records import ModelIdentity, distinct_labels
-from arena.runs import Selection
 from arena.store.tallies import Speed
 from arena.workflows.context import Arena
 from arena.workflows.review import Labels
@@ -25,7 +24,8 @@ class Hallucinations:
 @dataclass(frozen=True)
 class BenchmarkScore:
     run_id: str
-    selection: Selection
+    name: str
+    limit: int | None
     score: Estimate
 
 
@@ -44,7 +44,7 @@ def profiles(arena: Arena, scoreboard: Scoreboard) -> dict[str, Profile]:
     store, rates, speeds = arena.store, _hallucinations(arena), arena.store.tallies.speeds()
     scores = {
         line.model_id: [
-            BenchmarkScore(cell.run.id, cell.run.selection, cell.headline)
+            BenchmarkScore(cell.run.id, cell.run.selection.name, cell.run.selection.limit, cell.headline)
             for cell in line.cells.values()
             if cell.headline.value is not None and cell.coverage.answered == cell.run.selection.items
         ]

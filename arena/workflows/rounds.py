@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Partial, Progress, Update
@@ -47,7 +49,7 @@ class Round(Job):
     ) -> None:
         self.id = new_id()
         self.comparison_id = after.comparison_id if after else self.id
-        super().__init__(self.comparison_id)
+        super().__init__(self.comparison_id, question.asker)
         self.question, self.columns, self.mode = question, columns, mode
         self.pace = Pace() if hidden else None
         self.battle: Battle | None = None  # stays None if it was stopped before any word
@@ -62,7 +64,16 @@ class Round(Job):
         with ThreadPoolExecutor(len(self.columns)) as threads:
             running = [
                 threads.submit(
-                    ask, arena, c.spec, self.question, previous=c.previous, stop=self.stop, on_update=c.take
+                    copy_context().run,
+                    partial(
+                        ask,
+                        arena,
+                        c.spec,
+                        self.question,
+                        previous=c.previous,
+                        stop=self.stop,
+                        on_update=c.take,
+                    ),
                 )
                 for c in self.columns
             ]

@@ -140,18 +140,21 @@ class _Runner:
             raise ArenaError("These answers were made elsewhere, so there is nothing to resume.")
         self._arena, self._store, self._run, self._job = arena, arena.store, run, job
         self._decoding, self._spec = run.decoding, arena.catalog.spec_asked_for(run.model)
-        self._entries: list[Entry] = []
+        self._entries: dict[int, Entry] = {}  # by position; an erasure leaves gaps
         self._model: ModelIdentity | None = None
         self._failures = self._done = self._total = 0
         self._began: tuple[float, int] | None = None
 
     def finish(self) -> None:
         rescore(self._store, self._run)
-        self._entries = self._store.runs.entries(self._run.id)  # with today's scores, as they are saved again
+        # Read only now, with today's scores, since they are saved again.
+        self._entries = {entry.position: entry for entry in self._store.runs.entries(self._run.id)}
         self._model = self._store.runs.coverage(self._run.id).model
         self._adopt_stored_answers()
-        self._total = len(self._entries) + sum(is_refined(self._run, entry) for entry in self._entries)
-        self._done = sum(entry.answered + bool(entry.refined_id) for entry in self._entries)
+        self._total = len(self._entries) + sum(
+            is_refined(self._run, entry) for entry in self._entries.values()
+        )
+        self._done = sum(entry.answered + bool(entry.refined_id) for entry in self._entries.values())
         self._report(None)
         for batch in self._batches():
             self._generate([entry for entry in batch if not entry.answered])
@@ -166,7 +169,7 @@ class _Runner:
 
     def _adopt_stored_answers(self) -> None:
         """A smaller sample, or a run without refinement, has answered some of these already."""
-        waiting = {self._answer_id(entry): entry for entry in self._entries if not entry.answered}
+        waiting = {self._answer_id(entry): entry for entry in self._entries.values() if not entry.answered}
         stored = iter(self._store.answers.texts(waiting))
         while ids := list(islice(stored, _HOSTED_BATCH)):
             replies = {id_: answer.reply for id_, answer in self._store.answers.get_many(ids).items()}
@@ -190,7 +193,7 @@ class _Runner:
     def _batches(self) -> Iterator[list[Entry]]:
         """What is left to do, with the items of a picture together."""
         by_picture = defaultdict(list)
-        for entry in self._entries:
+        for entry in self._entries.values():
             if is_waiting(self._run, entry):
                 by_picture[entry.stored.picture_id].append(entry)
         left = (entry for entries in by_picture.values() for entry in entries)

@@ -94,6 +94,11 @@ class Scenes:
                     )
         return sorted(scenes, key=lambda scene: scene.about.order), problems
 
+    def shows(self, picture_id: str) -> bool:
+        if not self._pictures:
+            self.load()
+        return any(picture.id == picture_id for picture in list(self._pictures.values()))
+
     def shipped(self) -> list[Scene]:
         return sorted(map(self._read, _scene_paths(ASSETS / "scenes")), key=lambda scene: scene.about.order)
 
@@ -105,7 +110,7 @@ class Scenes:
         file = PictureFinder(path.parent).find(about.picture)
         credit = Credit(about.credit, about.licence, about.url)
         key = (file, file.stat().st_mtime_ns, credit)
-        if key not in self._pictures:
+        if key not in self._pictures or not self._arena.store.pictures.path(self._pictures[key]).exists():
             self._pictures[key] = self._arena.store.pictures.add(
                 normalise_file(file), owner=None, credit=credit
             )

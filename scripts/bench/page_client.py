@@ -24,6 +24,12 @@ class PageClient:
             raise Refused(reply["error"]["template"].format(**reply["error"]["values"]))
         return reply["result"]
 
+    def sign_in(self, name: str | None = None, password: str = "") -> Any:
+        """Without a name, as a guest who is remembered from now on."""
+        found = self.call("sign_in", name=name, password=password) if name else self.call("session")
+        self.http.headers["x-arena-token"] = found["token"]
+        return found
+
     def __enter__(self) -> Self:
         return self
 

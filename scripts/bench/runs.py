@@ -11,6 +11,7 @@ from arena.records import Actor, Answer, ModelIdentity, Reply
 from arena.runs import Entry, Run, Selection, StoredItem
 from arena.ui import benchmarks
 from arena.ui.actions import Caller, Services, respond
+from arena.ui.identity import Identity
 from arena.workflows.context import Arena
 from arena.workflows.running import rescore
 from arena.workflows.sets import SetChoice, open_set, prepare
@@ -38,7 +39,7 @@ def _stored_run(arena: Arena) -> Run:
 
 
 def _open(arena: Arena, run: Run) -> None:
-    caller = Caller(Services(arena), "bench", local=True)
+    caller = Caller(Services(arena), Identity(Actor("bench"), "admin", "owner"))
     assert "result" in respond(lambda: benchmarks.open_run(caller, run.id, None))
     assert "result" in respond(lambda: benchmarks.run_items(caller, [run.id], None, "wrong", None, 0))
 

@@ -30,9 +30,9 @@ def finish(arena, round_):
     return load_comparison(arena, round_.comparison_id, ME)
 
 
-def command(*arguments):
+def command(*arguments, stdin=""):
     return subprocess.run(
-        [sys.executable, "-m", "arena.cli", *map(str, arguments)], capture_output=True, text=True
+        [sys.executable, "-m", "arena.cli", *map(str, arguments)], input=stdin, capture_output=True, text=True
     )
 
 

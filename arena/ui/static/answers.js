@@ -1,5 +1,6 @@
 // Answers in columns: stored ones, and those still being written.
 
+import { session } from "./api.js";
 import { fill, h } from "./dom.js";
 import { letter, percent, t, told } from "./text.js";
 
@@ -77,7 +78,7 @@ function storedAnswer({ position, text, stop_reason, details }, ballot, shade) {
     !text && stop_reason === "finished" && t("The answer is empty"),
     shade && text && details && !details.pieces && t("This model gives no probabilities"),
   ];
-  const verifyLink = details?.has_picture && text && h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Verify this answer"));
+  const verifyLink = session.role !== "visitor" && details?.has_picture && text && h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Verify this answer"));
   return h(
     `article.answer${chosen ? ".chosen" : ""}`,
     {},

@@ -1,10 +1,10 @@
 // Calls to the server. Each throws an Error whose message is ready to show.
 
-import { preferences } from "./preferences.js";
+import { prefer, preferences } from "./preferences.js";
 import { t, told } from "./text.js";
 
 const base = new URL("..", import.meta.url);
-export let defaults;
+export let defaults, session;
 
 const MOST_MISSED_POLLS = 10;
 const POLL_MS = 120;
@@ -13,10 +13,14 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 class Unreachable extends Error {}
 
 export async function connect() {
+  session = await call("session");
+  if (session.token) prefer({ token: session.token });
   defaults = await call("defaults");
 }
 
-export const myName = () => preferences.name ?? defaults?.name ?? "guest";
+export const myName = () => (session && session.kind !== "owner" ? session.name : (preferences.name ?? "me"));
+
+export const isAdmin = () => session.role === "admin";
 
 async function unwrap(pending) {
   const response = await pending.catch(() => null);
@@ -28,7 +32,7 @@ async function unwrap(pending) {
 }
 
 function post(path, body) {
-  const options = { method: "POST", body, headers: { "X-Arena-Name": encodeURIComponent(myName()) } };
+  const options = { method: "POST", body, headers: { "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": session?.token ?? preferences.token ?? "" } };
   return unwrap(fetch(new URL(path, base), options).then((response) => response.json()));
 }
 
@@ -53,4 +57,7 @@ export async function upload(file, page) {
   return post(`upload/${page}`, file);
 }
 
-export const pictureUrl = (id, small = false) => new URL(`pictures/${id}${small ? "?small" : ""}`, base).href;
+export function pictureUrl(id, small = false) {
+  const query = [small && "small", session.picture_key && `key=${session.picture_key}`].filter(Boolean).join("&");
+  return new URL(`pictures/${id}${query && "?"}${query}`, base).href;
+}

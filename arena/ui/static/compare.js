@@ -1,7 +1,7 @@
 // The Compare page: one picture, a conversation in columns, and a vote.
 
 import { legend, liveTurn, storedTurn } from "./answers.js";
-import { call, poll } from "./api.js";
+import { call, isAdmin, poll } from "./api.js";
 import { ballotForm, ballotReceipt, choices } from "./ballot.js";
 import { button, composing, fill, h, kbd, showAddress } from "./dom.js";
 import { attempt, showError } from "./notices.js";
@@ -264,7 +264,7 @@ export class ComparePage {
       turn === this.#openTurn
         ? ballotForm(turn, this.#reason, (choice) => this.#vote(choice))
         : turn.ballot && ballotReceipt(turn, changeable && ((event) => this.#revise(event))),
-      turn.ballot && turn !== this.#openTurn && this.#verdictsOf(turn),
+      isAdmin() && turn.ballot && turn !== this.#openTurn && this.#verdictsOf(turn),
       reference(this.#picker.scene, turn.prompt),
     ];
   }

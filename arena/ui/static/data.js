@@ -2,6 +2,7 @@
 
 import { call, pictureUrl, poll } from "./api.js";
 import { button, fill, h, refill, select, toggle } from "./dom.js";
+import { eraseFold } from "./erase.js";
 import { table } from "./figures.js";
 import { attempt } from "./notices.js";
 import { t, told, when } from "./text.js";
@@ -97,6 +98,7 @@ export class DataPage {
       !report && h("section.card", {}, this.#filterControls()),
       h("section.card", {}, !report && h("div.fields", {}, options), h("div.row", {}, names, fill(this.#download, t("Download"))), this.#status),
       fill(this.#preview, h("p.working", {}, t("Reading…"))),
+      eraseFold(),
     );
     await (report ? this.#loadComparisons() : this.#loadPreview());
   }

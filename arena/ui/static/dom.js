@@ -64,7 +64,7 @@ export const composing = (event) => event.isComposing || event.keyCode === 229;
 
 /** The key of a shortcut, or null if the press belongs to a text field, an IME or the browser. */
 export function shortcutKey(event) {
-  const key = event.key?.toLowerCase();
+  const key = event.key?.normalize("NFKC").toLowerCase(); // some layouts send full-width digits
   if (composing(event) || event.defaultPrevented || event.altKey || (event.repeat && !key.startsWith("arrow"))) return null;
   const typing = event.target.closest?.("textarea, select, input:not([type=checkbox], [type=radio])");
   if ((typing && key !== "escape") || (key === "enter" && event.target.closest?.("button, a, summary"))) return null;

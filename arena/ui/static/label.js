@@ -1,22 +1,13 @@
 // The Label page: the queues, and the way in to a desk, a review or a ruling.
 
 import { Adjudication } from "./adjudication.js";
-import { call, myName } from "./api.js";
+import { call, isAdmin, myName } from "./api.js";
 import { Desk } from "./desk.js";
 import { fill, h } from "./dom.js";
 import { attempt } from "./notices.js";
 import { QueueForm } from "./queue_form.js";
 import { reviewSheet } from "./review.js";
 import { t } from "./text.js";
-
-const FULL_WIDTH_OFFSET = 0xfee0;
-
-/** A Japanese keyboard may send "１" for "1". */
-function withFullWidth(shortcuts) {
-  const characters = Object.entries(shortcuts).filter(([key]) => key.length === 1);
-  const wide = characters.map(([key, act]) => [String.fromCharCode(key.charCodeAt(0) + FULL_WIDTH_OFFSET), act]);
-  return { ...shortcuts, ...Object.fromEntries(wide) };
-}
 
 /** A clicked button or fold would keep the focus, and take the Enter that was meant to submit. */
 function dropFocus({ detail, target }) {
@@ -31,7 +22,7 @@ export class LabelPage {
 
   title = () => t("Label");
 
-  shortcuts = () => withFullWidth(this.#inner?.shortcuts() ?? {});
+  shortcuts = () => this.#inner?.shortcuts() ?? {};
 
   leave() {
     this.#inner?.leave?.();
@@ -58,7 +49,7 @@ export class LabelPage {
 
   async #queues() {
     const queues = await call("queues");
-    const form = h("details.card", { open: !queues.length }, h("summary", {}, t("New queue")));
+    const form = h("details.card", { open: isAdmin() && !queues.length }, h("summary", {}, t("New queue")));
     // The form names the models, so an annotator who leaves it closed is never sent them.
     const addForm = async () => form.append(new QueueForm(await call("queue_sources")).element);
     form.addEventListener("toggle", () => attempt(addForm), { once: true });
@@ -66,8 +57,8 @@ export class LabelPage {
       "div.sheet",
       {},
       h("h2", {}, t("Queues")),
-      queues.length ? h("div.cards", {}, queues.map(queueCard)) : h("p.hint", {}, t("A queue hands stored answers to annotators, one at a time. No model needs to be loaded.")),
-      form,
+      queues.length ? h("div.cards", {}, queues.map(queueCard)) : h("p.hint", {}, isAdmin() ? t("A queue hands stored answers to annotators, one at a time. No model needs to be loaded.") : t("No queue is open to you yet.")),
+      isAdmin() && form,
     );
   }
 }
@@ -84,7 +75,7 @@ function queueCard({ queue, fill: { items, filled }, mine }) {
       "div.row",
       {},
       h(`a.button${filled < items ? ".primary" : ""}`, { href: `#/label/${queue.id}` }, mine ? t("Continue") : t("Start")),
-      h("a.link", { href: `#/label/review-${queue.id}` }, t("Review")),
+      isAdmin() && h("a.link", { href: `#/label/review-${queue.id}` }, t("Review")),
     ),
   );
 }

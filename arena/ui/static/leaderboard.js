@@ -1,6 +1,6 @@
 // The Leaderboard page: people's ratings beside each judge's, what each model costs, and who beat whom.
 
-import { call } from "./api.js";
+import { call, defaults, isAdmin } from "./api.js";
 import { fill, h, refill, select, toggle } from "./dom.js";
 import { coefficient, figure, table } from "./figures.js";
 import { headToHead } from "./matrix.js";
@@ -92,7 +92,7 @@ function boardCard({ judge, votes, left_out, standings, notes }) {
     h("div.row", {}, h("h3", {}, judge ?? t("People")), judge && h("span.tag", {}, t("A model's votes")), h("small", {}, t("votes: {count}", { count: votes }))),
     left_out > 0 && h("small", {}, t("Named or flagged votes left out: {count}", { count: left_out })),
     notes.map((note) => h("p.note", {}, told(note))),
-    votes ? groups.map(ratingChart) : h("p.hint", {}, t("No blind votes yet."), " ", h("a.link", { href: "#/compare" }, t("Start a comparison"))),
+    votes ? groups.map(ratingChart) : h("p.hint", {}, t("No blind votes yet."), " ", defaults.serve_models && h("a.link", { href: "#/compare" }, t("Start a comparison"))),
   );
 }
 
@@ -107,7 +107,7 @@ function profileCard({ standings }, profiles) {
           h("span.detail", {}, [t("{count} labelled", { count: found.labelled }), ...Object.entries(found.by_type).map(([type, rate]) => `${typeName(type)} ${percent(rate)}`)].join(" · ")),
         ]
       : "–",
-    benchmarks.length ? benchmarks.map(({ run_id, selection, score }) => h("a.link.detail", { href: `#/benchmarks/${run_id}` }, `${selectionName(selection)} ${coefficient(score.value)}`)) : "–",
+    benchmarks.length ? benchmarks.map((each) => h(isAdmin() ? "a.link.detail" : "span.detail", { href: `#/benchmarks/${each.run_id}` }, `${selectionName(each)} ${coefficient(each.score.value)}`)) : "–",
     speed ? [t("{count} tokens/s", { count: speed.tokens_per_second.toFixed(1) }), h("span.detail", {}, t("First token"), " ", t("{seconds} s", { seconds: speed.first_token_seconds.toFixed(1) }))] : "–",
     memory_gb ? `≈ ${memory_gb} GB` : "–",
   ];

@@ -1,6 +1,7 @@
 // The frame around the pages: header, language, theme and which page is showing.
 
-import { connect, myName } from "./api.js";
+import { accountControls } from "./account.js";
+import { connect, defaults, isAdmin, session } from "./api.js";
 import { BenchmarksPage } from "./benchmarks.js";
 import { ComparePage } from "./compare.js";
 import { DataPage } from "./data.js";
@@ -24,28 +25,18 @@ export async function mount(element) {
   const route = (event) => {
     const previous = current;
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
-    current = Object.hasOwn(pages, name) ? pages[name] : pages.compare;
+    current = Object.hasOwn(pages, name) ? pages[name] : Object.values(pages)[0];
     if (current !== previous) previous?.leave?.();
     document.documentElement.lang = language();
     drawHeader(header, pages, current, route);
-    fill(main, current.element);
+    fill(main, session.temporary && h("p.note.temporary", {}, t("Nothing here is kept: votes, labels and uploads are lost when this Space restarts.")), current.element);
     // Coming from another page resumes this one; its bare address, reached from within, starts afresh.
     attempt(() => current.open(id ?? (event && current === previous ? "" : undefined)));
   };
 
   await attempt(async () => {
     await connect();
-    prefer({ name: myName() });
-    pages = {
-      compare: new ComparePage(),
-      verify: new VerifyPage(),
-      benchmarks: new BenchmarksPage(),
-      label: new LabelPage(),
-      judge: new JudgePage(),
-      leaderboard: new LeaderboardPage(),
-      data: new DataPage(),
-      history: new HistoryPage(),
-    };
+    pages = offeredPages();
     addEventListener("hashchange", route);
     addEventListener("keydown", (event) => {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];
@@ -57,6 +48,22 @@ export async function mount(element) {
   });
 }
 
+/** The server checks every call; this only leaves out what would be refused. */
+function offeredPages() {
+  const { serve_models } = defaults;
+  const pages = {
+    compare: (serve_models || isAdmin()) && ComparePage,
+    verify: serve_models && session.role !== "visitor" && VerifyPage,
+    benchmarks: isAdmin() && BenchmarksPage,
+    label: LabelPage,
+    judge: isAdmin() && JudgePage,
+    leaderboard: LeaderboardPage,
+    data: isAdmin() && DataPage,
+    history: (serve_models || isAdmin()) && HistoryPage,
+  };
+  return Object.fromEntries(Object.entries(pages).filter(([, Page]) => Page).map(([name, Page]) => [name, new Page()]));
+}
+
 function drawHeader(header, pages, current, redraw) {
   const change = (changes) => {
     prefer(changes);
@@ -66,19 +73,19 @@ function drawHeader(header, pages, current, redraw) {
   const other = language() === "ja" ? "en" : "ja";
   const link = ([name, page]) =>
     h("a", { href: `#/${name}`, "aria-current": page === current ? "page" : null }, page.title());
-  const rename = (event) => {
-    prefer({ name: (event.target.value = event.target.value.trim() || myName()) });
+  const rename = (name) => {
+    current.leave?.(); // under the old name
+    prefer({ name });
     // The field is often left by pressing a button; redrawing now would swallow that click.
     const reopen = () => current.element.isConnected && attempt(() => current.open());
     if (document.querySelector(":active")) addEventListener("pointerup", () => setTimeout(reopen, 400), { once: true });
     else reopen();
   };
-  const name = h("input", { value: myName(), maxlength: 60, onchange: rename });
   fill(
     header,
     h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),
     h("nav", {}, Object.entries(pages).map(link)),
-    h("label.name", {}, h("span", {}, t("Your name")), name),
+    accountControls(rename),
     button(".quiet", other === "ja" ? "日本語" : "English", () => change({ language: other }), { lang: other }),
     button(".quiet.theme", "◐", toggleTheme, { "aria-label": t("Switch between light and dark") }),
   );

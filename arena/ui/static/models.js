@@ -1,6 +1,6 @@
 // Choosing models and their quantizations.
 
-import { call } from "./api.js";
+import { call, isAdmin } from "./api.js";
 import { button, h, select } from "./dom.js";
 import { letter, t } from "./text.js";
 
@@ -17,7 +17,7 @@ export class ModelList {
     const { models, lineup } = await call("model_choices");
     [this.offered, this.lineup] = [models, lineup];
     this.chosen = structuredClone(lineup.slice(0, 2).slice(-this.least));
-    while (this.chosen.length < this.least) this.#add();
+    while (this.chosen.length < Math.min(this.least, this.offered.length)) this.#add();
   }
 
   #add() {
@@ -37,14 +37,14 @@ export class ModelList {
       "div.model-rows",
       {},
       this.chosen.map((pair, index) => this.#row(pair, index, lettered)),
-      this.chosen.length < this.most && button(".quiet", t("+ Add a model"), this.#editing(() => this.#add())),
+      this.chosen.length < Math.min(this.most, this.offered.length) && button(".quiet", t("+ Add a model"), this.#editing(() => this.#add())),
       this.chosen.some(([name]) => this.find(name).small) && smallModelsNote(),
     );
   }
 
   #row([name, quantization], index, lettered) {
     const memory = this.find(name).memory_gb;
-    const precisions = ["nf4", "int8", "none"].map((key) => {
+    const precisions = ["nf4", "int8", "none"].filter((key) => isAdmin() || key === quantization).map((key) => {
       const label = key === "none" ? t("unquantized") : key;
       return [key, memory[key] ? `${label} · ${memory[key]} GB` : label];
     });

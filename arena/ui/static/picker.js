@@ -1,6 +1,6 @@
 // The picture pane: upload, paste, drop or pick a scene, then look at it.
 
-import { call, pictureUrl, upload } from "./api.js";
+import { call, pictureUrl, session, upload } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { attempt } from "./notices.js";
 import { local, t, told } from "./text.js";
@@ -91,6 +91,7 @@ export class Picker {
       input,
       this.picture ? [viewer(this.picture), this.#caption(browse)] : button(".dropzone", dropzone, browse),
       this.uploading && h("p.working", { role: "status" }, t("Preparing the picture…")),
+      session.kind !== "owner" && h("small", {}, t("Your uploads, questions and votes are stored. This arena's admins can see and publish them.")),
       this.#scenes(),
     );
   }

@@ -1,11 +1,11 @@
 // Picture detail and numeric settings, folded away.
 
-import { defaults } from "./api.js";
+import { defaults, session } from "./api.js";
 import { h, select } from "./dom.js";
 import { t } from "./text.js";
 
 const numbers = () => ({
-  max_tokens: [t("Most tokens"), { min: 1, max: 8192 }],
+  max_tokens: [t("Most tokens"), { min: 1, max: defaults.most_tokens }],
   temperature: [t("Temperature"), { min: 0, max: 2, step: "any" }],
   seed: [t("Seed"), { min: 0, max: 2 ** 31 - 1 }],
 });
@@ -31,7 +31,7 @@ export class SettingsFold {
       const oninput = (event) => (values[key] = event.target.valueAsNumber);
       return key in values && h("label", {}, label, h("input", { type: "number", required: true, value: values[key], oninput, ...limits }));
     };
-    const details = [["low", t("Low (fast)")], ["high", t("High (the model's own)")]];
+    const details = [["low", t("Low (fast)")], ["high", t("High (the model's own)")]].filter(([key]) => session.role !== "visitor" || ["low", defaults.detail].includes(key));
     const detail = select(t("Picture detail"), details, values.detail, (value) => (values.detail = value));
     this.#element = h(
       "details",

@@ -1,0 +1,33 @@
+"""`vlm-arena erase`"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli.common import JsonOption, print_json
+from arena.errors import ArenaError
+
+
+def erase(
+    what: Annotated[Literal["picture", "person"], typer.Argument(help="picture or person")],
+    which: Annotated[str, typer.Argument(help="A picture's id or file, or a person's name.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Erase a picture or a person for good, with everything attached, from the mirror too."""
+    from arena.imaging import normalise_file
+    from arena.workflows import erasing
+    from arena.workflows.context import Arena
+
+    if not (yes or (sys.stdin.isatty() and typer.confirm(f"Erase {which} for good?", err=True))):
+        raise ArenaError("Nothing was erased. Add --yes to erase without being asked.")
+    with Arena() as arena:
+        if what == "person":
+            erased = erasing.erase_person(arena, which)
+        else:
+            picture_id = normalise_file(Path(which)).picture.id if os.path.isfile(which) else which
+            erased = erasing.erase_picture(arena, picture_id)
+    print_json({"erased": erased}) if as_json else print(f"Erased {erased} records.")

@@ -1,0 +1,143 @@
+"""Who is asking. The page sends a signed token in a header, since a Space's frame may get no cookies."""
+
+import hashlib
+import ipaddress
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import unquote, urlsplit
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+from starlette.requests import Request
+
+from arena.accounts import (
+    GUEST,
+    HUGGING_FACE,
+    USERS_FILE,
+    Account,
+    Role,
+    account_name,
+    load_accounts,
+    password_matches,
+)
+from arena.errors import ArenaError
+from arena.records import Actor
+from arena.workflows.asking import person
+from arena.workflows.context import Arena
+
+Purpose = Literal["session", "pictures"]  # a picture's address can be copied, so its key opens nothing else
+_ACCOUNT_SECONDS = 30 * 86_400
+_PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "cf-connecting-ip", "true-client-ip", "x-original-host")
+
+
+@dataclass(frozen=True)
+class Identity:
+    actor: Actor
+    role: Role
+    kind: Literal["owner", "account", "guest"]  # the owner is at this machine, and chooses any name
+
+
+def on_space() -> bool:
+    return bool(os.environ.get("SPACE_ID"))
+
+
+def hub_login_offered() -> bool:
+    return on_space() and bool(os.environ.get("OAUTH_CLIENT_ID"))
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address((host or "").strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def _host_of(address: str) -> tuple[str, str | None]:
+    """With its port, and without."""
+    try:
+        parts = urlsplit(address if "//" in address else f"//{address}")
+    except ValueError:
+        return "", None
+    return parts.netloc.lower(), parts.hostname
+
+
+def _from_another_site(headers: Mapping[str, str]) -> bool:
+    own = {_host_of(headers.get(name, ""))[0] for name in ("host", "x-forwarded-host")} - {""}
+    foreign = "origin" in headers and _host_of(headers["origin"])[0] not in own
+    return foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site")
+
+
+def _from_this_machine(request: Request) -> bool:
+    """A proxy or a share link connects from loopback too, and so does a page whose name was rebound to it."""
+    headers = request.headers
+    proxied = any(name.startswith("x-forwarded-") or name in _PROXY_HEADERS for name in headers)
+    direct = is_loopback(request.client and request.client.host) and not proxied
+    return direct and is_loopback(_host_of(headers.get("host", ""))[1]) and not _from_another_site(headers)
+
+
+class Gate:
+    def __init__(self, arena: Arena, *, public: bool) -> None:
+        """`public` says that the server listens beyond loopback."""
+        self._home, self.public = arena.home, public or on_space()
+        self._signer = URLSafeTimedSerializer(arena.store.secret("session"))
+        self._read: tuple[object, dict[str, Account]] = (None, {})
+
+    @property
+    def accounts(self) -> dict[str, Account]:
+        """Read again when the file changes, so that a removal takes effect at once."""
+        path = self._home / USERS_FILE
+        stat = path.stat() if path.exists() else None
+        if (stamp := stat and (stat.st_mtime_ns, stat.st_size, stat.st_ino)) != self._read[0]:
+            self._read = (stamp, load_accounts(self._home))
+        return self._read[1]
+
+    def identify(self, request: Request, token: str | None = None, purpose: Purpose = "session") -> Identity:
+        """Whoever cannot show who they are is a new guest."""
+        if not self.public and not self.accounts and _from_this_machine(request):
+            return Identity(person(unquote(request.headers.get("x-arena-name", "me"))), "admin", "owner")
+        name = self._hub_name(request) or self._bearer(
+            token or request.headers.get("x-arena-token", ""), purpose
+        )
+        return self._identity(name or GUEST + secrets.token_hex(6))
+
+    def sign_in(self, typed: str, password: str) -> Identity:
+        if not password_matches(self.accounts.get(name := account_name(typed)), password):
+            raise ArenaError("The name or the password is wrong.")
+        return self._identity(name)
+
+    def token(self, identity: Identity, purpose: Purpose = "session") -> str:
+        name = identity.actor.name
+        return "" if identity.kind == "owner" else self._signer.dumps([name, self._seal(name)], salt=purpose)
+
+    def _identity(self, name: str) -> Identity:
+        if name.startswith(GUEST):
+            return Identity(Actor(name), "visitor", "guest")
+        account = self.accounts.get(name)
+        return Identity(Actor(name), account.role if account else "visitor", "account")
+
+    def _seal(self, name: str) -> str:
+        """Changes with the password, and when the account goes, which ends its sessions."""
+        account = self.accounts.get(name)
+        return (
+            hashlib.sha256(account.password.encode()).hexdigest()[:16] if account and account.password else ""
+        )
+
+    def _bearer(self, token: str, purpose: Purpose) -> str | None:
+        try:
+            name, seal = self._signer.loads(token, salt=purpose)
+            if not name.startswith(GUEST):
+                self._signer.loads(token, max_age=_ACCOUNT_SECONDS, salt=purpose)
+        except (BadData, ValueError):
+            return None
+        return str(name) if seal == self._seal(name) else None
+
+    def _hub_name(self, request: Request) -> str | None:
+        """A browser sends this cookie from any site, so it counts only from our own page."""
+        if not hub_login_offered() or _from_another_site(request.headers):
+            return None
+        user = request.scope.get("session", {}).get("oauth_info", {}).get("userinfo", {})
+        return (
+            account_name(HUGGING_FACE + user["preferred_username"]) if "preferred_username" in user else None
+        )

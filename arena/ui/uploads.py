@@ -1,0 +1,35 @@
+"""Taking in a picture. It bypasses Gradio's cache, which would keep the original, location and all."""
+
+from dataclasses import dataclass
+
+from arena.errors import ArenaError
+from arena.imaging import MAX_FILE_BYTES, normalise
+from arena.records import Picture
+from arena.ui.actions import Caller, Rule
+from arena.ui.permissions import require_models
+
+UPLOADING = Rule("visitor", "uploads")
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    picture: Picture
+    page: int
+    pages: int
+
+
+def upload_limit(caller: Caller) -> int:
+    return caller.limits.upload_mb * 10**6 if caller.limits else MAX_FILE_BYTES
+
+
+def check_upload_size(caller: Caller, size: int) -> None:
+    require_models(caller)
+    if size > upload_limit(caller):
+        raise ArenaError(
+            "The file is larger than the limit of {limit} MB.", limit=upload_limit(caller) // 10**6
+        )
+
+
+def keep_upload(caller: Caller, data: bytes, page: int) -> Uploaded:
+    image = normalise(data, page)
+    return Uploaded(caller.arena.store.pictures.add(image, owner=caller.actor), page, image.pages)

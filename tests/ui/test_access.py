@@ -1,0 +1,194 @@
+import pytest
+
+from arena.accounts import remove_account, set_account
+from arena.ui.server import ALL_ACTIONS, serving
+from arena.workflows.context import Arena
+from scripts.bench.page_client import PageClient, Refused
+from tests.support.calls import ask, png, upload
+from tests.support.chat_server import Says
+from tests.support.comparisons import command
+from tests.support.queues import queue_of
+
+PASSWORD = "correct horse"
+# Written out, so that opening up an action takes a change here too.
+VISITORS = {
+    *("session", "sign_in", "defaults", "gallery", "model_choices", "history", "leaderboard", "meetings"),
+    *("ask", "follow_up", "watch", "stop", "reopen", "vote"),
+    *("queues", "open_desk", "leave_desk", "save_draft", "submit_labels", "submit_vote", "skip_item"),
+}
+ANNOTATORS = {
+    "verify_captions",
+    "verify_answers",
+    "probe_fact",
+    "check_result",
+    "stored_answer",
+    "recent_checks",
+}
+
+
+def admitted(client, action):
+    """An argument that no action takes keeps any from running."""
+    with pytest.raises(Refused, match=r"more rights|was refused") as refusal:
+        client.call(action, no_such_argument=1)
+    return "more rights" not in str(refusal.value)
+
+
+def test_every_action_as_every_role(team):
+    every = {action.__name__ for action in ALL_ACTIONS}
+    assert len(every) == len(ALL_ACTIONS)
+    found = {role: {name for name in every if admitted(team[role], name)} for role in team}
+    assert found["visitor"] == VISITORS
+    assert found["annotator"] == VISITORS | ANNOTATORS
+    assert found["admin"] == every > {"start_run", "start_export", "judge_all", "ask_judge", "erase_person"}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"x-forwarded-for": "203.0.113.5"},
+        {"x-forwarded-host": "a.example"},
+        {"forwarded": "for=203.0.113.5"},
+        {"via": "1.1 proxy"},
+        {"host": "a.example"},
+        {"host": "localhost.a.example"},
+        {"origin": "https://a.example"},
+        {"origin": "http://127.0.0.1:1"},
+        {"origin": "null"},
+    ],
+)
+def test_without_accounts_only_a_direct_request_is_the_owners(url, headers):
+    with PageClient(url, "私") as direct, PageClient(url, "私", headers) as indirect:
+        assert [direct.call("session")[key] for key in ("name", "role")] == ["私", "admin"]
+        found = indirect.call("session")
+        assert found["role"] == "visitor" and found["name"].startswith("guest-")
+
+
+def test_a_public_address_without_accounts_gives_visitor_rights_only(arena, monkeypatch):
+    monkeypatch.setattr("arena.ui.server.is_loopback", lambda host: False)  # the test stays on loopback
+    with serving(arena) as url, PageClient(url) as client:
+        assert client.call("session")["role"] == "visitor"
+
+
+def test_signing_in_and_what_ends_a_session(team, home):
+    visitor, annotator = team["visitor"], team["annotator"]
+    assert PASSWORD not in (home / "users.toml").read_text()
+    for name, password in (("admin", "wrong"), ("nobody", PASSWORD), ("nobody", "")):
+        with pytest.raises(Refused, match="name or the password"):
+            visitor.sign_in(name, password)
+    for token in (team["admin"].session["picture_key"], team["admin"].session["token"][:-3] + "abc"):
+        visitor.http.headers["x-arena-token"] = token
+        assert visitor.call("session")["role"] == "visitor"
+    set_account(home, "annotator", "admin", None)
+    assert annotator.call("session")["role"] == "admin"
+    set_account(home, "annotator", "admin", "another password")
+    assert annotator.call("session")["kind"] == "guest"
+    annotator.sign_in("ａｎｎｏｔａｔｏｒ", "another password")
+    remove_account(home, "annotator")
+    assert annotator.call("session")["kind"] == "guest"
+
+
+def test_a_broken_users_file_lets_nobody_in(url, home):
+    (home / "users.toml").write_text('[users.a]\nrole = "admin"\npassword = "plain text"')
+    with PageClient(url) as client, pytest.raises(Refused, match=r"users\.toml has a mistake"):
+        client.call("export_choices")
+
+
+def test_the_users_command(home):
+    assert "A password has 8" in command("users", "add", "ann", stdin="short\n").stderr
+    command("users", "add", "ann", stdin=f"{PASSWORD}\n")
+    command("users", "add", "HF:Lead", "--role", "admin")
+    assert command("users", "list").stdout == "ann: annotator\nhf:lead: admin\n"
+
+
+def test_other_peoples_uploads_and_comparisons_are_out_of_reach(team, arena):
+    picture_id = upload(team["visitor"])
+    id_ = ask(team["visitor"], picture_id=picture_id)
+    team["visitor"].call("vote", battle_id=id_, choice=0, reason="", revises=None)
+    first, second = (
+        each["id"]
+        for each in team["admin"].call("leaderboard", only={}, control_length=False)["boards"][0]["standings"]
+    )
+    for role, allowed in (("visitor", True), ("stranger", False), ("annotator", False), ("admin", True)):
+        client = team[role]
+        picture = client.http.get(f"pictures/{picture_id}", params={"key": client.session["picture_key"]})
+        assert (picture.status_code == 200) is allowed
+        assert bool(client.call("history", search="", offset=0)["entries"]) is allowed
+        assert bool(client.call("meetings", only={}, judge=None, first=first, second=second)) is allowed
+        assert (client.call("watch", comparison_id=id_) is not None) is allowed
+    for client in (team["stranger"], team["annotator"]):
+        for attempt in (
+            lambda c: c.call("reopen", comparison_id=id_),
+            lambda c: c.call("follow_up", comparison_id=id_, prompt="More"),
+            lambda c: c.call("vote", battle_id=id_, choice=1, reason="", revises=None),
+            lambda c: ask(c, picture_id=picture_id),
+        ):
+            with pytest.raises(Refused, match="not in the store"):
+                attempt(client)
+    with pytest.raises(Refused, match="not in the store"):
+        team["annotator"].call("stored_answer", id=next(arena.store.answers.all()).id)
+    scene = team["stranger"].call("gallery")["scenes"][0]["picture"]["id"]
+    assert team["stranger"].http.get(f"pictures/{scene}").status_code == 200
+
+
+def test_nobody_stops_another_persons_answer(team, chat):
+    chat.play("qwen-x", Says("slow and steady", delay=0.1))
+    usual = {
+        "picture_id": None,
+        "mode": "blind",
+        "models": None,
+        "detail": "low",
+        "temperature": 0,
+        "seed": 0,
+    }
+    id_ = team["visitor"].call("ask", prompt="Q", max_tokens=9, **usual)["comparison_id"]
+    team["stranger"].call("stop", id=id_)
+    while not (watched := team["visitor"].call("watch", comparison_id=id_))["ended"]:
+        pass
+    assert "slow and steady" in [column["text"] for column in watched["columns"]]
+
+
+def test_visitors_get_only_public_queues_and_their_pictures(team, arena):
+    pictures = [upload(team["admin"], colour) for colour in ("red", "blue")]
+    closed, _ = queue_of(arena.store, "A", picture_id=pictures[0])
+    opened, _ = queue_of(arena.store, "B", picture_id=pictures[1], public=True)
+    visitor = team["visitor"]
+    assert [each["queue"]["id"] for each in visitor.call("queues")] == [opened.id]
+    assert [visitor.http.get(f"pictures/{id_}").status_code for id_ in pictures] == [404, 200]
+    with pytest.raises(Refused, match="more rights"):
+        visitor.call("open_desk", queue_id=closed.id)
+    assert team["annotator"].call("open_desk", queue_id=closed.id)["task"]["answers"][0]["text"] == "A"
+
+
+def test_a_visitor_keeps_to_the_lineup_and_the_limits(team, chat, home):
+    visitor = team["visitor"]
+    for changes, cause in (
+        ({"models": [["third-x", None], ["qwen-x", None]]}, "out of date"),
+        ({"prompt": "x" * 1001}, "limit of 1000"),
+        ({"max_tokens": 257}, "up to 256"),
+        ({"detail": "high"}, "usual picture detail"),
+    ):
+        with pytest.raises(Refused, match=cause):
+            ask(visitor, **changes)
+    assert chat.requests == []
+    assert "error" in visitor.http.post("upload/1", content=png() + bytes(20_000_000)).json()
+    ask(visitor), ask(visitor)
+    with pytest.raises(Refused, match="too many"):
+        ask(visitor)
+    ask(team["admin"], models=[["third-x", None], ["qwen-x", None]], detail="high")
+    assert not any(b"127.0.0.1" in path.read_bytes() for path in home.glob("arena.db*"))
+
+
+def test_new_guests_do_not_escape_the_limit_on_signing_in(team, url):
+    with PageClient(url) as client:
+        for _ in range(30):
+            with pytest.raises(Refused) as refusal:
+                client.call("sign_in", name="admin", password="guess")
+    assert "too many" in str(refusal.value)
+
+
+def test_with_no_models_nothing_is_generated_or_uploaded(chat, home):
+    (home / "arena.toml").write_text("serve_models = false\n" + (home / "arena.toml").read_text())
+    with Arena() as arena, serving(arena) as url, PageClient(url) as client:
+        with pytest.raises(Refused, match="serves no models"):
+            ask(client)
+        assert "error" in client.http.post("upload/1", content=png()).json()

@@ -1,0 +1,43 @@
+import base64
+from contextlib import closing
+
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+
+from tests.support.calls import png
+
+
+@pytest.fixture
+def client(url):
+    with closing(Client(url, verbose=False, analytics_enabled=False)) as opened:
+        yield opened
+
+
+def test_asking_voting_and_reading_results_as_a_guest(team, client):
+    token = client.predict(api_name="/sign_in")["token"]
+    asked = client.predict("What is it?", base64.b64encode(png()).decode(), token=token, api_name="/ask")
+    assert {(each["text"], each["model"]) for each in asked["answers"]} == {
+        ("A crane.", None),
+        ("A tower.", None),
+    }
+    side = next(each["side"] for each in asked["answers"] if each["text"] == "A crane.")
+    with pytest.raises(AppError, match="not in the store"):
+        client.predict(asked["battle_id"], side, api_name="/vote")
+    voted = client.predict(asked["battle_id"], side, token=token, api_name="/vote")
+    assert (voted["vote"], voted["answers"]["AB".index(side)]["model"]) == (side, "qwen-x@low")
+    assert client.predict(asked["comparison_id"], token=token, api_name="/comparison") == voted
+    ratings = client.predict(api_name="/leaderboard")["ratings"]
+    assert [(each["model"], each["votes"]) for each in ratings] == [("qwen-x@low", 1), ("sarashina-x@low", 1)]
+    with pytest.raises(AppError):
+        client.predict("Q", models=["third-x", "qwen-x"], token=token, api_name="/ask")
+
+
+def test_the_owner_names_models_and_follows_up_but_cannot_give_a_path(client, tmp_path):
+    asked = client.predict("One", models=["third-x", "fourth-x"], api_name="/ask")
+    followed = client.predict("Two", comparison_id=asked["comparison_id"], api_name="/ask")
+    assert [each["model"] for each in followed["answers"]] == ["third-x@low", "fourth-x@low"]
+    assert [turn["prompt"] for turn in followed["earlier"]] == ["One"]
+    (tmp_path / "a.png").write_bytes(png())
+    with pytest.raises(AppError, match="Base64"):
+        client.predict("Q", str(tmp_path / "a.png"), api_name="/ask")
