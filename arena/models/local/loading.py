@@ -52,6 +52,8 @@ def load(options: LoadOptions) -> Loaded:
         arguments["quantization_config"] = _bitsandbytes(spec.quantization, skeleton, dtype)
     # Weights that are about to be replaced stay as saved, so the whole model is never held in float32.
     arguments["torch_dtype" if OLD_TRANSFORMERS else "dtype"] = "auto" if native_int8 else dtype
+    if not OLD_TRANSFORMERS:
+        arguments["use_kernels"] = False  # on CUDA it would fetch code from the Hub, and fail offline
     model = auto.from_pretrained(folder, **arguments).eval()
 
     compute = str(dtype).removeprefix("torch.")
