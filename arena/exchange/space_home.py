@@ -36,3 +36,6 @@ def prepare_home(space: Path) -> None:
     accounts = space / ACCOUNTS
     write_durably(home / "users.toml", accounts.read_bytes() if accounts.exists() else b"")
     os.environ["VLM_ARENA_HOME"] = str(home)
+    # Our packages are not installed on a Space, and the models' workers must find them too.
+    searched = [str(space.absolute()), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, searched))

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
@@ -18,7 +20,8 @@ from tests.support.hub import REPO, TOKEN, Hub
 
 
 @pytest.fixture
-def out(tmp_path):
+def out(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "")  # so that it is put back afterwards
     return tmp_path / "space"
 
 
@@ -107,6 +110,15 @@ def test_a_bucket_is_used_only_when_it_is_there(out, tmp_path, monkeypatch):
     write_space(out, Plan("none", mirror=str(tmp_path / "absent")), overwrite=True)
     with pytest.raises(ArenaError, match="Mount a bucket"):
         prepare_home(out)
+
+
+def test_a_worker_finds_the_copied_code(out):
+    write_space(out, Plan("cpu"))
+    prepare_home(out)
+    found = subprocess.check_output(
+        [sys.executable, "-P", "-c", "import arena; print(arena.__file__)"], text=True
+    )
+    assert Path(found.strip()).is_relative_to(out)
 
 
 def test_a_push_is_private_and_sends_only_the_space(out, tmp_path, monkeypatch):
