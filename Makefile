@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench install
+.PHONY: run test test-slow lint bench install
 
 run: .venv/installed
 	$(BIN)/vlm-arena serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --ignore=tests/slow $(ARGS)
+
+# VLM_ARENA_TEST_POSTGRES=URL adds the store's tests on that server.
+test-slow: .venv/installed-dev
+	$(BIN)/pytest tests/slow $(if $(VLM_ARENA_TEST_POSTGRES),tests/store) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
