@@ -18,7 +18,9 @@ def scratch_in(folder: Path) -> Iterator[Path]:
     except OSError as error:
         cause = error.strerror or first_line(error)
         raise ArenaError(
-            "The export failed at {path}: {cause}.", path=error.filename or folder, cause=cause
+            "The export failed at {path}: {cause}. Check its free space and permissions.",
+            path=error.filename or folder,
+            cause=cause,
         ) from error
 
 

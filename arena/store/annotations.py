@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from arena.annotations import Annotation, Work
-from arena.store.database import Database, insert_new, pages
+from arena.store.database import Database, among, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.schema import actors, annotations
 
@@ -20,6 +20,7 @@ _STANDING = (
     .select_from(annotations.join(actors))
     .where(~sa.exists().where(_revisions.c.revises == annotations.c.id))
     .order_by(annotations.c.created_at, annotations.c.id)
+    .where(among(annotations.c.answer_id))
 )
 
 
@@ -36,7 +37,7 @@ class Annotations:
         found: dict[str, list[Annotation]] = {}
         with self._database.read() as connection:
             for page in pages(answer_ids):
-                for row in connection.execute(_STANDING.where(annotations.c.answer_id.in_(page))):
+                for row in connection.execute(_STANDING, {"ids": page}):
                     found.setdefault(row.answer_id, []).append(_annotation(row))
         return found
 

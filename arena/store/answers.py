@@ -9,12 +9,13 @@ import sqlalchemy as sa
 
 from arena.errors import ArenaError, Message
 from arena.records import Answer, Decoding, ModelIdentity, Reply, Usage
-from arena.store.database import Database, in_order, insert_new, pages
+from arena.store.database import Database, among, in_order, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
 from arena.store.schema import actors, answers, battles, models, sides
 from evaluators.tokens import Token
 
 _SELECT = sa.select(answers, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(answers.join(models).join(actors))
+_BY_ID = _SELECT.where(among(answers.c.id))
 
 
 class Answers:
@@ -33,7 +34,7 @@ class Answers:
 
     def get_many(self, ids: Iterable[str]) -> dict[str, Answer]:
         with self._database.read() as connection:
-            rows = connection.execute(_SELECT.where(answers.c.id.in_(list(ids))))
+            rows = connection.execute(_BY_ID, {"ids": list(ids)})
             return {row.id: _answer(row) for row in rows}
 
     def original(self, answer: Answer) -> Answer:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from arena.records import Actor, Answer, Ballot, Battle
 from arena.store.answers import save_answers
 from arena.store.battles import save_battles
-from arena.store.database import Database, in_order, insert_new, inserted_keys, pages
+from arena.store.database import Database, among, in_order, insert_new, inserted_keys, pages
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.schema import actors, ballots, votes
 from evaluators.votes import Pair
@@ -21,6 +21,9 @@ _STANDING = (
     .select_from(ballots.join(actors))
     .where(~sa.exists().where(_revisions.c.revises == ballots.c.id))
 )
+_ON_BATTLES = _STANDING.where(among(ballots.c.battle_id)).order_by(ballots.c.created_at, ballots.c.id)
+_OWN_ON_BATTLES = _ON_BATTLES.where(ballots.c.actor_id == sa.bindparam("actor"))
+_PAIRS = sa.select(votes).where(among(votes.c.ballot_id)).order_by(votes.c.a, votes.c.b)
 _PLAIN_FIELDS = ("id", "battle_id", "blind", "leaked", "reason", "revises", "created_at")
 
 
@@ -52,16 +55,14 @@ class Ballots:
 
     def standing(self, battle_ids: Iterable[str], actor: Actor) -> dict[str, Ballot]:
         """An actor's latest ballot on each of these battles, by battle id."""
-        query = _STANDING.where(ballots.c.battle_id.in_(list(battle_ids)), ballots.c.actor_id == actor.id)
         with self._database.read() as connection:
-            rows = connection.execute(query.order_by(ballots.c.created_at, ballots.c.id)).all()
+            rows = connection.execute(_OWN_ON_BATTLES, {"ids": list(battle_ids), "actor": actor.id}).all()
         return {ballot.battle_id: ballot for ballot in self._with_pairs(rows)}
 
     def of_battles(self, battle_ids: Iterable[str]) -> list[Ballot]:
         """Everyone's standing ballots on these battles, oldest first."""
-        query = _STANDING.where(ballots.c.battle_id.in_(list(battle_ids)))
         with self._database.read() as connection:
-            rows = connection.execute(query.order_by(ballots.c.created_at, ballots.c.id)).all()
+            rows = connection.execute(_ON_BATTLES, {"ids": list(battle_ids)}).all()
         return self._with_pairs(rows)
 
     def all_standing(self) -> Iterator[list[Ballot]]:
@@ -69,10 +70,11 @@ class Ballots:
         return map(self._with_pairs, in_order(self._database, _STANDING, ballots))
 
     def _with_pairs(self, rows: Sequence[sa.Row[Any]]) -> list[Ballot]:
-        query = sa.select(votes).where(votes.c.ballot_id.in_([row.id for row in rows]))
+        if not rows:
+            return []
         pairs = defaultdict(list)
         with self._database.read() as connection:
-            for vote in connection.execute(query.order_by(votes.c.a, votes.c.b)):
+            for vote in connection.execute(_PAIRS, {"ids": [row.id for row in rows]}):
                 pairs[vote.ballot_id].append(Pair(vote.a, vote.b, vote.winner))
         return [
             Ballot(

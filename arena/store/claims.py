@@ -1,5 +1,6 @@
 """Handing out a queue's items, so that none is given twice to one person or to too many people."""
 
+import functools
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,16 +9,42 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from arena.annotations import Annotation, Claim, Effort, Queue, Work
+from arena.annotations import Annotation, Claim, Effort, Queue, QueueKind, Work
 from arena.records import Actor
 from arena.store.annotations import WORK, save_annotations
 from arena.store.database import Database, delete, upsert
 from arena.store.parties import save_actors
-from arena.store.schema import actors, annotations, answers, ballots, battles, claims, queue_items, queues
+from arena.store.schema import (
+    Text,
+    actors,
+    annotations,
+    answers,
+    ballots,
+    battles,
+    claims,
+    queue_items,
+    queues,
+)
 
 HOLD_SECONDS = 30 * 60  # untouched for this long, an item goes to someone else
 _FIELDS = ("queue_id", "position", "state", "at", "seconds", "reason")
 _SAME_ITEM = (claims.c.queue_id == queue_items.c.queue_id, claims.c.position == queue_items.c.position)
+
+# Building a query costs more than running it, so those behind each submission are built once.
+_QUEUE, _ACTOR = sa.bindparam("queue", type_=Text), sa.bindparam("actor", type_=Text)
+_OWN = (claims.c.actor_id == _ACTOR, claims.c.queue_id == _QUEUE)
+_ITEM = (queue_items.c.queue_id == _QUEUE, queue_items.c.position == sa.bindparam("place"))
+_LOCK = sa.select(queues.c.id).where(queues.c.id == _QUEUE).with_for_update()
+_HELD = claims.select().where(*_OWN, claims.c.state == "held")
+_AT_PLACE = claims.select().where(*_OWN, claims.c.position == sa.bindparam("place"))
+_DONE = sa.select(sa.func.count()).where(claims.c.state == "done")
+_DONE_BY = _DONE.where(*_OWN)
+_NOW_FULL = queue_items.select().where(
+    *_ITEM, ~queue_items.c.filled, _DONE.where(*_SAME_ITEM).scalar_subquery() >= sa.bindparam("per_item")
+)
+_ENDED = sa.select(claims.c.position).where(*_OWN, claims.c.state.in_(("done", "skipped"))).limit(1)
+_BEFORE = _ENDED.where(claims.c.at < sa.bindparam("moment")).order_by(claims.c.at.desc())
+_AFTER = _ENDED.where(claims.c.at > sa.bindparam("moment")).order_by(claims.c.at)
 
 
 class Claims:
@@ -34,53 +61,41 @@ class Claims:
         with self._alone(queue) as connection:
             save_annotations(connection, [annotation] if annotation else [])
             _save(connection, claim)
-            item = (queue_items.c.queue_id == queue.id, queue_items.c.position == claim.position)
-            done = sa.select(sa.func.count()).where(*_SAME_ITEM, claims.c.state == "done").scalar_subquery()
-            now_full = queue_items.select().where(*item, ~queue_items.c.filled, done >= queue.per_item)
-            upsert(
-                connection,
-                queue_items,
-                [{**r._mapping, "filled": True} for r in connection.execute(now_full)],
-            )
+            now_full = connection.execute(_NOW_FULL, _given(queue, claim.actor, place=claim.position))
+            upsert(connection, queue_items, [{**row._mapping, "filled": True} for row in now_full])
             return _take(connection, queue, claim.actor)
 
     def save_draft(self, queue: Queue, position: int, actor: Actor, draft: Work) -> None:
         with self._alone(queue) as connection:
-            if claim := _find(connection, queue, actor, claims.c.position == position):
+            if claim := _find(connection, queue, actor, position):
                 at = time.time() if claim.state == "held" else claim.at
                 _save(connection, replace(claim, at=at, draft=draft))
 
     def release(self, queue: Queue, actor: Actor) -> None:
         """Give back an item that was only looked at. The claim lapses but stays, for a tab that shows it."""
         with self._alone(queue) as connection:
-            claim = _find(connection, queue, actor, claims.c.state == "held")
+            claim = _find(connection, queue, actor)
             if claim and claim.draft is None:
                 _save(connection, replace(claim, at=0))
 
     def get(self, queue: Queue, position: int, actor: Actor) -> Claim | None:
         with self._database.read() as connection:
-            return _find(connection, queue, actor, claims.c.position == position)
+            return _find(connection, queue, actor, position)
 
     def neighbours(self, queue: Queue, actor: Actor, claim: Claim | None) -> tuple[int | None, int | None]:
         """The positions that this person ended just before and just after this one."""
-        ended = sa.select(claims.c.position).where(
-            *_own(queue, actor), claims.c.state.in_(("done", "skipped"))
-        )
-        at = claim.at if claim and claim.state != "held" else float("inf")
+        given = _given(queue, actor, moment=claim.at if claim and claim.state != "held" else float("inf"))
         with self._database.read() as connection:
-            before = connection.scalar(ended.where(claims.c.at < at).order_by(claims.c.at.desc()).limit(1))
-            return before, connection.scalar(ended.where(claims.c.at > at).order_by(claims.c.at).limit(1))
+            return connection.scalar(_BEFORE, given), connection.scalar(_AFTER, given)
 
     def coming_pictures(self, queue: Queue, actor: Actor, count: int) -> list[str]:
-        subject = answers if queue.kind == "spans" else battles
-        query = _with_room(queue, actor).join(subject).with_only_columns(subject.c.picture_id).limit(count)
         with self._database.read() as connection:
-            return [id_ for id_ in connection.scalars(query) if id_]
+            found = connection.scalars(_pictures_with_room(queue.kind, count), _given(queue, actor))
+            return [id_ for id_ in found if id_]
 
     def done_by(self, queue: Queue, actor: Actor) -> int:
-        query = sa.select(sa.func.count()).where(*_own(queue, actor), claims.c.state == "done")
         with self._database.read() as connection:
-            return connection.scalar(query) or 0
+            return connection.scalar(_DONE_BY, _given(queue, actor)) or 0
 
     def efforts(self, queue: Queue) -> list[Effort]:
         counts = (sa.func.count().filter(claims.c.state == state) for state in ("done", "skipped"))
@@ -105,49 +120,65 @@ class Claims:
     def _alone(self, queue: Queue) -> Iterator[sa.Connection]:
         """SQLite has one writer anyway; on PostgreSQL the queue's row is the lock."""
         with self._database.write() as connection:
-            connection.execute(sa.select(queues.c.id).where(queues.c.id == queue.id).with_for_update())
+            connection.execute(_LOCK, {"queue": queue.id})
             yield connection
 
 
-def _own(queue: Queue, actor: Actor) -> tuple[sa.ColumnElement[bool], ...]:
-    return claims.c.actor_id == actor.id, claims.c.queue_id == queue.id
+def _given(queue: Queue, actor: Actor, **more: object) -> dict[str, object]:
+    live_since = time.time() - HOLD_SECONDS
+    return {
+        "queue": queue.id,
+        "actor": actor.id,
+        "per_item": queue.per_item,
+        "live_since": live_since,
+        **more,
+    }
 
 
-def _judged(queue: Queue, actor: Actor) -> sa.Exists:
+def _judged(kind: QueueKind) -> sa.Exists:
     """Whether this person has labelled or voted on the item, in any queue."""
-    if queue.kind == "spans":
-        judged = (annotations.c.answer_id == queue_items.c.answer_id, annotations.c.actor_id == actor.id)
+    if kind == "spans":
+        judged = (annotations.c.answer_id == queue_items.c.answer_id, annotations.c.actor_id == _ACTOR)
     else:
         # Written so that the battle's index is used, not the voter's, which has all that they ever cast.
-        judged = (ballots.c.battle_id == queue_items.c.battle_id, ballots.c.actor_id + "" == actor.id)
+        judged = (ballots.c.battle_id == queue_items.c.battle_id, ballots.c.actor_id + "" == _ACTOR)
     return sa.exists().where(*judged)
 
 
-def _with_room(queue: Queue, actor: Actor) -> sa.Select[Any]:
-    live = (claims.c.state == "held") & (claims.c.at > time.time() - HOLD_SECONDS)
+@functools.cache
+def _with_room(kind: QueueKind, count: int) -> sa.Select[Any]:
+    live = (claims.c.state == "held") & (claims.c.at > sa.bindparam("live_since"))
     taken = sa.select(sa.func.count()).where(*_SAME_ITEM, live | (claims.c.state == "done"))
     return (
         sa.select(queue_items.c.position)
-        .where(queue_items.c.queue_id == queue.id, queue_items.c.filled == sa.false())
-        .where(~sa.exists().where(*_SAME_ITEM, claims.c.actor_id == actor.id))
-        .where(~_judged(queue, actor), taken.scalar_subquery() < queue.per_item)
+        .where(queue_items.c.queue_id == _QUEUE, queue_items.c.filled == sa.false())
+        .where(~sa.exists().where(*_SAME_ITEM, claims.c.actor_id == _ACTOR))
+        .where(~_judged(kind), taken.scalar_subquery() < sa.bindparam("per_item"))
         .order_by(queue_items.c.position)
+        .limit(count)
     )
+
+
+@functools.cache
+def _pictures_with_room(kind: QueueKind, count: int) -> sa.Select[Any]:
+    subject = answers if kind == "spans" else battles
+    return _with_room(kind, count).join(subject).with_only_columns(subject.c.picture_id)
 
 
 def _lapsed(connection: sa.Connection, queue: Queue, claim: Claim) -> bool:
     """Others may have it by now, or its holder has since done it in another queue."""
-    item = (queue_items.c.queue_id == queue.id, queue_items.c.position == claim.position)
-    done_elsewhere = queue_items.select().where(*item, _judged(queue, claim.actor))
-    return claim.at <= time.time() - HOLD_SECONDS or connection.execute(done_elsewhere).first() is not None
+    done_elsewhere = queue_items.select().where(*_ITEM, _judged(queue.kind))
+    found = connection.execute(done_elsewhere, _given(queue, claim.actor, place=claim.position)).first()
+    return claim.at <= time.time() - HOLD_SECONDS or found is not None
 
 
 def _take(connection: sa.Connection, queue: Queue, actor: Actor) -> Claim | None:
-    now, claim = time.time(), _find(connection, queue, actor, claims.c.state == "held")
+    now, claim = time.time(), _find(connection, queue, actor)
     if claim and claim.draft is None and _lapsed(connection, queue, claim):
-        delete(connection, claims, *_own(queue, actor), claims.c.position == claim.position)
+        own = (claims.c.actor_id == actor.id, claims.c.queue_id == queue.id)
+        delete(connection, claims, *own, claims.c.position == claim.position)
         claim = None
-    position = claim.position if claim else connection.scalar(_with_room(queue, actor).limit(1))
+    position = claim.position if claim else connection.scalar(_with_room(queue.kind, 1), _given(queue, actor))
     if position is None:
         return None
     claim = replace(claim, at=now) if claim else Claim(queue.id, position, actor, "held", now)
@@ -155,10 +186,10 @@ def _take(connection: sa.Connection, queue: Queue, actor: Actor) -> Claim | None
     return claim
 
 
-def _find(
-    connection: sa.Connection, queue: Queue, actor: Actor, which: sa.ColumnElement[bool]
-) -> Claim | None:
-    if (row := connection.execute(claims.select().where(*_own(queue, actor), which)).first()) is None:
+def _find(connection: sa.Connection, queue: Queue, actor: Actor, position: int | None = None) -> Claim | None:
+    """Without a position, the one that is held."""
+    query = _HELD if position is None else _AT_PLACE
+    if (row := connection.execute(query, _given(queue, actor, place=position)).first()) is None:
         return None
     draft = None if row.draft is None else WORK.validate_python(row.draft)
     return Claim(**{name: getattr(row, name) for name in _FIELDS}, actor=actor, draft=draft)

@@ -237,7 +237,7 @@ def _note(
     table: sa.Table,
     rows: Iterable[Mapping[str, object]],
 ) -> None:
-    """The mirror sees only what goes through here, so all writing does."""
+    """The mirror sees only what goes through here, so any other writing must end in `Store.scrub`."""
     if (changes := connection.info.get(_CHANGES)) is not None:
         changes.append(Change(kind, table.name, [dict(row) for row in rows]))
 
@@ -252,6 +252,11 @@ def apply_change(connection: sa.Connection, change: Change) -> None:
         listed = sa.func.json_each(json.dumps(change.rows)).table_valued("value")
         keys = sa.select(*(sa.func.json_extract(listed.c.value, f"$.{c.name}") for c in table.primary_key))
         delete(connection, table, sa.tuple_(*table.primary_key).in_(keys))
+
+
+def among(column: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
+    """For a query that is built once and given its `ids` when run. Building costs more than running."""
+    return column.in_(sa.bindparam("ids", expanding=True))
 
 
 def pages(ids: Iterable[str]) -> Iterator[list[str]]:

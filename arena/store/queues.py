@@ -18,6 +18,10 @@ from arena.store.schema import actors, queue_items, queues
 _SELECT = sa.select(queues, *ACTOR_COLUMNS).select_from(queues.join(actors))
 _FIELDS = [column.name for column in queues.c if column.name != "owner_id"]
 _SUBJECT = sa.func.coalesce(queue_items.c.answer_id, queue_items.c.battle_id)
+_IN_QUEUE = queue_items.c.queue_id == sa.bindparam("queue")
+_BY_ID = _SELECT.where(queues.c.id == sa.bindparam("queue"))
+_FILL = sa.select(sa.func.count(), sa.func.count().filter(queue_items.c.filled)).where(_IN_QUEUE)
+_SUBJECT_AT = sa.select(_SUBJECT).where(_IN_QUEUE, queue_items.c.position == sa.bindparam("position"))
 
 
 @dataclass(frozen=True)
@@ -48,22 +52,18 @@ class Queues:
 
     def get(self, queue_id: str) -> Queue:
         with self._database.read() as connection:
-            row = connection.execute(_SELECT.where(queues.c.id == queue_id)).first()
+            row = connection.execute(_BY_ID, {"queue": queue_id}).first()
         if row is None:
             raise ArenaError("That queue is not in the store.")
         return _queue(row)
 
     def fill(self, queue_id: str) -> Fill:
-        counts = sa.select(sa.func.count(), sa.func.count().filter(queue_items.c.filled))
         with self._database.read() as connection:
-            return Fill(*connection.execute(counts.where(queue_items.c.queue_id == queue_id)).one())
+            return Fill(*connection.execute(_FILL, {"queue": queue_id}).one())
 
     def subject(self, queue_id: str, position: int) -> str:
-        query = sa.select(_SUBJECT).where(
-            queue_items.c.queue_id == queue_id, queue_items.c.position == position
-        )
         with self._database.read() as connection:
-            if (found := connection.scalar(query)) is None:
+            if (found := connection.scalar(_SUBJECT_AT, {"queue": queue_id, "position": position})) is None:
                 raise ArenaError("That item is not in the queue.")
         return str(found)
 

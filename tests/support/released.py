@@ -1,0 +1,84 @@
+"""Stores as releases wrote them. `python -m tests.support.released` adds one of today's format."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from arena.store import Store
+from arena.workflows.context import Arena
+from tests.conftest import HOSTED
+from tests.support import stores
+from tests.support.chat_server import ChatServer, Says
+
+RELEASED = Path(__file__).parents[1] / "store" / "released"
+
+
+def everything(store):
+    """Every table, as the store's own readers give it."""
+    answers, battles, queues = list(store.answers.all()), list(store.battles.all()), store.queues.all()
+    ids, judgments = [answer.id for answer in answers], list(store.judgments.all())
+    labels = [each for page in store.annotations.by_answer() for own in page.values() for each in own]
+    labels.sort(key=lambda each: each.id)
+    places = [(queue, at) for queue in queues for at in sorted(store.queues.positions(queue.id).values())]
+    return to_jsonable_python(
+        {
+            "pictures": list(store.pictures.all()),
+            "uploads": [
+                (picture.id, owner)
+                for picture in store.pictures.all()
+                for owner in sorted({answer.owner for answer in answers}, key=lambda actor: actor.id)
+                if store.visibility.uploaded(picture.id, owner)
+            ],
+            "answers": answers,
+            "battles": battles,
+            "ballots": store.ballots.of_battles(battle.id for battle in battles),
+            "verifications": store.traces.of_captions(ids),
+            "probes": store.traces.all_probes(),
+            "judgments": judgments,
+            "judge_calls": [store.judgments.call(id_) for each in judgments for id_ in each.call_ids],
+            "runs": [(run, store.runs.entries(run.id)) for run in store.runs.all()],
+            "queues": [
+                (queue, store.queues.positions(queue.id), store.queues.fill(queue.id)) for queue in queues
+            ],
+            "claims": [store.claims.get(queue, at, each.actor) for queue, at in places for each in labels],
+            "annotations": labels,
+        }
+    )
+
+
+def _add_without_its_path(add, run, *rest):
+    add(replace(run, selection=replace(run.selection, origin="colours.csv")), *rest)
+
+
+def freeze(scratch):
+    (home := scratch / "home").mkdir()
+    with ChatServer() as chat:
+        tables = "".join(f'[models.{name}]\nid = "{name}"\nbase_url = "{chat.url}"\n' for name in HOSTED)
+        (home / "arena.toml").write_text(f'mirror = "../mirror"\n{tables}')
+        for name in HOSTED:
+            chat.play(name, Says("A tower."))
+        with Arena(home) as arena:
+            arena.store.runs.add = partial(_add_without_its_path, arena.store.runs.add)
+            stores.fill(arena, chat, scratch)
+            revision = arena.store._database.revision
+    with closing(Store(home)) as store:
+        expected = everything(store)
+    (target := RELEASED / revision).mkdir()  # never over one that exists
+    with closing(sqlite3.connect(home / "arena.db")) as database:
+        database.execute("VACUUM INTO ?", (str(target / "arena.db"),))
+    shutil.copytree(home / "pictures", target / "pictures")
+    shutil.copytree(scratch / "mirror", target / "mirror")
+    text = json.dumps(expected, ensure_ascii=False, indent=1)
+    (target / "expected.json").write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        freeze(Path(scratch))
