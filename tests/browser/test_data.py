@@ -5,6 +5,8 @@ import zipfile
 from playwright.sync_api import expect
 
 from arena.ui.downloads import clear_expired
+from arena.workflows.voting import vote
+from tests.support.comparisons import ME, compare
 from tests.support.exports import add_answer, add_battle, fill
 from tests.support.pages import press
 
@@ -57,6 +59,19 @@ def test_a_report_shows_markup_as_text_and_asks_for_nothing(arena, url, blank_pa
         0,
         [path.as_uri()],
     )
+
+
+def test_the_erasure_fold_stays_open_and_the_preview_forgets_what_was_erased(arena, url, blank_page):
+    page = blank_page
+    vote(arena, compare(arena).id, ME, 0)
+    page.goto(f"{url}#/data")
+    page.get_by_text("Erase a person or a picture").click()
+    press(page, "Pairwise votes")
+    expect(page.locator(".preview h3")).to_have_text("Rows: 1")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator(".erase").get_by_role("button", name="Erase").click()
+    expect(page.locator(".preview")).to_contain_text("There is nothing of this kind yet")
+    expect(page.get_by_text("Erased")).to_be_visible()
 
 
 def test_a_download_that_nobody_fetched_expires(tmp_path):

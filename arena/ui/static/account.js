@@ -31,10 +31,24 @@ function signInDialog() {
     h(
       "form.stack",
       { onsubmit },
-      h("div.row", {}, h("h2", {}, t("Sign in")), button(".quiet", "✕", () => dialog.close(), { "aria-label": t("Dismiss") })),
-      session.passwords && [h("div.fields", {}, h("label.wide", {}, t("Name"), name), h("label.wide", {}, t("Password"), password)), problem, h("button.primary", {}, t("Sign in"))],
+      h(
+        "div.row",
+        {},
+        h("h2", {}, t("Sign in")),
+        button(".quiet", "✕", () => dialog.close(), { "aria-label": t("Dismiss") }),
+      ),
+      session.passwords && [
+        h("div.fields", {}, h("label.wide", {}, t("Name"), name), h("label.wide", {}, t("Password"), password)),
+        problem,
+        h("button.primary", {}, t("Sign in")),
+      ],
       // A Space's frame may get no cookies, so the login happens in a tab of its own.
-      session.hub_login && h("a.button", { href: site("login/huggingface"), target: top === self ? null : "_blank" }, t("Sign in with Hugging Face")),
+      session.hub_login &&
+        h(
+          "a.button",
+          { href: site("login/huggingface"), target: top === self ? null : "_blank" },
+          t("Sign in with Hugging Face"),
+        ),
     ),
   );
   document.querySelector("#arena").append(dialog);
@@ -56,6 +70,8 @@ export function accountControls(rename) {
   }
   return [
     h("span.tag", { title: session.name }, session.kind === "account" && `${session.name} · `, roleName(session.role)),
-    session.kind === "account" ? button(".quiet", t("Sign out"), signOut) : (session.passwords || session.hub_login) && button(".quiet", t("Sign in"), signInDialog),
+    session.kind === "account"
+      ? button(".quiet", t("Sign out"), signOut)
+      : (session.passwords || session.hub_login) && button(".quiet", t("Sign in"), signInDialog),
   ];
 }

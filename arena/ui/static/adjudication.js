@@ -20,7 +20,10 @@ export class Adjudication {
     this.id = queueId;
   }
 
-  shortcuts = () => (this.#editor && !this.element.inert ? { ...this.#editor.shortcuts(), ...zoomKeys(this.element), enter: () => this.#save() } : {});
+  shortcuts = () =>
+    this.#editor && !this.element.inert
+      ? { ...this.#editor.shortcuts(), ...zoomKeys(this.element), enter: () => this.#save() }
+      : {};
 
   async open(position) {
     this.review ??= await call("review", { queue_id: this.id });
@@ -32,10 +35,26 @@ export class Adjudication {
     this.#unsavedKey = `ruling/${myName()}/${this.id}/${position}`;
     const unsaved = preferences[this.#unsavedKey];
     const lanes = opinions.map((each) => each.work.marks);
-    this.#editor = new Editor({ text: answer.text, labels: queue.labels, work: unsaved ?? work, lanes, onchange: (changed) => this.#keep(changed) });
+    this.#editor = new Editor({
+      text: answer.text,
+      labels: queue.labels,
+      work: unsaved ?? work,
+      lanes,
+      onchange: (changed) => this.#keep(changed),
+    });
     this.#keep(unsaved);
     const take = (mark) =>
-      tool(".chip", [mark.text, mark.label && h("small", {}, typeName(mark.label)), mark.correction && `→ ${mark.correction}`, mark.note && h("small", {}, `(${mark.note})`)], null, () => this.#editor.accept(mark));
+      tool(
+        ".chip",
+        [
+          mark.text,
+          mark.label && h("small", {}, typeName(mark.label)),
+          mark.correction && `→ ${mark.correction}`,
+          mark.note && h("small", {}, `(${mark.note})`),
+        ],
+        null,
+        () => this.#editor.accept(mark),
+      );
     const opinion = ({ name, work: { marks, score } }, lane) =>
       h(
         "div.opinion",
@@ -45,12 +64,23 @@ export class Adjudication {
       );
     fill(
       this.element,
-      h("div.row.desk-bar", {}, h("a.link", { href: `#/label/review-${this.id}` }, `← ${t("Review")}`), h("h2", {}, queue.name), settled && h("span.tag.chosen", {}, `✓ ${t("Ruled on")}`)),
+      h(
+        "div.row.desk-bar",
+        {},
+        h("a.link", { href: `#/label/review-${this.id}` }, `← ${t("Review")}`),
+        h("h2", {}, queue.name),
+        settled && h("span.tag.chosen", {}, `✓ ${t("Ruled on")}`),
+      ),
       h(
         "div.picker.evidence",
         {},
         pictureOrNone(picture),
-        h("div.opinions", {}, h("p.hint", {}, t("The lines under the text are these annotators', in this order. Click a span to take it.")), opinions.map(opinion)),
+        h(
+          "div.opinions",
+          {},
+          h("p.hint", {}, t("The lines under the text are these annotators', in this order. Click a span to take it.")),
+          opinions.map(opinion),
+        ),
         keysFold(),
       ),
       h(
@@ -58,7 +88,12 @@ export class Adjudication {
         {},
         asked(answer),
         this.#editor.element,
-        h("div.actions", {}, tool(".primary", t("Save as final"), "↵", (event) => event.detail < 2 && this.#save()), this.#status),
+        h(
+          "div.actions",
+          {},
+          tool(".primary", t("Save as final"), "↵", (event) => event.detail < 2 && this.#save()),
+          this.#status,
+        ),
       ),
     );
     scrollTo({ top: 0 });
@@ -76,7 +111,9 @@ export class Adjudication {
       this.#keep(undefined);
       if (!this.element.isConnected) return;
       const { disputes } = this.review;
-      const next = disputes.slice(disputes.findIndex(({ position }) => position === this.position) + 1).find(({ dispute }) => !dispute.settled);
+      const next = disputes
+        .slice(disputes.findIndex(({ position }) => position === this.position) + 1)
+        .find(({ dispute }) => !dispute.settled);
       if (next) await this.open(next.position);
       else location.hash = `#/label/review-${this.id}`;
     });

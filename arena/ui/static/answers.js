@@ -1,6 +1,6 @@
 // Answers in columns: stored ones, and those still being written.
 
-import { session } from "./api.js";
+import { mayVerify } from "./api.js";
 import { fill, h } from "./dom.js";
 import { letter, percent, t, told } from "./text.js";
 
@@ -31,7 +31,11 @@ function heading(position, name, chosen = false) {
 }
 
 const failure = (error) =>
-  h("p.problem", {}, error ? told(error) : t("This model could not answer. The reason would name it, so it is shown with the names."));
+  h(
+    "p.problem",
+    {},
+    error ? told(error) : t("This model could not answer. The reason would name it, so it is shown with the names."),
+  );
 
 export function shadedWord({ text, probability }) {
   if (probability == null) return text;
@@ -57,7 +61,7 @@ function facts({ model, usage, decoding }) {
     [t("Ran on"), usage.runtime],
     [t("Picture detail"), model.detail],
     [t("First token"), usage.first_token_seconds != null && seconds(usage.first_token_seconds)],
-    [t("Most tokens"), decoding?.max_tokens],
+    [t("Token limit"), decoding?.max_tokens],
     [t("Temperature"), decoding?.temperature.toString()],
     [t("Seed"), decoding?.seed.toString()],
   ].filter(([, value]) => value);
@@ -65,7 +69,11 @@ function facts({ model, usage, decoding }) {
     "details.facts",
     {},
     h("summary", {}, summary.filter(Boolean).join(" · ") || t("Details")),
-    h("dl", {}, rows.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)])),
+    h(
+      "dl",
+      {},
+      rows.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    ),
   );
 }
 
@@ -78,13 +86,25 @@ function storedAnswer({ position, text, stop_reason, details }, ballot, shade) {
     !text && stop_reason === "finished" && t("The answer is empty"),
     shade && text && details && !details.pieces && t("This model gives no probabilities"),
   ];
-  const verifyLink = session.role !== "visitor" && details?.has_picture && text && h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Verify this answer"));
+  const verifyLink =
+    mayVerify() &&
+    details?.has_picture &&
+    text &&
+    h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Verify this answer"));
   return h(
     `article.answer${chosen ? ".chosen" : ""}`,
     {},
     heading(position, name, chosen),
-    failed ? failure(details?.error) : h("div.text", {}, shade && details?.pieces ? details.pieces.map(shadedWord) : text),
-    h("footer", {}, notes.filter(Boolean).map((note) => h("span.tag", {}, note)), details && !failed && facts(details), verifyLink),
+    failed
+      ? failure(details?.error)
+      : h("div.text", {}, shade && details?.pieces ? details.pieces.map(shadedWord) : text),
+    h(
+      "footer",
+      {},
+      notes.filter(Boolean).map((note) => h("span.tag", {}, note)),
+      details && !failed && facts(details),
+      verifyLink,
+    ),
   );
 }
 
@@ -93,7 +113,10 @@ function turn(prompt, columns) {
 }
 
 export const storedTurn = ({ prompt, answers, ballot }, shade) =>
-  turn(prompt, answers.map((answer) => storedAnswer(answer, ballot, shade)));
+  turn(
+    prompt,
+    answers.map((answer) => storedAnswer(answer, ballot, shade)),
+  );
 
 /** A turn that is updated in place, so that a selection or a spinner is not reset ten times a second. */
 export function liveTurn(first) {

@@ -22,6 +22,8 @@ export const myName = () => (session && session.kind !== "owner" ? session.name 
 
 export const isAdmin = () => session.role === "admin";
 
+export const mayVerify = () => defaults.serve_models && session.role !== "visitor";
+
 async function unwrap(pending) {
   const response = await pending.catch(() => null);
   if (response?.error?.template) throw new Error(told(response.error));
@@ -32,11 +34,23 @@ async function unwrap(pending) {
 }
 
 function post(path, body) {
-  const options = { method: "POST", body, headers: { "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": session?.token ?? preferences.token ?? "" } };
+  const token = session?.token ?? preferences.token ?? "";
+  const headers = { "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": token };
+  const options = { method: "POST", body, headers };
   return unwrap(fetch(new URL(path, base), options).then((response) => response.json()));
 }
 
 export const call = (action, args = {}) => post(`call/${action}`, JSON.stringify(args));
+
+/** A `call` that gives null once it has been made again, so that a slow reply cannot cover a newer one. */
+export function latestOnly() {
+  let made = 0;
+  return async (action, args) => {
+    const turn = ++made;
+    const result = await call(action, args);
+    return turn === made ? result : null;
+  };
+}
 
 /** A call after a short wait, which rides out a brief loss of the connection. */
 export async function poll(action, args, ms = POLL_MS) {

@@ -22,7 +22,12 @@ export function ballotForm(turn, reason, cast) {
     button(typeof choice === "number" ? ".primary" : "", [label, kbd(key.toUpperCase())], () => cast(choice), {
       "aria-keyshortcuts": key,
     });
-  return h("div.ballot", { role: "group", "aria-label": t("Your vote") }, h("div.choices", {}, choices(turn).map(option)), reason);
+  return h(
+    "div.ballot",
+    { role: "group", "aria-label": t("Your vote") },
+    h("div.choices", {}, choices(turn).map(option)),
+    reason,
+  );
 }
 
 export function ballotReceipt(turn, revise) {

@@ -1,11 +1,12 @@
 // The Benchmarks page: start a run, and compare models by benchmarks. Every cell opens onto its items.
 
-import { call } from "./api.js";
-import { button, fill, h, select } from "./dom.js";
+import { defaults, latestOnly } from "./api.js";
+import { button, fill, h, refill, selectField } from "./dom.js";
 import { coefficient, figure, table } from "./figures.js";
 import { Inspector } from "./inspector.js";
-import { attempt } from "./notices.js";
-import { Runner, selectionName } from "./runner.js";
+import { attempt, loading } from "./notices.js";
+import { Runner } from "./runner.js";
+import { selectionName } from "./sets.js";
 import { t } from "./text.js";
 
 export class BenchmarksPage {
@@ -13,6 +14,7 @@ export class BenchmarksPage {
   #results = h("div.stack");
   #published = h("div");
   #runner = new Runner(() => this.#load());
+  #call = latestOnly();
   #judge = null;
   #counted = null; // the columns in the mean; null for the usual ones
 
@@ -25,30 +27,64 @@ export class BenchmarksPage {
       return inspector.load();
     }
     fill(this.#published);
-    fill(this.element, this.#results, h("h2", {}, t("Run a benchmark")), this.#runner.element, this.#published);
-    await Promise.all([this.#runner.open(), this.#load()]);
+    const form = defaults.serve_models && [h("h2", {}, t("Run a benchmark")), this.#runner.element];
+    fill(this.element, fill(this.#results, loading()), form, this.#published);
+    await Promise.all([form && this.#runner.open(), this.#load()]);
   }
 
   async #load() {
-    const { table: board, unfinished, judges, published } = await call("benchmark_overview", { judge: this.#judge, counted: this.#counted });
-    const setJudge = (judge) => attempt(() => ((this.#judge = judge), this.#load()));
-    fill(
+    const overview = await this.#call("benchmark_overview", { judge: this.#judge, counted: this.#counted });
+    if (!overview) return;
+    const { table: board, unfinished, judges, published } = overview;
+    const setJudge = (judge) => {
+      this.#judge = judge;
+      attempt(() => this.#load());
+    };
+    const judgeChoice =
+      judges.length > 1 &&
+      selectField(
+        t("Judge"),
+        judges.map((name) => [name, name]),
+        this.#judge,
+        setJudge,
+      );
+    refill(
       this.#results,
-      h("div.row.spread", {}, h("h2", {}, t("Results")), judges.length > 1 && select(t("Judge"), judges.map((name) => [name, name]), this.#judge, setJudge)),
-      board.lines.length ? this.#table(board) : h("p.note", {}, t("No results yet. The starter sets need no download and take a few minutes on a CPU.")),
-      !this.#runner.running && unfinished.length > 0 && h("section.card", {}, h("h3", {}, t("Unfinished runs")), unfinished.map((each) => this.#unfinished(each))),
+      h("div.row.spread", {}, h("h2", {}, t("Results")), judgeChoice),
+      board.lines.length
+        ? this.#table(board)
+        : h("p.note", {}, t("No results yet. The starter sets need no download and take a few minutes on a CPU.")),
+      !this.#runner.running &&
+        unfinished.length > 0 &&
+        h(
+          "section.card",
+          {},
+          h("h3", {}, t("Unfinished runs")),
+          unfinished.map((each) => this.#unfinished(each)),
+        ),
     );
     if (!this.#published.firstChild) fill(this.#published, publishedTables(published));
   }
 
   #table({ columns, lines }) {
     const count = (id, on) => {
-      this.#counted = columns.filter((column) => (column.selection.id === id ? on : column.counted)).map((column) => column.selection.id);
+      this.#counted = columns
+        .filter((column) => (column.selection.id === id ? on : column.counted))
+        .map((column) => column.selection.id);
       attempt(() => this.#load());
     };
     const heading = ({ selection, counted }) => [
-      h("label.switch", {}, h("input", { type: "checkbox", checked: counted, onchange: (event) => count(selection.id, event.target.checked) }), selectionName(selection)),
       selection.starter && h("span.tag", {}, t("Starter set")),
+      h(
+        "label.switch",
+        {},
+        h("input", {
+          type: "checkbox",
+          checked: counted,
+          onchange: (event) => count(selection.id, event.target.checked),
+        }),
+        selectionName(selection),
+      ),
     ];
     const row = ({ label, cells, mean, mean_rank }) => [
       h("strong", {}, label),
@@ -60,7 +96,13 @@ export class BenchmarksPage {
       "section.card.scores",
       {},
       table([t("Model"), ...columns.map(heading), t("Mean score"), t("Mean rank")], lines.map(row)),
-      h("small", {}, t("Brackets are 95% intervals. The means cover the ticked columns, for models that have finished them all. Starter sets are ours, and not comparable with published scores.")),
+      h(
+        "small",
+        {},
+        t(
+          "Brackets are 95% intervals. The means cover the columns that are switched on, for models that have finished them all. Starter sets are ours, and not comparable with published scores.",
+        ),
+      ),
     );
   }
 
@@ -70,8 +112,12 @@ export class BenchmarksPage {
       "div.row",
       {},
       h("a.link", { href: `#/benchmarks/${run.id}` }, `${run.model.name} · ${selectionName(run.selection)}`),
-      h("small", {}, t("{answered} of {total} answered, {failed} failed", { answered, failed, total: run.selection.items })),
-      button("", t("Resume"), () => this.#runner.resume(run.id)),
+      h(
+        "small",
+        {},
+        t("{answered} of {total} answered, {failed} failed", { answered, failed, total: run.selection.items }),
+      ),
+      defaults.serve_models && button("", t("Resume"), () => this.#runner.resume(run.id)),
     );
   }
 }
@@ -86,14 +132,28 @@ function cell(summary) {
     { href: `#/benchmarks/${run.id}` },
     headline.value == null ? waiting : figure(headline, coefficient),
     headline.value == null && plain && h("small", {}, t("Contains the answer"), ` ${coefficient(plain.value)}`),
-    coverage.answered < run.selection.items && h("small", {}, t("{done} of {total}", { done: coverage.answered, total: run.selection.items })),
+    coverage.answered < run.selection.items &&
+      h("small", {}, t("{done} of {total}", { done: coverage.answered, total: run.selection.items })),
   );
 }
 
 function publishedTables(rows) {
-  const headings = (title) => [title, "Heron-Bench", "JMMMU", "JDocQA", t("Complex diagrams"), t("Mean score"), t("Mean rank")];
+  const headings = (title) => [
+    title,
+    "Heron-Bench",
+    "JMMMU",
+    "JDocQA",
+    t("Complex diagrams"),
+    t("Mean score"),
+    t("Mean rank"),
+  ];
   const part = (name, title) =>
-    table(headings(title), rows.filter((row) => row.table === name).map((row) => [row.model, ...[...row.scores, row.mean].map(coefficient), row.mean_rank.toFixed(2)]));
+    table(
+      headings(title),
+      rows
+        .filter((row) => row.table === name)
+        .map((row) => [row.model, ...[...row.scores, row.mean].map(coefficient), row.mean_rank.toFixed(2)]),
+    );
   return h(
     "details.card",
     {},
@@ -101,7 +161,13 @@ function publishedTables(rows) {
     h(
       "div.stack",
       {},
-      h("small", {}, t("From SB Intuitions' evaluation of Sarashina2-Vision (2025). They were not measured here, and never enter the ranks above.")),
+      h(
+        "small",
+        {},
+        t(
+          "From SB Intuitions' evaluation of Sarashina2-Vision (2025). They were not measured here, and never enter the ranks above.",
+        ),
+      ),
       part("domestic", t("Japanese models")),
       part("international", t("International models")),
     ),

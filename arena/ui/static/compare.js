@@ -1,7 +1,7 @@
 // The Compare page: one picture, a conversation in columns, and a vote.
 
 import { legend, liveTurn, storedTurn } from "./answers.js";
-import { call, isAdmin, poll } from "./api.js";
+import { call, defaults, isAdmin, poll } from "./api.js";
 import { ballotForm, ballotReceipt, choices } from "./ballot.js";
 import { button, composing, fill, h, kbd, showAddress } from "./dom.js";
 import { attempt, showError } from "./notices.js";
@@ -170,7 +170,8 @@ export class ComparePage {
       await attempt(() => this.#reopen());
     } else {
       this.#prompt.value ||= round.prompt;
-      if (round.lost) showError(t("The connection to the server was lost. Reload to see whether the answers were kept."));
+      if (round.lost)
+        showError(t("The connection to the server was lost. Reload to see whether the answers were kept."));
       else if (round.error) showError(told(round.error));
       else if (this.#comparison) this.#round = null;
       else this.#reset(null);
@@ -188,7 +189,13 @@ export class ComparePage {
     const seen = preferences.revealed?.includes(this.#id) ?? false; // perhaps under another name
     this.#send(async () => {
       const visit = this.#visit;
-      const comparison = await call("vote", { battle_id, choice, reason: this.#reason.value, revises: ballot?.id ?? null, seen });
+      const comparison = await call("vote", {
+        battle_id,
+        choice,
+        reason: this.#reason.value,
+        revises: ballot?.id ?? null,
+        seen,
+      });
       if (visit !== this.#visit) return;
       [this.#comparison, this.#revising, this.#reason.value] = [comparison, false, ""];
       noteRevealed([this.#id]);
@@ -228,13 +235,16 @@ export class ComparePage {
       this.#id ? this.#toolbar() : this.#welcome(),
       turns.map((turn) => this.#turn(turn)),
       this.#live?.element,
-      this.#composer(),
-      !this.#id && this.#setup.element,
+      defaults.serve_models && [this.#composer(), !this.#id && this.#setup.element],
     );
     (focused.id === "shade" ? this.#talk.querySelector("#shade") : focused)?.focus({ preventScroll: true });
   }
 
   #welcome() {
+    if (!defaults.serve_models) {
+      const about = t("This arena serves no models. Vote on and label the stored answers.");
+      return h("p.note", {}, about, " ", h("a.link", { href: "#/label" }, t("Queues")));
+    }
     const next = this.#picker.picture
       ? t("Ask a question. The models answer side by side, and you pick the better answer.")
       : t("Pick a scene or add a picture of your own, then ask. You can also ask without a picture.");
@@ -244,7 +254,13 @@ export class ComparePage {
   #toolbar() {
     const hidden = this.#comparison?.hidden ?? this.#round?.columns[0].model == null;
     const checked = Boolean(preferences.shade);
-    const shade = h("input", { id: "shade", type: "checkbox", role: "switch", checked, onchange: () => this.#toggleShade() });
+    const shade = h("input", {
+      id: "shade",
+      type: "checkbox",
+      role: "switch",
+      checked,
+      onchange: () => this.#toggleShade(),
+    });
     return h(
       "div.row.toolbar",
       {},
@@ -285,6 +301,10 @@ export class ComparePage {
       ? button(".stop", [t("Stop"), kbd("Esc")], (event) => event.detail < 2 && this.#stop())
       : button(this.#openTurn ? "" : ".primary", [t("Ask"), kbd("↵")], (event) => event.detail < 2 && this.#ask());
     this.#asking.classList.toggle("running", this.#running);
-    return fill(this.#asking, fill(this.#box, this.#prompt, action), offered.length > 0 && h("div.chips", {}, offered.map(chip)));
+    return fill(
+      this.#asking,
+      fill(this.#box, this.#prompt, action),
+      offered.length > 0 && h("div.chips", {}, offered.map(chip)),
+    );
   }
 }

@@ -1,11 +1,13 @@
 // The Data page: choose what to export, see its first rows, and download it.
 
-import { call, pictureUrl, poll } from "./api.js";
-import { button, fill, h, refill, select, toggle } from "./dom.js";
+import { call, poll } from "./api.js";
+import { button, field, fill, h, refill, selectField, toggle } from "./dom.js";
 import { eraseFold } from "./erase.js";
 import { table } from "./figures.js";
-import { attempt } from "./notices.js";
-import { t, told, when } from "./text.js";
+import { attempt, loading } from "./notices.js";
+import { collectionName, selectionName } from "./sets.js";
+import { startOf, t, told, when } from "./text.js";
+import { thumbnail } from "./viewer.js";
 
 const kindTexts = () => ({
   answers: [t("Scored answers"), t("Every answer with its settings, scores, spans and verification.")],
@@ -16,14 +18,8 @@ const kindTexts = () => ({
   report: [t("HTML report"), t("Chosen comparisons in one file, to send to a colleague.")],
 });
 
-const formatName = (format) => ({ jsonl: "JSON Lines", parquet: "Parquet", csv: t("CSV for Excel") })[format] ?? format.toUpperCase();
-const field = (label, control) => h("label", {}, label, control);
-
-/** The start of a day in the browser's time zone, in seconds. */
-function startOf(day, daysLater = 0) {
-  const date = new Date(`${day}T00:00`);
-  return date.setDate(date.getDate() + daysLater) / 1000;
-}
+const formatName = (format) =>
+  ({ jsonl: "JSON Lines", parquet: "Parquet", csv: t("CSV for Excel") })[format] ?? format.toUpperCase();
 
 export class DataPage {
   element = h("div.sheet.data");
@@ -31,6 +27,7 @@ export class DataPage {
   #status = h("div.status", { role: "status" });
   #download = button(".primary", "", () => attempt(() => this.#export()));
 
+  #erase;
   #choices;
   #kind = "answers";
   #format = "jsonl";
@@ -46,6 +43,19 @@ export class DataPage {
   title = () => t("Data");
 
   async open() {
+    this.#erase = eraseFold(this.#erase?.open, () => this.#erased());
+    fill(this.element, loading());
+    await this.#load();
+  }
+
+  /** What was chosen or previewed may be among what is gone. */
+  async #erased() {
+    this.#chosen = {};
+    this.#comparisons.clear();
+    await this.#load();
+  }
+
+  async #load() {
     this.#choices = await call("export_choices");
     await this.#draw();
   }
@@ -77,7 +87,9 @@ export class DataPage {
       attempt(() => this.#draw());
     };
     const kind = ([key, [name, about]]) =>
-      button(".kind", [h("strong", {}, name), h("small", {}, about)], () => choose(key), { "aria-pressed": key === this.#kind });
+      button(".kind", [h("strong", {}, name), h("small", {}, about)], () => choose(key), {
+        "aria-pressed": key === this.#kind,
+      });
     const fractions = [["", t("No split")], ...[10, 20, 30, 50].map((share) => [`${share / 100}`, `${share}%`])];
     const setFraction = (value) => (this.#seed.disabled = !(this.#fraction = value));
     const setNames = (on) => {
@@ -86,8 +98,13 @@ export class DataPage {
     };
     setFraction(this.#fraction);
     const options = [
-      field(t("File format"), select(t("File format"), formats.map((f) => [f, formatName(f)]), this.#format, (f) => (this.#format = f))),
-      field(t("Test split, by picture"), select(t("Test split, by picture"), fractions, this.#fraction, setFraction)),
+      selectField(
+        t("File format"),
+        formats.map((f) => [f, formatName(f)]),
+        this.#format,
+        (f) => (this.#format = f),
+      ),
+      selectField(t("Test split, by picture"), fractions, this.#fraction, setFraction),
       field(t("Seed of the split"), this.#seed),
     ];
     const names = toggle(t("Give people's names in place of pseudonyms"), this.#names, setNames);
@@ -96,9 +113,15 @@ export class DataPage {
       h("h2", {}, t("Export your data")),
       h("div.kinds", {}, Object.entries(kindTexts()).map(kind)),
       !report && h("section.card", {}, this.#filterControls()),
-      h("section.card", {}, !report && h("div.fields", {}, options), h("div.row", {}, names, fill(this.#download, t("Download"))), this.#status),
-      fill(this.#preview, h("p.working", {}, t("Reading…"))),
-      eraseFold(),
+      h(
+        "section.card",
+        {},
+        !report && h("div.fields", {}, options),
+        h("div.row", {}, names, fill(this.#download, t("Download"))),
+        this.#status,
+      ),
+      fill(this.#preview, loading()),
+      this.#erase,
     );
     await (report ? this.#loadComparisons() : this.#loadPreview());
   }
@@ -109,21 +132,50 @@ export class DataPage {
       this.#chosen[name] = value;
       attempt(() => this.#loadPreview());
     };
-    const plain = (names) => names.map((name) => [name, name]);
-    const list = (name, label, options) => field(label, select(label, [["", t("Any")], ...options], this.#chosen[name] ?? "", set(name)));
+    const runName = (text) => text.replace(/^[^,]+/, (name) => selectionName({ name })); // it starts with its set
+    const list = (name, label, options) =>
+      selectField(label, [["", t("All")], ...options], this.#chosen[name] ?? "", set(name));
     const day = (name, label) =>
-      field(label, h("input", { type: "date", max: "9999-12-31", value: this.#chosen[name], onchange: (event) => set(name)(event.target.value) }));
-    const flag = (name, label) => this.#offer.filters.includes(name) && toggle(label, Boolean(this.#chosen[name]), set(name));
+      field(
+        label,
+        h("input", {
+          type: "date",
+          max: "9999-12-31",
+          value: this.#chosen[name],
+          onchange: (event) => set(name)(event.target.value),
+        }),
+      );
+    const flag = (name, label) =>
+      this.#offer.filters.includes(name) && toggle(label, Boolean(this.#chosen[name]), set(name));
     const fields = [
-      list("models", t("Model"), plain(models)),
-      list("runs", t("Benchmark run"), runs),
+      list(
+        "models",
+        t("Model"),
+        models.map((name) => [name, name]),
+      ),
+      list(
+        "runs",
+        t("Benchmark run"),
+        runs.map(([id, text]) => [id, runName(text)]),
+      ),
       list("queue", t("Labelling queue"), queues),
-      list("collection", t("Collection"), plain(collections)),
-      list("language", t("Question language"), [["en", "English"], ["ja", "日本語"], ["other", t("Other languages")]]),
+      list(
+        "collection",
+        t("Collection"),
+        collections.map((name) => [name, collectionName(name)]),
+      ),
+      list("language", t("Question language"), [
+        ["en", "English"],
+        ["ja", "日本語"],
+        ["other", t("Other languages")],
+      ]),
       day("since", t("First day")),
       day("until", t("Last day")),
     ];
-    const flags = [flag("only_labelled", t("Only what a person labelled or voted on")), flag("blind_only", t("Only blind votes with no leaked name"))];
+    const flags = [
+      flag("only_labelled", t("Only what a person labelled or voted on")),
+      flag("blind_only", t("Only blind votes with no leaked name")),
+    ];
     return [h("div.fields.filters", {}, fields), h("div.row", {}, flags)];
   }
 
@@ -140,8 +192,14 @@ export class DataPage {
     const { error, columns, rows, count, more, sample } = found;
     this.#allow(!count);
     if (error) return fill(this.#preview, h("p.problem", {}, error.message));
-    if (!count) return fill(this.#preview, h("p", {}, t("Nothing matches. Loosen the filters, or choose another kind.")));
-    const row = ({ picture_id, cells }) => [picture_id && h("img", { src: pictureUrl(picture_id, true), alt: "" }), ...cells];
+    if (!count) {
+      const filtered = Object.keys(this.#filters).some((name) => this.#chosen[name]);
+      const advice = filtered
+        ? t("Nothing matches. Loosen the filters, or choose another kind.")
+        : t("There is nothing of this kind yet. Compare, vote or label first.");
+      return fill(this.#preview, h("p.hint", {}, advice));
+    }
+    const row = ({ picture_id, cells }) => [picture_id && thumbnail(picture_id), ...cells];
     fill(
       this.#preview,
       h("h3", {}, more ? t("Rows: more than {count}", { count }) : t("Rows: {count}", { count })),
@@ -163,7 +221,7 @@ export class DataPage {
       };
       const about = h("small", {}, when(created_at), " · ", models?.join(", ") ?? t("Vote on it first"));
       const box = h("input", { type: "checkbox", checked: this.#comparisons.has(id), disabled: !models, onchange });
-      return h("label.choice", {}, box, picture_id && h("img", { src: pictureUrl(picture_id, true), alt: "" }), h("span", {}, prompt, about));
+      return h("label.choice", {}, box, picture_id && thumbnail(picture_id), h("span", {}, prompt, about));
     };
     fill(
       this.#preview,
@@ -180,17 +238,31 @@ export class DataPage {
     this.#busy = true;
     this.#allow();
     try {
-      const token = await call("start_export", { kind: this.#kind, format: this.#format, filters: this.#filters, names: this.#names, split });
+      const token = await call("start_export", {
+        kind: this.#kind,
+        format: this.#format,
+        filters: this.#filters,
+        names: this.#names,
+        split,
+      });
       const cancel = button("", t("Stop"), () => attempt(() => call("stop", { id: token })));
       let progress = { rows: 0 };
       while (!progress.ended) {
         fill(this.#status, h("p.working", {}, t("Rows written: {count}", { count: progress.rows })), cancel);
         progress = await poll("export_progress", { token }, 300);
       }
-      if (!progress.ready) return fill(this.#status, h("p.problem", {}, progress.error ? told(progress.error) : t("The export was cancelled.")));
+      if (!progress.ready)
+        return fill(
+          this.#status,
+          h("p.problem", {}, progress.error ? told(progress.error) : t("The export was cancelled.")),
+        );
       h("a", { href: new URL(`../downloads/${token}`, import.meta.url), download: true }).click();
       const done = h("p", {}, t("The download has started. Rows: {count}", { count: progress.rows }));
-      fill(this.#status, done, progress.warnings.map((warning) => h("p.note", {}, told(warning))));
+      fill(
+        this.#status,
+        done,
+        progress.warnings.map((warning) => h("p.note", {}, told(warning))),
+      );
     } catch (error) {
       fill(this.#status);
       throw error;

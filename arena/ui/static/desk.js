@@ -18,7 +18,8 @@ export const asked = ({ earlier, prompt }) => [
   h("p.question", {}, prompt),
 ];
 
-export const pictureOrNone = (picture) => (picture ? viewer(picture) : h("p.note", {}, t("This answer has no picture.")));
+export const pictureOrNone = (picture) =>
+  picture ? viewer(picture) : h("p.note", {}, t("This answer has no picture."));
 
 export function zoomKeys(element) {
   const zoomOut = () => element.querySelector(".zoom button:first-child")?.click();
@@ -38,7 +39,16 @@ export function keysFold() {
     ["U", t("Undo")],
     ["+ −", t("Zoom the picture; focus it to pan with the arrow keys")],
   ];
-  return h("details", {}, h("summary", {}, t("Keys")), h("dl.keys", {}, keys.map(([key, text]) => [h("dt", {}, key), h("dd", {}, text)])));
+  return h(
+    "details",
+    {},
+    h("summary", {}, t("Keys")),
+    h(
+      "dl.keys",
+      {},
+      keys.map(([key, text]) => [h("dt", {}, key), h("dd", {}, text)]),
+    ),
+  );
 }
 
 export class Desk {
@@ -56,7 +66,10 @@ export class Desk {
   #skipping = false;
   #busy = false;
   #actions = h("div.actions");
-  #reason = h("input", { maxlength: 2000, onkeydown: (event) => event.key === "Enter" && !composing(event) && this.#skip(event.target.value) });
+  #reason = h("input", {
+    maxlength: 2000,
+    onkeydown: (event) => event.key === "Enter" && !composing(event) && this.#skip(event.target.value),
+  });
   #clock = { ms: 0, last: Date.now() };
 
   constructor(queueId) {
@@ -77,15 +90,38 @@ export class Desk {
     this.#tick();
     if (!this.#desk || this.#busy) return {};
     const { task, before } = this.#desk;
-    const moving = { b: () => before != null && this.#go(before), f: () => task && task.state !== "held" && this.#go(this.#desk.after) };
+    const moving = {
+      b: () => before != null && this.#go(before),
+      f: () => task && task.state !== "held" && this.#go(this.#desk.after),
+    };
     if (!task) return moving;
     if (this.#skipping) {
       const reasons = this.#reasons.map((reason, index) => [`${index + 1}`, () => this.#skip(reason)]);
-      return { ...Object.fromEntries(reasons), 4: () => this.#reason.focus(), escape: () => this.#offerSkip(false), k: () => this.#offerSkip(false) };
+      return {
+        ...Object.fromEntries(reasons),
+        4: () => this.#reason.focus(),
+        escape: () => this.#offerSkip(false),
+        k: () => this.#offerSkip(false),
+      };
     }
-    const common = { ...moving, ...zoomKeys(this.#side), k: () => this.#offerSkip(task.state !== "done"), g: () => (this.#guidelines.open = !this.#guidelines.open) };
-    if (!this.#editor) return { ...common, ...Object.fromEntries(this.#choices.map(({ key, choice }) => [key, () => this.#vote(choice)])) };
-    return { ...common, ...this.#editor.shortcuts(), enter: () => this.#submit(false), n: () => this.#submit(true), h: () => this.#toggleConfidence() };
+    const common = {
+      ...moving,
+      ...zoomKeys(this.#side),
+      k: () => this.#offerSkip(task.state !== "done"),
+      g: () => (this.#guidelines.open = !this.#guidelines.open),
+    };
+    if (!this.#editor)
+      return {
+        ...common,
+        ...Object.fromEntries(this.#choices.map(({ key, choice }) => [key, () => this.#vote(choice)])),
+      };
+    return {
+      ...common,
+      ...this.#editor.shortcuts(),
+      enter: () => this.#submit(false),
+      n: () => this.#submit(true),
+      h: () => this.#toggleConfidence(),
+    };
   }
 
   get #reasons() {
@@ -111,7 +147,13 @@ export class Desk {
 
   #send(action, args) {
     this.#tick();
-    const send = () => call(action, { queue_id: this.queueId, position: this.#desk.task.position, seconds: this.#clock.ms / 1000, ...args });
+    const send = () =>
+      call(action, {
+        queue_id: this.queueId,
+        position: this.#desk.task.position,
+        seconds: this.#clock.ms / 1000,
+        ...args,
+      });
     this.#step(async () => {
       try {
         if (action === "skip_item") await draftsSent(); // a skipped item keeps its draft
@@ -124,8 +166,10 @@ export class Desk {
 
   #submit(clean) {
     const { work } = this.#editor;
-    if (clean && work.marks.length) return this.#editor.say(t("There are spans. Press Enter to submit them, or remove them first."));
-    if (!clean && !work.marks.length) return this.#editor.say(t("Mark a span, or press N if there is no hallucination."));
+    if (clean && work.marks.length)
+      return this.#editor.say(t("There are spans. Press Enter to submit them, or remove them first."));
+    if (!clean && !work.marks.length)
+      return this.#editor.say(t("Mark a span, or press N if there is no hallucination."));
     this.#send("submit_labels", { work, clean, may_revise: this.#desk.task.state === "done" });
   }
 
@@ -174,7 +218,13 @@ export class Desk {
     }
     if (!samePicture) fill(this.#picture, task && pictureOrNone(task.picture)); // the same one keeps its zoom
     fill(this.#guidelines, h("summary", {}, t("Guidelines"), " ", kbd("G")), h("p.text", {}, queue.guidelines));
-    fill(this.#side, this.#picture, task?.reference && h("details", {}, h("summary", {}, t("Reference")), h("p.text", {}, task.reference)), queue.guidelines && this.#guidelines, this.#editor && this.#keys);
+    fill(
+      this.#side,
+      this.#picture,
+      task?.reference && h("details", {}, h("summary", {}, t("Reference")), h("p.text", {}, task.reference)),
+      queue.guidelines && this.#guidelines,
+      this.#editor && this.#keys,
+    );
     this.element.classList.toggle("finished", !task);
     this.#drawBar();
     fill(this.#panel, task ? this.#item(task) : this.#finished());
@@ -207,12 +257,25 @@ export class Desk {
         h("div.text", {}, answer.text),
       );
     const [first] = task.answers;
-    const past = { done: task.draft ? t("You have changes here that are not submitted.") : t("You submitted this one. Submit again to revise it."), skipped: t("You skipped this one: {reason}", task) }[task.state];
+    const past = {
+      done: task.draft
+        ? t("You have changes here that are not submitted.")
+        : t("You submitted this one. Submit again to revise it."),
+      skipped: t("You skipped this one: {reason}", task),
+    }[task.state];
     this.#drawActions();
     return [
       past && h("p.note", {}, past),
-      this.#editor ? [asked(first), this.#editor.element] : [first.earlier.map(([question]) => h("p.hint", {}, question)), h("p.question", {}, first.prompt), h("div.columns", { "data-count": task.answers.length }, task.answers.map(column))],
-      this.#editor && first.cut_off && h("p.hint", {}, t("This answer was cut off. Its unfinished end is not a hallucination.")),
+      this.#editor
+        ? [asked(first), this.#editor.element]
+        : [
+            first.earlier.map(([question]) => h("p.hint", {}, question)),
+            h("p.question", {}, first.prompt),
+            h("div.columns", { "data-count": task.answers.length }, task.answers.map(column)),
+          ],
+      this.#editor &&
+        first.cut_off &&
+        h("p.hint", {}, t("This answer was cut off. Its unfinished end is not a hallucination.")),
       this.#actions,
     ];
   }
@@ -222,23 +285,48 @@ export class Desk {
     if (this.#skipping) {
       this.#reason.placeholder = this.#reason.ariaLabel = t("Another reason (4), then Enter");
       const reason = (text, index) => tool("", text, `${index + 1}`, () => this.#skip(text));
-      return fill(this.#actions, this.#reasons.map(reason), this.#reason, tool(".quiet", t("Cancel"), "Esc", () => this.#offerSkip(false)));
+      return fill(
+        this.#actions,
+        this.#reasons.map(reason),
+        this.#reason,
+        tool(".quiet", t("Cancel"), "Esc", () => this.#offerSkip(false)),
+      );
     }
     fill(
       this.#actions,
       this.#verdictButtons(),
       task.state !== "done" && tool("", t("Skip"), "K", () => this.#offerSkip(true)),
-      task.confidence.length > 0 && tool(".quiet", t("Show confidence"), "H", () => this.#toggleConfidence(), { "aria-pressed": Boolean(preferences.underline) }),
+      task.confidence.length > 0 &&
+        tool(".quiet", t("Show confidence"), "H", () => this.#toggleConfidence(), {
+          "aria-pressed": Boolean(preferences.underline),
+        }),
       task.confidence.length > 0 && preferences.underline && legend(),
     );
   }
 
   #verdictButtons() {
     const once = (act) => (event) => event.detail < 2 && act(); // the second half of a double click would land on the next item
-    const vote = ({ choice, key, label }) => tool(typeof choice === "number" ? ".primary" : "", label, key.toUpperCase(), once(() => this.#vote(choice)));
+    const vote = ({ choice, key, label }) =>
+      tool(
+        typeof choice === "number" ? ".primary" : "",
+        label,
+        key.toUpperCase(),
+        once(() => this.#vote(choice)),
+      );
     if (!this.#editor) return this.#choices.map(vote);
-    if (this.#editor.work.marks.length) return tool(".primary", t("Submit"), "↵", once(() => this.#submit(false)));
-    return tool(".primary", t("No hallucination"), "N", once(() => this.#submit(true)));
+    if (this.#editor.work.marks.length)
+      return tool(
+        ".primary",
+        t("Submit"),
+        "↵",
+        once(() => this.#submit(false)),
+      );
+    return tool(
+      ".primary",
+      t("No hallucination"),
+      "N",
+      once(() => this.#submit(true)),
+    );
   }
 
   #finished() {
@@ -246,7 +334,13 @@ export class Desk {
       "div.welcome",
       { role: "status" },
       h("h2", {}, t("Nothing is left for you in this queue")),
-      h("p", {}, t("An item that someone else leaves for 30 minutes comes back. One that you have done in another queue is not offered again.")),
+      h(
+        "p",
+        {},
+        t(
+          "An item that someone else leaves for 30 minutes comes back. One that you have done in another queue is not offered again.",
+        ),
+      ),
     );
   }
 }

@@ -54,6 +54,10 @@ export function select(label, options, value, onchange) {
   );
 }
 
+export const field = (label, control) => h("label", {}, label, control);
+
+export const selectField = (label, options, value, onchange) => field(label, select(label, options, value, onchange));
+
 export function toggle(label, checked, onchange) {
   const input = h("input", { type: "checkbox", role: "switch", checked, onchange: () => onchange(input.checked) });
   return h("label.switch", {}, input, label);
@@ -65,7 +69,8 @@ export const composing = (event) => event.isComposing || event.keyCode === 229;
 /** The key of a shortcut, or null if the press belongs to a text field, an IME or the browser. */
 export function shortcutKey(event) {
   const key = event.key?.normalize("NFKC").toLowerCase(); // some layouts send full-width digits
-  if (composing(event) || event.defaultPrevented || event.altKey || (event.repeat && !key.startsWith("arrow"))) return null;
+  if (composing(event) || event.defaultPrevented || event.altKey || (event.repeat && !key.startsWith("arrow")))
+    return null;
   const typing = event.target.closest?.("textarea, select, input:not([type=checkbox], [type=radio])");
   if ((typing && key !== "escape") || (key === "enter" && event.target.closest?.("button, a, summary"))) return null;
   return event.ctrlKey || event.metaKey ? `ctrl+${key}` : key;

@@ -71,7 +71,10 @@ export class Draft {
       prefer({ [this.key]: undefined });
       this.#show(t("Draft saved"));
     } catch (error) {
-      this.#show(`${t("Not saved. Your work is kept in this browser, and will be sent again.")} ${error.message}`, true);
+      this.#show(
+        `${t("Not saved. Your work is kept in this browser, and will be sent again.")} ${error.message}`,
+        true,
+      );
       if (this.element.isConnected) this.#later(RETRY_MS);
     }
   }

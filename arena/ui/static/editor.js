@@ -35,13 +35,20 @@ export class Editor {
   }
 
   get #pending() {
-    return this.suggestions.filter((each) => ![...this.work.marks, ...this.work.rejected].some((other) => samePlace(each, other)));
+    return this.suggestions.filter(
+      (each) => ![...this.work.marks, ...this.work.rejected].some((other) => samePlace(each, other)),
+    );
   }
 
   shortcuts() {
     if (this.#scoring) {
       const scores = [..."1234567890"].map((key) => [key, () => this.#score(Number(key) || 10)]);
-      return { ...Object.fromEntries(scores), s: () => this.#score(this.work.score), escape: () => this.#score(this.work.score), backspace: () => this.#score(null) };
+      return {
+        ...Object.fromEntries(scores),
+        s: () => this.#score(this.work.score),
+        escape: () => this.#score(this.work.score),
+        backspace: () => this.#score(null),
+      };
     }
     const [suggestion] = this.#pending;
     return {
@@ -49,10 +56,14 @@ export class Editor {
       ...Object.fromEntries(MOVING_KEYS.map((key) => [key, (event) => this.#move(key, event.shiftKey)])),
       a: () => suggestion && this.accept(suggestion),
       r: () => suggestion && this.#reject(suggestion),
-      j: () => this.#activate(this.work.marks[(this.work.marks.indexOf(this.#active) + 1) % this.work.marks.length], { scroll: true }),
+      j: () =>
+        this.#activate(this.work.marks[(this.work.marks.indexOf(this.#active) + 1) % this.work.marks.length], {
+          scroll: true,
+        }),
       c: () => this.#list.querySelector(".active .correction")?.focus(),
       m: () => this.#list.querySelector(".active .remark")?.focus(),
-      d: () => this.#active && this.#change(() => (this.#active.correction = this.#active.correction === "" ? null : "")),
+      d: () =>
+        this.#active && this.#change(() => (this.#active.correction = this.#active.correction === "" ? null : "")),
       s: () => this.#askScore(),
       u: () => this.#undo(),
       "ctrl+a": () => this.#select(this.offsets.tidy({ start: 0, end: Infinity })),
@@ -69,7 +80,8 @@ export class Editor {
 
   /** Takes over a suggestion, or another person's span. One of a type that this queue lacks waits for a type. */
   accept(mark, label = mark.label) {
-    if (!this.labels.includes(label) && !this.lanes.length) return this.say(t("Press a type's key to accept it as that type."));
+    if (!this.labels.includes(label) && !this.lanes.length)
+      return this.say(t("Press a type's key to accept it as that type."));
     this.#add({ ...mark, label });
   }
 
@@ -93,7 +105,16 @@ export class Editor {
     const range = this.offsets.selectedIn(this.#text) ?? (this.#selection && this.offsets.tidy(this.#selection));
     const missed = !range && !getSelection().isCollapsed; // a drag over spaces, or over the question
     getSelection().removeAllRanges();
-    if (range) this.#add({ ...range, text: this.offsets.slice(range), label, correction: null, note: "", origin: "drawn", origin_id: null });
+    if (range)
+      this.#add({
+        ...range,
+        text: this.offsets.slice(range),
+        label,
+        correction: null,
+        note: "",
+        origin: "drawn",
+        origin_id: null,
+      });
     else if (!missed && this.#active) this.#change(() => (this.#active.label = label));
     else if (!missed && this.#pending.length) this.accept(this.#pending[0], label);
     else this.say(t("First drag over the wrong words, or select them with the arrow keys."));
@@ -142,7 +163,9 @@ export class Editor {
   }
 
   #move(key, shift) {
-    this.#select(this.offsets.moved(this.offsets.selectedIn(this.#text) ?? this.#selection ?? this.#active, key, shift));
+    this.#select(
+      this.offsets.moved(this.offsets.selectedIn(this.#text) ?? this.#selection ?? this.#active, key, shift),
+    );
   }
 
   #select(range) {
@@ -159,17 +182,45 @@ export class Editor {
     const at = Number(target.dataset.start);
     const here = this.work.marks.filter(({ start, end }) => start <= at && at < end);
     // Redrawing for nothing would break a double click on a word.
-    if (here.length || this.#active || this.#selection) this.#activate(here[(here.indexOf(this.#active) + 1) % here.length]);
+    if (here.length || this.#active || this.#selection)
+      this.#activate(here[(here.indexOf(this.#active) + 1) % here.length]);
   }
 
   draw() {
     const { work, labels, confidence, lanes } = this;
     const suggestions = this.#pending;
-    fill(this.#text, markedText(this.offsets, { marks: work.marks, active: this.#active, suggestions, selection: this.#selection, confidence, lanes, labels }));
-    refill(this.#types, labels.map((label, index) => tool(`.type-${index % 5}`, typeName(label), index < 9 && `${index + 1}`, () => this.#type(label))));
-    refill(this.#list, work.marks.map((mark) => this.#markRow(mark)), suggestions.map((each, index) => this.#suggestionRow(each, !index)));
-    const score = (value) => tool("", value, null, () => this.#score(value === work.score ? null : value), { "aria-pressed": value === work.score });
-    refill(this.#scores, h("span.hint", {}, t("Score"), " ", kbd("S")), h("div.segments", { role: "group" }, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(score)));
+    fill(
+      this.#text,
+      markedText(this.offsets, {
+        marks: work.marks,
+        active: this.#active,
+        suggestions,
+        selection: this.#selection,
+        confidence,
+        lanes,
+        labels,
+      }),
+    );
+    refill(
+      this.#types,
+      labels.map((label, index) =>
+        tool(`.type-${index % 5}`, typeName(label), index < 9 && `${index + 1}`, () => this.#type(label)),
+      ),
+    );
+    refill(
+      this.#list,
+      work.marks.map((mark) => this.#markRow(mark)),
+      suggestions.map((each, index) => this.#suggestionRow(each, !index)),
+    );
+    const score = (value) =>
+      tool("", value, null, () => this.#score(value === work.score ? null : value), {
+        "aria-pressed": value === work.score,
+      });
+    refill(
+      this.#scores,
+      h("span.hint", {}, t("Score"), " ", kbd("S")),
+      h("div.segments", { role: "group" }, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(score)),
+    );
     this.say(this.#scoring && t("Press 1 to 9, or 0 for 10."));
   }
 
@@ -187,16 +238,32 @@ export class Editor {
         event.preventDefault();
         this.#text.focus();
       };
-      return h(`input.${style}`, { value: mark[key], placeholder, "aria-label": placeholder, maxlength: 2000, oninput, onkeydown });
+      return h(`input.${style}`, {
+        value: mark[key],
+        placeholder,
+        "aria-label": placeholder,
+        maxlength: 2000,
+        oninput,
+        onkeydown,
+      });
     };
     const deleted = mark.correction === "";
     return h(
       `div.mark${mark === this.#active ? ".active" : ""}`,
       {},
-      tool(`.quote.type-${this.labels.indexOf(mark.label) % 5}`, [kbd(this.labels.indexOf(mark.label) + 1 || "?"), h("span", {}, mark.text)], null, () => this.#activate(mark), { title: typeName(mark.label) }),
+      tool(
+        `.quote.type-${this.labels.indexOf(mark.label) % 5}`,
+        [kbd(this.labels.indexOf(mark.label) + 1 || "?"), h("span", {}, mark.text)],
+        null,
+        () => this.#activate(mark),
+        { title: typeName(mark.label) },
+      ),
       field("correction", "correction", deleted ? t("(delete this text)") : t("Correction (C)"), null),
       field("note", "remark", t("Note (M)"), ""),
-      tool(".quiet", "⌫", null, () => this.#change(() => (mark.correction = deleted ? null : "")), { title: t("The correction is to delete this text"), "aria-pressed": deleted }),
+      tool(".quiet", "⌫", null, () => this.#change(() => (mark.correction = deleted ? null : "")), {
+        title: t("The correction is to delete this text"),
+        "aria-pressed": deleted,
+      }),
       tool(".quiet", "✕", null, () => this.#remove(mark), { "aria-label": t("Remove") }),
     );
   }
@@ -206,7 +273,14 @@ export class Editor {
     return h(
       "div.suggestion",
       {},
-      h("span", {}, h("small", {}, `${from}: ${typeName(each.label)}`), " ", h("q", {}, each.text), each.correction && ` → ${each.correction}`),
+      h(
+        "span",
+        {},
+        h("small", {}, `${from}: ${typeName(each.label)}`),
+        " ",
+        h("q", {}, each.text),
+        each.correction && ` → ${each.correction}`,
+      ),
       tool("", t("Accept"), current && "A", () => this.accept(each)),
       tool("", t("Reject"), current && "R", () => this.#reject(each)),
     );

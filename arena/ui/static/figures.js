@@ -13,11 +13,26 @@ export function figure({ value, lower, upper }, format = share) {
 }
 
 export function table(headings, rows) {
-  const row = ([first, ...rest]) => h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
-  const head = h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)));
+  const row = ([first, ...rest]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", {}, cell)),
+    );
+  const head = h(
+    "tr",
+    {},
+    headings.map((heading) => h("th", { scope: "col" }, heading)),
+  );
   return h("div.table", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, rows.map(row))));
 }
 
 /** `length` is from 0 to 1. The value is always written beside the bar. */
 export const bar = (length, text, series = 0) =>
-  h("span.bar", {}, h("span.track", {}, h(`span.series-${series % 4}`, { style: `width: ${Math.min(1, length) * 100}%` })), text);
+  h(
+    "span.bar",
+    {},
+    h("span.track", {}, h(`span.series-${series % 4}`, { style: `width: ${Math.min(1, length) * 100}%` })),
+    text,
+  );

@@ -1,15 +1,16 @@
 // The History page: past comparisons, newest first.
 
-import { call, pictureUrl } from "./api.js";
+import { latestOnly } from "./api.js";
 import { button, fill, h } from "./dom.js";
-import { attempt } from "./notices.js";
+import { attempt, loading } from "./notices.js";
 import { t, when } from "./text.js";
+import { thumbnail } from "./viewer.js";
 
 export class HistoryPage {
   element = h("div.history");
   #search = h("input", { type: "search", maxlength: 200, oninput: () => attempt(() => this.#load([])) });
   #list = h("div.entries");
-  #loads = 0;
+  #call = latestOnly();
 
   title = () => t("History");
 
@@ -17,14 +18,14 @@ export class HistoryPage {
 
   async open() {
     this.#search.placeholder = this.#search.ariaLabel = t("Search the questions");
-    fill(this.element, h("div.row", {}, h("h2", {}, t("Past comparisons")), this.#search), this.#list);
+    fill(this.element, h("div.row", {}, h("h2", {}, t("Past comparisons")), this.#search), fill(this.#list, loading()));
     await this.#load([]);
   }
 
   async #load(earlier) {
-    const load = ++this.#loads;
-    const { entries, more } = await call("history", { search: this.#search.value, offset: earlier.length });
-    if (load !== this.#loads) return;
+    const found = await this.#call("history", { search: this.#search.value, offset: earlier.length });
+    if (!found) return;
+    const { entries, more } = found;
     const all = [...earlier, ...entries];
     const empty = this.#search.value
       ? t("No question contains that.")
@@ -39,7 +40,8 @@ export class HistoryPage {
 
 function outcome({ choice, models, votable }) {
   if (choice == null) return h("span.tag", {}, votable ? t("Not voted yet") : t("Nothing to vote on"));
-  return h("span.tag.chosen", {}, `✓ ${models[choice] ?? (choice === "tie" ? t("Tie") : t("All bad"))}`);
+  const noWinner = { tie: t("Tie"), both_bad: models.length > 2 ? t("All bad") : t("Both bad") };
+  return h("span.tag.chosen", {}, `✓ ${models[choice] ?? noWinner[choice]}`);
 }
 
 function entry(item) {
@@ -52,9 +54,7 @@ function entry(item) {
   return h(
     "a.entry",
     { href: `#/compare/${item.id}` },
-    item.picture_id
-      ? h("img", { src: pictureUrl(item.picture_id, true), alt: "", loading: "lazy" })
-      : h("span.no-picture", {}, t("No picture")),
+    thumbnail(item.picture_id),
     h("div", {}, h("strong", {}, item.prompt), h("small", {}, facts.filter(Boolean).join(" · "))),
     outcome(item),
   );

@@ -1,12 +1,12 @@
 // One run, beside the other models' on the same items: figures, a paired test, and the items themselves.
 
-import { call, poll } from "./api.js";
+import { call, latestOnly, poll } from "./api.js";
 import { button, fill, h, refill, select } from "./dom.js";
 import { bar, coefficient, figure, share, table } from "./figures.js";
 import { itemCard } from "./items.js";
 import { tallyText } from "./judge.js";
-import { attempt } from "./notices.js";
-import { selectionName } from "./runner.js";
+import { attempt, loading } from "./notices.js";
+import { categoryName, selectionName } from "./sets.js";
 import { letter, t, told, when } from "./text.js";
 import { costText, privacyText } from "./verdicts.js";
 
@@ -34,21 +34,33 @@ const figureName = (name) =>
 
 function sectionName(section) {
   const [, score, by] = section.match(/^(?:(d|c_refined|c)_)?(.*)$/);
-  const names = { category: t("By category"), subject: t("By subject"), domain: t("By domain"), capability: t("By capability"), type: t("By question type"), question_type: t("By question type"), category_ratio: t("Ratio to the reference"), task: t("By task"), spread: t("Spread between wordings") };
+  const names = {
+    category: t("By category"),
+    subject: t("By subject"),
+    domain: t("By domain"),
+    capability: t("By capability"),
+    type: t("By question type"),
+    question_type: t("By question type"),
+    category_ratio: t("Ratio to the reference"),
+    task: t("By task"),
+    spread: t("Spread between wordings"),
+  };
   return [names[by] ?? by, score && figureName(`conscore_${score}`)].filter(Boolean).join(" · ");
 }
 
 const shown = ({ value, unit }) =>
-  value == null ? t("Needs a judge") : { share, ratio: coefficient, count: String, percent: (v) => share(v / 100) }[unit](value);
+  value == null
+    ? t("Needs a judge")
+    : { share, ratio: coefficient, count: String, percent: (v) => share(v / 100) }[unit](value);
 
 export class Inspector {
-  element = h("div.stack", {}, h("p.working", {}, t("Reading…")));
+  element = h("div.stack", {}, loading());
   #test = h("section.card");
   #judging = h("div.stack");
   #filters = h("div.row.start");
   #items = h("div.stack");
   #query = { which: "all", category: null };
-  #loads = 0;
+  #call = latestOnly();
   #all = [];
   #beside = [];
 
@@ -69,15 +81,42 @@ export class Inspector {
     this.#beside = beside;
     const { run } = beside[0].summary;
     const { selection } = run;
-    const toBattles = () => attempt(async () => (location.hash = `#/compare/next-${encodeURIComponent(await call("runs_to_battles", { run_ids: this.#ids }))}`));
+    const toBattles = () =>
+      attempt(
+        async () =>
+          (location.hash = `#/compare/next-${encodeURIComponent(await call("runs_to_battles", { run_ids: this.#ids }))}`),
+      );
     const rescore = () => attempt(() => call("rescore_runs", { run_ids: this.#ids }).then(() => this.load()));
-    const notes = [...selection.warnings, ...Object.entries(selection.excluded).map(([reason, count]) => t("{count} items left out: {reason}", { count, reason }))];
+    const notes = [
+      ...selection.warnings,
+      ...Object.entries(selection.excluded).map(([reason, count]) =>
+        t("{count} items left out: {reason}", { count, reason }),
+      ),
+    ];
     fill(
       this.element,
-      h("div.row", {}, h("h2", {}, selectionName(selection)), selection.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")), beside.length > 1 && button("", t("Vote on these blind"), toBattles)),
+      h(
+        "div.row",
+        {},
+        h("h2", {}, selectionName(selection)),
+        selection.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")),
+        beside.length > 1 && button("", t("Vote on these blind"), toBattles),
+      ),
       notes.map((note) => h("p.note", {}, note)),
       this.#all.length > MOST_BESIDE && this.#chooser(),
-      h("section.card", {}, this.#overall(), this.#judging, h("details", {}, h("summary", {}, t("How this was run")), recipe(beside[0].summary), button(".quiet", t("Score again"), rescore))),
+      h(
+        "section.card",
+        {},
+        this.#overall(),
+        this.#judging,
+        h(
+          "details",
+          {},
+          h("summary", {}, t("How this was run")),
+          recipe(beside[0].summary),
+          button(".quiet", t("Score again"), rescore),
+        ),
+      ),
       beside.length > 1 && this.#test,
       this.#charts(),
       h("h2", {}, t("Items")),
@@ -91,8 +130,19 @@ export class Inspector {
   #chooser() {
     const option = (each) => {
       const on = this.#beside.includes(each);
-      const change = () => attempt(() => this.#show(on ? this.#beside.filter((other) => other !== each) : [...this.#beside, each]));
-      return h("label.switch", {}, h("input", { type: "checkbox", checked: on, disabled: !on && this.#beside.length === MOST_BESIDE, onchange: change }), each.label);
+      const change = () =>
+        attempt(() => this.#show(on ? this.#beside.filter((other) => other !== each) : [...this.#beside, each]));
+      return h(
+        "label.switch",
+        {},
+        h("input", {
+          type: "checkbox",
+          checked: on,
+          disabled: !on && this.#beside.length === MOST_BESIDE,
+          onchange: change,
+        }),
+        each.label,
+      );
     };
     return h("div.row", {}, this.#all.slice(1).map(option));
   }
@@ -106,13 +156,27 @@ export class Inspector {
   #overall() {
     const summaries = this.#beside.map(({ summary }) => summary);
     const value = (found, { headline, figures }) =>
-      !found ? "–" : found === figures[0] && headline.value != null ? figure(headline, found.unit === "ratio" ? coefficient : share) : shown(found);
-    const answered = ({ coverage: { answered, failed }, run }) => t("{answered} of {total} answered, {failed} failed", { answered, failed, total: run.selection.items });
-    const judged = ({ judge, graded, ungraded }) => (judge ? t("{judge}: {graded} graded, {ungraded} ungraded", { judge, graded, ungraded }) : "–");
+      !found
+        ? "–"
+        : found === figures[0] && headline.value != null
+          ? figure(headline, found.unit === "ratio" ? coefficient : share)
+          : shown(found);
+    const answered = ({ coverage: { answered, failed }, run }) =>
+      t("{answered} of {total} answered, {failed} failed", { answered, failed, total: run.selection.items });
+    const judged = ({ judge, graded, ungraded }) =>
+      judge ? t("{judge}: {graded} graded, {ungraded} ungraded", { judge, graded, ungraded }) : "–";
     return table(
-      ["", ...this.#beside.map(({ label }, index) => h("span.contender", {}, h("span.letter", {}, letter(index)), h("strong", {}, label)))],
       [
-        ...this.#figures("").map(([name, found]) => [figureName(name), ...found.map((each, index) => value(each, summaries[index]))]),
+        "",
+        ...this.#beside.map(({ label }, index) =>
+          h("span.contender", {}, h("span.letter", {}, letter(index)), h("strong", {}, label)),
+        ),
+      ],
+      [
+        ...this.#figures("").map(([name, found]) => [
+          figureName(name),
+          ...found.map((each, index) => value(each, summaries[index])),
+        ]),
         [t("Items"), ...summaries.map(answered)],
         ...(summaries.some(({ judge }) => judge) ? [[t("Judge"), ...summaries.map(judged)]] : []),
       ],
@@ -120,14 +184,28 @@ export class Inspector {
   }
 
   #charts() {
-    const sections = new Set(this.#beside.flatMap(({ summary }) => summary.figures.filter((each) => each.section && !each.section.endsWith("capability_type") && each.value != null).map((each) => each.section)));
+    const charted = ({ section, value }) => section && !section.endsWith("capability_type") && value != null;
+    const figures = this.#beside.flatMap(({ summary }) => summary.figures).filter(charted);
+    const sections = new Set(figures.map(({ section }) => section));
     const chart = (section) => {
       const rows = this.#figures(section);
       const fraction = ({ value, unit }) => (unit === "percent" ? value / 100 : value);
       const most = Math.max(1, ...rows.flatMap(([, found]) => found.filter(Boolean).map(fraction)));
-      const bars = (found) => found.map((each, index) => each?.value != null && bar(fraction(each) / most, `${letter(index)} ${shown(each)}`, index));
-      const name = (text, found) => [text, " ", h("small", {}, `(${found.find(Boolean).count})`)];
-      return h("section.card.chart", {}, h("h3", {}, sectionName(section)), table([], rows.map(([text, found]) => [name(text, found), bars(found)])));
+      const bars = (found) =>
+        found.map(
+          (each, index) => each?.value != null && bar(fraction(each) / most, `${letter(index)} ${shown(each)}`, index),
+        );
+      const count = (found) => Math.max(...found.map((each) => each?.count ?? 0));
+      const name = (text, found) => [categoryName(text), " ", h("small", {}, `(${count(found)})`)];
+      return h(
+        "section.card.chart",
+        {},
+        h("h3", {}, sectionName(section)),
+        table(
+          [],
+          rows.map(([text, found]) => [name(text, found), bars(found)]),
+        ),
+      );
     };
     return sections.size > 0 && h("div.cards", {}, [...sections].map(chart));
   }
@@ -135,17 +213,32 @@ export class Inspector {
   async #loadTest(other) {
     const test = await call("test_runs", { first: this.#ids[0], second: this.#ids[other], judge: this.judge });
     const options = this.#beside.map(({ label }, index) => [`${index}`, label]).slice(1);
-    const choose = select(t("The other model"), options, `${other}`, (index) => attempt(() => this.#loadTest(Number(index))));
+    const choose = select(t("The other model"), options, `${other}`, (index) =>
+      attempt(() => this.#loadTest(Number(index))),
+    );
     const points = (value) => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
     const verdict = () => {
       if (test.p_value == null) return t("These cases are too few or too alike to test.");
-      const found = test.p_value < 0.05 ? t("The difference is unlikely to be chance.") : t("The difference could be chance.");
-      return `${found} ${test.method === "mcnemar" ? t("McNemar's exact test") : t("Paired t test")}, p ${test.p_value < 0.001 ? "< 0.001" : `= ${test.p_value.toFixed(3)}`}`;
+      const found =
+        test.p_value < 0.05 ? t("The difference is unlikely to be chance.") : t("The difference could be chance.");
+      const method = test.method === "mcnemar" ? t("McNemar's exact test") : t("Paired t test");
+      const p = test.p_value < 0.001 ? "p < 0.001" : `p = ${test.p_value.toFixed(3)}`;
+      return [found, " ", h("small", {}, `${method}, ${p}`)];
     };
     fill(
       this.#test,
       h("div.row.start", {}, h("h3", {}, t("Paired test")), `${this.#beside[0].label} −`, choose),
-      test ? [h("p.difference", {}, figure(test.difference, points), h("small", {}, t("{count} cases", { count: test.cases }))), h("p", {}, verdict())] : h("p.hint", {}, t("There are no scores to compare yet.")),
+      test
+        ? [
+            h(
+              "p.difference",
+              {},
+              figure(test.difference, points),
+              h("small", {}, t("{count} cases", { count: test.cases })),
+            ),
+            h("p", {}, verdict()),
+          ]
+        : h("p.hint", {}, t("There are no scores to compare yet.")),
     );
   }
 
@@ -166,26 +259,75 @@ export class Inspector {
         if (run.error) throw new Error(told(run.error));
       });
     const hint = offer.problem ? told(offer.problem) : [costText(offer.cost), " ", privacyText(offer)];
-    fill(this.#judging, offer.cost.judgments > 0 && h("div.row", {}, button(".primary", t("Ask the judge"), start, { disabled: Boolean(offer.problem) }), h("span.hint", {}, hint)));
+    fill(
+      this.#judging,
+      offer.cost.judgments > 0 &&
+        h(
+          "div.row",
+          {},
+          button(".primary", t("Ask the judge"), start, { disabled: Boolean(offer.problem) }),
+          h("span.hint", {}, hint),
+        ),
+    );
   }
 
   async #loadItems(earlier) {
-    const load = ++this.#loads;
-    const { total, categories, items } = await call("run_items", { run_ids: this.#ids, judge: this.judge, ...this.#query, offset: earlier.length });
-    if (load !== this.#loads) return;
-    const change = (changes) => attempt(() => (Object.assign(this.#query, changes), this.#loadItems([])));
-    const filters = { all: t("All"), wrong: t("Wrong"), unreadable: t("Unreadable"), disagree: t("Models disagree"), contradicts: t("Contradicts itself"), failed: t("Failed") };
-    const filter = ([which, label]) => button("", label, () => change({ which }), { "aria-pressed": which === this.#query.which });
-    const options = [["", t("All categories")], ...categories.map((name) => [name, name])];
+    const found = await this.#call("run_items", {
+      run_ids: this.#ids,
+      judge: this.judge,
+      ...this.#query,
+      offset: earlier.length,
+    });
+    if (!found) return;
+    const { total, categories, items } = found;
+    const change = (changes) => {
+      Object.assign(this.#query, changes);
+      attempt(() => this.#loadItems([]));
+    };
+    const filters = {
+      all: t("All"),
+      wrong: t("Wrong"),
+      unreadable: t("Unreadable"),
+      disagree: t("Models disagree"),
+      contradicts: t("Contradicts itself"),
+      failed: t("Failed"),
+    };
+    if (this.#beside.length < 2) delete filters.disagree;
+    const filter = ([which, label]) =>
+      button("", label, () => change({ which }), { "aria-pressed": which === this.#query.which });
+    const options = [["", t("All categories")], ...categories.map((name) => [name, categoryName(name)])];
     refill(
       this.#filters,
       h("div.segments", { role: "group" }, Object.entries(filters).map(filter)),
-      categories.length > 1 && select(t("By category"), options, this.#query.category ?? "", (category) => change({ category: category || null })),
-      h("small", { role: "status" }, t("{count} items, going by {model}", { count: total, model: this.#beside[0].label })),
+      categories.length > 1 &&
+        select(t("By category"), options, this.#query.category ?? "", (category) =>
+          change({ category: category || null }),
+        ),
+      h(
+        "small",
+        { role: "status" },
+        t("{count} items, filtered on {model}", { count: total, model: this.#beside[0].label }),
+      ),
     );
-    const compare = (position) => attempt(async () => (location.hash = `#/compare/${await call("item_to_compare", { run_ids: this.#ids, position })}`));
-    const cards = [...earlier, ...items.map((item) => itemCard(item, this.#beside.map(({ label }) => label), compare))];
-    fill(this.#items, cards, cards.length < total && button("", t("Show more"), () => attempt(() => this.#loadItems(cards))));
+    const compare = (position) =>
+      attempt(
+        async () => (location.hash = `#/compare/${await call("item_to_compare", { run_ids: this.#ids, position })}`),
+      );
+    const cards = [
+      ...earlier,
+      ...items.map((item) =>
+        itemCard(
+          item,
+          this.#beside.map(({ label }) => label),
+          compare,
+        ),
+      ),
+    ];
+    fill(
+      this.#items,
+      cards,
+      cards.length < total && button("", t("Show more"), () => attempt(() => this.#loadItems(cards))),
+    );
   }
 }
 
@@ -199,9 +341,17 @@ function recipe({ run, coverage }) {
     [t("Revision"), model.revision],
     [t("Method"), model.method],
     [t("Picture detail"), model.detail],
-    [t("Most tokens"), run.decoding?.max_tokens],
+    [t("Token limit"), run.decoding?.max_tokens],
     [t("Self-verify the captions"), run.refine],
-    [t("Ran on"), Object.entries(run.versions).map((pair) => pair.join(" ")).join(", ")],
+    [
+      t("Ran on"),
+      Object.entries(run.versions)
+        .map((pair) => pair.join(" "))
+        .join(", "),
+    ],
   ];
-  return table([], rows.filter(([, value]) => value));
+  return table(
+    [],
+    rows.filter(([, value]) => value),
+  );
 }

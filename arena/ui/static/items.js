@@ -1,7 +1,8 @@
 // One benchmark item: picture, prompt and gold, with each model's answer side by side.
 
-import { pictureUrl } from "./api.js";
+import { mayVerify, pictureUrl } from "./api.js";
 import { button, h } from "./dom.js";
+import { categoryName } from "./sets.js";
 import { letter, t, told } from "./text.js";
 import { viewer } from "./viewer.js";
 
@@ -18,12 +19,21 @@ function verdict(found, index) {
     const against = index ? t("Refined caption") : t("Caption consistency");
     return h("small", {}, `${against}: ${found.consistent ? t("Agrees") : t("Disagrees")}`);
   }
-  const marks = t("Judge: {score} against the reference's {reference}", { score: found.score, reference: found.reference_score });
+  const marks = t("Judge: {score} against the reference's {reference}", {
+    score: found.score,
+    reference: found.reference_score,
+  });
   return h("details", {}, h("summary", {}, marks), h("p.reason", {}, found.reason));
 }
 
 function answerColumn(answer, label, index, picture) {
-  const heading = h("header", {}, h("span.letter", {}, letter(index)), h("strong", {}, label), answer && outcome(answer.score));
+  const heading = h(
+    "header",
+    {},
+    h("span.letter", {}, letter(index)),
+    h("strong", {}, label),
+    answer && outcome(answer.score),
+  );
   if (!answer) return h("article.answer", {}, heading, h("p.hint", {}, t("Not answered yet")));
   const { id, text, error, score, refined, verdicts, stop_reason } = answer;
   return h(
@@ -36,9 +46,11 @@ function answerColumn(answer, label, index, picture) {
     h(
       "footer",
       {},
-      score.extracted && score.extracted.length < 60 && h("span.tag", {}, t("Read as: {text}", { text: score.extracted })),
+      score.extracted &&
+        score.extracted.length < 60 &&
+        h("span.tag", {}, t("Read as: {text}", { text: score.extracted })),
       stop_reason === "length" && h("span.tag", {}, t("Cut off at the token limit")),
-      picture && text && h("a.link", { href: `#/verify/answer-${id}` }, t("Verify this answer")),
+      mayVerify() && picture && text && h("a.link", { href: `#/verify/answer-${id}` }, t("Verify this answer")),
     ),
   );
 }
@@ -48,6 +60,7 @@ export function itemCard({ position, item, picture, answers }, labels, compare) 
     card.classList.add("enlarged");
     currentTarget.replaceWith(viewer(picture));
   };
+  const tags = [item.category, item.kind].filter(Boolean).map(categoryName);
   const folded = (title, text) => text && h("details", {}, h("summary", {}, title), h("p.reason", {}, text));
   const card = h(
     "section.card.item",
@@ -55,18 +68,34 @@ export function itemCard({ position, item, picture, answers }, labels, compare) 
     h(
       "div.asked",
       {},
-      picture && button(".thumbnail", h("img", { src: pictureUrl(picture.id, true), alt: t("Zoom in"), loading: "lazy" }), enlarge),
+      picture &&
+        button(
+          ".thumbnail",
+          h("img", { src: pictureUrl(picture.id, true), alt: t("Zoom in"), loading: "lazy" }),
+          enlarge,
+        ),
       h(
         "div",
         {},
-        h("div.row", {}, [item.id, item.category, item.kind].filter(Boolean).map((text) => h("span.tag", {}, text)), answers.some(Boolean) && button(".quiet", t("Open in Compare"), () => compare(position))),
+        h(
+          "div.row",
+          {},
+          tags.map((text) => h("span.tag", {}, text)),
+          h("small.item-id", {}, item.id),
+          answers.some(Boolean) && button(".quiet", t("Open in Compare"), () => compare(position)),
+        ),
         h("p.prompt", {}, item.prompt),
-        item.gold.some(Boolean) && h("p", {}, h("small", {}, t("Gold")), " ", h("strong", {}, item.gold.join(" / "))),
+        item.gold.some(Boolean) &&
+          h("p", {}, h("small", {}, t("Correct answer")), " ", h("strong", {}, item.gold.join(" / "))),
         folded(t("Reference"), item.reference),
         folded(t("Context for the judge"), item.context),
       ),
     ),
-    h("div.columns", { "data-count": answers.length }, answers.map((answer, index) => answerColumn(answer, labels[index], index, picture))),
+    h(
+      "div.columns",
+      { "data-count": answers.length },
+      answers.map((answer, index) => answerColumn(answer, labels[index], index, picture)),
+    ),
   );
   return card;
 }

@@ -1,8 +1,8 @@
 // The Judge page: judge what is still unjudged, and see how far the judge can be trusted.
 
-import { call, poll } from "./api.js";
-import { button, fill, h, select, toggle } from "./dom.js";
-import { attempt } from "./notices.js";
+import { call, latestOnly, poll } from "./api.js";
+import { button, field, fill, h, selectField, toggle } from "./dom.js";
+import { attempt, loading } from "./notices.js";
 import { t, told } from "./text.js";
 import { trustReport } from "./trust.js";
 import { costText, kindName, privacyText } from "./verdicts.js";
@@ -20,10 +20,12 @@ export class JudgePage {
   #cap = h("input", { type: "number", min: 0, required: true, value: 200 });
   #blindOnly = true;
   #updates = 0;
+  #call = latestOnly();
 
   title = () => t("Judge");
 
   async open() {
+    fill(this.element, loading());
     const { models } = await call("model_choices");
     const changing = (change) => (value) => {
       change(value);
@@ -32,19 +34,40 @@ export class JudgePage {
     const options = [["", t("The default judge")], ...models.map(({ name }) => [name, name])];
     const setModel = changing((name) => (this.#model = name ? [name, null] : null));
     const setRepeats = changing((value) => (this.#repeats = Number(value)));
-    const kind = (key) => toggle(kindName(key), this.#kinds.has(key), changing((on) => this.#kinds[on ? "add" : "delete"](key)));
+    const kind = (key) =>
+      toggle(
+        kindName(key),
+        this.#kinds.has(key),
+        changing((on) => this.#kinds[on ? "add" : "delete"](key)),
+      );
     const setBlindOnly = (on) => attempt(() => this.#loadReport(!on));
     const fields = [
-      h("label", {}, t("Judge model"), select(t("Judge model"), options, this.#model?.[0] ?? "", setModel)),
-      h("label", {}, t("Times to judge each"), select(t("Times to judge each"), [..."1235"].map((n) => [n, n]), `${this.#repeats}`, setRepeats)),
-      h("label", {}, t("Most calls"), this.#cap),
+      selectField(t("Judge model"), options, this.#model?.[0] ?? "", setModel),
+      selectField(
+        t("Times to judge each"),
+        [..."1235"].map((n) => [n, n]),
+        `${this.#repeats}`,
+        setRepeats,
+      ),
+      field(t("Call limit"), this.#cap),
     ];
     fill(
       this.element,
       h("h2", {}, t("Judge what is unjudged")),
-      h("section.card", {}, h("div.fields", {}, fields), h("div.row", {}, KINDS.map(kind)), this.#status),
-      h("div.row.spread", {}, h("h2", {}, t("Can the judge be trusted?")), toggle(t("Count named and flagged votes too"), !this.#blindOnly, setBlindOnly)),
-      fill(this.#report, h("p.working", {}, t("Reading…"))),
+      h(
+        "section.card",
+        {},
+        h("div.fields", {}, fields),
+        h("div.row", {}, KINDS.map(kind)),
+        fill(this.#status, loading()),
+      ),
+      h(
+        "div.row.spread",
+        {},
+        h("h2", {}, t("Can the judge be trusted?")),
+        toggle(t("Count named and flagged votes too"), !this.#blindOnly, setBlindOnly),
+      ),
+      fill(this.#report, loading()),
     );
     await Promise.all([this.#update(), this.#loadReport()]);
   }
@@ -55,7 +78,8 @@ export class JudgePage {
 
   async #loadReport(blindOnly = this.#blindOnly) {
     this.#blindOnly = blindOnly;
-    fill(this.#report, trustReport(await call("trust", { blind_only: blindOnly })));
+    const report = await this.#call("trust", { blind_only: blindOnly });
+    if (report) fill(this.#report, trustReport(report));
   }
 
   #start(event) {
@@ -80,14 +104,23 @@ export class JudgePage {
     const offer = await call("judge_offer", this.#batch);
     if (update !== this.#updates) return;
     const { judgments } = offer.cost;
-    const waiting = t("{count} judgments are waiting for {judge}:", { count: judgments, judge: offer.judge });
+    const waiting = t("{count} judgments waiting for {judge}:", { count: judgments, judge: offer.judge });
     fill(
       this.#status,
-      run && h("p", { role: "status" }, tallyText(run.tally), " ", run.tally.capped && t("Stopped at your cap; start again to go on.")),
+      run &&
+        h(
+          "p",
+          { role: "status" },
+          tallyText(run.tally),
+          " ",
+          run.tally.capped && t("Stopped at your cap; start again to go on."),
+        ),
       run?.error && h("p.problem", {}, told(run.error)),
       h("p", {}, judgments ? [waiting, " ", costText(offer.cost)] : t("Nothing of these kinds is waiting.")),
       offer.problem ? h("p.note", {}, told(offer.problem)) : h("p.hint", {}, privacyText(offer)),
-      button(".primary", t("Start judging"), (event) => this.#start(event), { disabled: !judgments || Boolean(offer.problem) }),
+      button(".primary", t("Start judging"), (event) => this.#start(event), {
+        disabled: !judgments || Boolean(offer.problem),
+      }),
     );
     if (ran) await this.#loadReport();
   }
@@ -99,5 +132,11 @@ export function tallyText(tally) {
   const { total, calls, tokens } = tally;
   const done = settled(tally);
   const ungraded = done - (tally.statuses.graded ?? 0);
-  return t("{done} of {total} done, {ungraded} ungraded; {calls} calls and {tokens} tokens used.", { done, total, ungraded, calls, tokens });
+  return t("{done} of {total} done, {ungraded} ungraded; {calls} calls and {tokens} tokens used.", {
+    done,
+    total,
+    ungraded,
+    calls,
+    tokens,
+  });
 }

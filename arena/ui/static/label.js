@@ -1,10 +1,10 @@
 // The Label page: the queues, and the way in to a desk, a review or a ruling.
 
 import { Adjudication } from "./adjudication.js";
-import { call, isAdmin, myName } from "./api.js";
+import { call, defaults, isAdmin, myName } from "./api.js";
 import { Desk } from "./desk.js";
 import { fill, h } from "./dom.js";
-import { attempt } from "./notices.js";
+import { attempt, loading } from "./notices.js";
 import { QueueForm } from "./queue_form.js";
 import { reviewSheet } from "./review.js";
 import { t } from "./text.js";
@@ -37,6 +37,7 @@ export class LabelPage {
     const visit = ++this.#visits;
     this.#name = myName();
     if (!queueId || (review && !position)) {
+      fill(this.element, h("div.sheet", {}, loading()));
       const sheet = queueId ? reviewSheet(await call("review", { queue_id: queueId })) : await this.#queues();
       if (visit === this.#visits) fill(this.element, sheet); // a slow one must not cover a later page
       return;
@@ -57,10 +58,29 @@ export class LabelPage {
       "div.sheet",
       {},
       h("h2", {}, t("Queues")),
-      queues.length ? h("div.cards", {}, queues.map(queueCard)) : h("p.hint", {}, isAdmin() ? t("A queue hands stored answers to annotators, one at a time. No model needs to be loaded.") : t("No queue is open to you yet.")),
+      !defaults.serve_models &&
+        queues.length > 0 &&
+        h("p.hint", {}, t("This arena serves no models. Vote on and label the stored answers.")),
+      queues.length ? h("div.cards", {}, queues.map(queueCard)) : noQueues(),
       isAdmin() && form,
     );
   }
+}
+
+function noQueues() {
+  if (isAdmin())
+    return h(
+      "p.hint",
+      {},
+      t("A queue hands stored answers to annotators, one at a time. No model needs to be loaded."),
+    );
+  return h(
+    "p.empty",
+    {},
+    t("No queue is open to you yet."),
+    " ",
+    h("a", { href: "#/leaderboard" }, t("See the leaderboard")),
+  );
 }
 
 function queueCard({ queue, fill: { items, filled }, mine }) {
@@ -74,7 +94,11 @@ function queueCard({ queue, fill: { items, filled }, mine }) {
     h(
       "div.row",
       {},
-      h(`a.button${filled < items ? ".primary" : ""}`, { href: `#/label/${queue.id}` }, mine ? t("Continue") : t("Start")),
+      h(
+        `a.button${filled < items ? ".primary" : ""}`,
+        { href: `#/label/${queue.id}` },
+        mine ? t("Continue") : t("Start"),
+      ),
       isAdmin() && h("a.link", { href: `#/label/review-${queue.id}` }, t("Review")),
     ),
   );

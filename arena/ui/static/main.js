@@ -1,7 +1,7 @@
 // The frame around the pages: header, language, theme and which page is showing.
 
 import { accountControls } from "./account.js";
-import { connect, defaults, isAdmin, session } from "./api.js";
+import { connect, defaults, isAdmin, mayVerify, session } from "./api.js";
 import { BenchmarksPage } from "./benchmarks.js";
 import { ComparePage } from "./compare.js";
 import { DataPage } from "./data.js";
@@ -25,13 +25,17 @@ export async function mount(element) {
   const route = (event) => {
     const previous = current;
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
-    current = Object.hasOwn(pages, name) ? pages[name] : Object.values(pages)[0];
+    const offered = Object.hasOwn(pages, name);
+    current = offered ? pages[name] : defaults.serve_models ? pages.compare : pages.label;
     if (current !== previous) previous?.leave?.();
+    if (event && current !== previous) scrollTo({ top: 0 });
+    document.title = `${current.title()} · VLM Arena`;
     document.documentElement.lang = language();
     drawHeader(header, pages, current, route);
-    fill(main, session.temporary && h("p.note.temporary", {}, t("Nothing here is kept: votes, labels and uploads are lost when this Space restarts.")), current.element);
+    fill(main, session.temporary && temporaryNote(), current.element);
     // Coming from another page resumes this one; its bare address, reached from within, starts afresh.
-    attempt(() => current.open(id ?? (event && current === previous ? "" : undefined)));
+    const afresh = (event && current === previous) || (name && !offered);
+    attempt(() => current.open((offered ? id : undefined) ?? (afresh ? "" : undefined)));
   };
 
   await attempt(async () => {
@@ -48,12 +52,15 @@ export async function mount(element) {
   });
 }
 
+const temporaryNote = () =>
+  h("p.note.temporary", {}, t("Nothing here is kept: votes, labels and uploads are lost when this Space restarts."));
+
 /** The server checks every call; this only leaves out what would be refused. */
 function offeredPages() {
   const { serve_models } = defaults;
   const pages = {
     compare: (serve_models || isAdmin()) && ComparePage,
-    verify: serve_models && session.role !== "visitor" && VerifyPage,
+    verify: mayVerify() && VerifyPage,
     benchmarks: isAdmin() && BenchmarksPage,
     label: LabelPage,
     judge: isAdmin() && JudgePage,
@@ -61,7 +68,11 @@ function offeredPages() {
     data: isAdmin() && DataPage,
     history: (serve_models || isAdmin()) && HistoryPage,
   };
-  return Object.fromEntries(Object.entries(pages).filter(([, Page]) => Page).map(([name, Page]) => [name, new Page()]));
+  return Object.fromEntries(
+    Object.entries(pages)
+      .filter(([, Page]) => Page)
+      .map(([name, Page]) => [name, new Page()]),
+  );
 }
 
 function drawHeader(header, pages, current, redraw) {
@@ -81,6 +92,8 @@ function drawHeader(header, pages, current, redraw) {
     if (document.querySelector(":active")) addEventListener("pointerup", () => setTimeout(reopen, 400), { once: true });
     else reopen();
   };
+  const controls = () => [...header.querySelectorAll("a, button")];
+  const focused = controls().findIndex((control) => control.matches(":focus-visible"));
   fill(
     header,
     h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),
@@ -89,4 +102,5 @@ function drawHeader(header, pages, current, redraw) {
     button(".quiet", other === "ja" ? "日本語" : "English", () => change({ language: other }), { lang: other }),
     button(".quiet.theme", "◐", toggleTheme, { "aria-label": t("Switch between light and dark") }),
   );
+  controls()[focused]?.focus(); // the keyboard keeps its place
 }

@@ -1,7 +1,7 @@
 // Choosing how captions are checked.
 
 import { defaults } from "./api.js";
-import { h, select, toggle } from "./dom.js";
+import { h, selectField, toggle } from "./dom.js";
 import { t } from "./text.js";
 
 export const modeName = (mode) => (mode === "paper" ? t("The paper's method") : t("Thorough"));
@@ -19,13 +19,13 @@ export class Method {
 
   read() {
     const thorough = this.mode === "thorough";
-    const verifier = thorough && this.#verifier ? [this.#verifier, this.models.find(this.#verifier).quantization] : null;
+    const verifier =
+      thorough && this.#verifier ? [this.#verifier, this.models.find(this.#verifier).quantization] : null;
     const rounds = thorough ? Number(this.#rounds) : 1;
     return { mode: this.mode, threshold: this.threshold, rounds, verifier, vote_first: this.#voteFirst };
   }
 
   draw() {
-    const field = (label, ...rest) => h("label", {}, label, select(label, ...rest));
     const setMode = (value) => {
       this.mode = value;
       this.onchange();
@@ -34,16 +34,30 @@ export class Method {
     return h(
       "div.fields",
       {},
-      field(t("Method"), ["thorough", "paper"].map((mode) => [mode, modeName(mode)]), this.mode, setMode),
+      selectField(
+        t("Method"),
+        ["thorough", "paper"].map((mode) => [mode, modeName(mode)]),
+        this.mode,
+        setMode,
+      ),
       this.mode === "thorough" && [
-        field(t("Checked by"), verifiers, this.#verifier, (value) => (this.#verifier = value)),
-        field(t("Most rounds"), [..."12345"].map((n) => [n, n]), this.#rounds, (value) => (this.#rounds = value)),
+        selectField(t("Checked by"), verifiers, this.#verifier, (value) => (this.#verifier = value)),
+        selectField(
+          t("Round limit"),
+          [..."12345"].map((n) => [n, n]),
+          this.#rounds,
+          (value) => (this.#rounds = value),
+        ),
       ],
     );
   }
 
   blindSwitch() {
-    return toggle(t("Vote blind on before and after, then see the steps"), this.#voteFirst, (on) => (this.#voteFirst = on));
+    return toggle(
+      t("Vote blind on before and after, then see the steps"),
+      this.#voteFirst,
+      (on) => (this.#voteFirst = on),
+    );
   }
 
   /** `onmove` runs at every step of the slider. */

@@ -37,17 +37,24 @@ export class ModelList {
       "div.model-rows",
       {},
       this.chosen.map((pair, index) => this.#row(pair, index, lettered)),
-      this.chosen.length < Math.min(this.most, this.offered.length) && button(".quiet", t("+ Add a model"), this.#editing(() => this.#add())),
+      this.chosen.length < Math.min(this.most, this.offered.length) &&
+        button(
+          ".quiet",
+          t("+ Add a model"),
+          this.#editing(() => this.#add()),
+        ),
       this.chosen.some(([name]) => this.find(name).small) && smallModelsNote(),
     );
   }
 
   #row([name, quantization], index, lettered) {
     const memory = this.find(name).memory_gb;
-    const precisions = ["nf4", "int8", "none"].filter((key) => isAdmin() || key === quantization).map((key) => {
-      const label = key === "none" ? t("unquantized") : key;
-      return [key, memory[key] ? `${label} · ${memory[key]} GB` : label];
-    });
+    const precisions = ["nf4", "int8", "none"]
+      .filter((key) => isAdmin() || key === quantization)
+      .map((key) => {
+        const label = key === "none" ? t("unquantized") : key;
+        return [key, memory[key] ? `${label} · ${memory[key]} GB` : label];
+      });
     const setModel = this.#editing((value) => (this.chosen[index] = [value, this.find(value).quantization]));
     const setPrecision = this.#editing((value) => (this.chosen[index][1] = value));
     const remove = this.#editing(() => this.chosen.splice(index, 1));
@@ -56,7 +63,12 @@ export class ModelList {
       "div.model-row",
       {},
       lettered && h("span.letter", {}, letter(index)),
-      select(t("Model {number}", { number }), this.offered.map((model) => [model.name, model.name]), name, setModel),
+      select(
+        t("Model {number}", { number }),
+        this.offered.map((model) => [model.name, model.name]),
+        name,
+        setModel,
+      ),
       quantization
         ? select(t("Quantization {number}", { number }), precisions, quantization, setPrecision)
         : h("span.hint", {}, t("Hosted: the picture is sent to its server")),
@@ -66,4 +78,10 @@ export class ModelList {
 }
 
 export const smallModelsNote = () =>
-  h("p.note", {}, t("The default models here are very small, so that they run without a GPU. They answer in English, even to Japanese questions, and are often wrong."));
+  h(
+    "p.note",
+    {},
+    t(
+      "The default models here are very small, so that they run without a GPU. They answer in English, even to Japanese questions, and are often wrong.",
+    ),
+  );

@@ -5,6 +5,8 @@ import { t } from "./text.js";
 
 export const notices = h("div.notices");
 
+export const loading = () => h("p.working", {}, t("Loading…"));
+
 export function showError(text) {
   const close = button(".quiet", "✕", () => fill(notices), { "aria-label": t("Dismiss") });
   fill(notices, h("div.notice", { role: "alert" }, h("span", {}, text), close));

@@ -24,7 +24,9 @@ export class Offsets {
   tidy({ start, end }) {
     const last = Math.min(end, this.characters.length) - 1;
     if (last < start) return null;
-    const inside = this.graphemes.slice(this.graphemeAt[start], this.graphemeAt[last] + 1).filter((each) => !each.blank);
+    const inside = this.graphemes
+      .slice(this.graphemeAt[start], this.graphemeAt[last] + 1)
+      .filter((each) => !each.blank);
     return inside.length ? { start: inside[0].start, end: inside.at(-1).end } : null;
   }
 
@@ -54,11 +56,13 @@ export class Offsets {
     const before = (pieces) => pieces.findLast((each) => each.start < start);
     const lastInside = (pieces) => pieces.findLast((each) => each.end < end && each.end > start);
     const firstWord = (sentence) => sentence && words.find((word) => word.start >= sentence.start);
-    const shrunkOrGrownLeft = () => (lastInside(words) ? { start, end: lastInside(words).end } : { start: before(words)?.start, end });
+    const shrunkOrGrownLeft = () =>
+      lastInside(words) ? { start, end: lastInside(words).end } : { start: before(words)?.start, end };
     const moves = {
       arrowright: () => (shift ? { start, end: after(words)?.end } : after(words)),
       arrowleft: () => (shift ? shrunkOrGrownLeft() : before(words)),
-      arrowdown: () => (shift ? { start, end: after(sentences)?.end } : firstWord(sentences.find((each) => each.start > start))),
+      arrowdown: () =>
+        shift ? { start, end: after(sentences)?.end } : firstWord(sentences.find((each) => each.start > start)),
       arrowup: () => firstWord(sentences.findLast((each) => firstWord(each)?.start < start)),
       ".": () => ({ start, end: after(graphemes)?.end }),
       ",": () => ({ start, end: lastInside(graphemes)?.end }),

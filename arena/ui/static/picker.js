@@ -91,7 +91,12 @@ export class Picker {
       input,
       this.picture ? [viewer(this.picture), this.#caption(browse)] : button(".dropzone", dropzone, browse),
       this.uploading && h("p.working", { role: "status" }, t("Preparing the picture…")),
-      session.kind !== "owner" && h("small", {}, t("Your uploads, questions and votes are stored. This arena's admins can see and publish them.")),
+      session.kind !== "owner" &&
+        h(
+          "small",
+          {},
+          t("Your uploads, questions and votes are stored. This arena's admins can see and publish them."),
+        ),
       this.#scenes(),
     );
   }

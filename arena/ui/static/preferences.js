@@ -22,4 +22,5 @@ export function prefer(changes) {
 }
 
 /** Comparisons whose models this browser has shown, so that a vote on one is not taken for blind. */
-export const noteRevealed = (ids) => prefer({ revealed: [...new Set([...ids, ...(preferences.revealed ?? [])])].slice(0, 2000) });
+export const noteRevealed = (ids) =>
+  prefer({ revealed: [...new Set([...ids, ...(preferences.revealed ?? [])])].slice(0, 2000) });

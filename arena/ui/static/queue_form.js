@@ -1,10 +1,14 @@
 // The form with which a lead makes a queue.
 
 import { call, defaults } from "./api.js";
-import { button, fill, h, select, toggle } from "./dom.js";
+import { button, field, fill, h, selectField, toggle } from "./dom.js";
 import { attempt } from "./notices.js";
-import { selectionName } from "./runner.js";
+import { selectionName } from "./sets.js";
 import { t } from "./text.js";
+import { typeName } from "./verdicts.js";
+
+/** The usual types are shown in the page's language, and stored under their own names. */
+const typeOf = (name) => defaults.labels.find((type) => typeName(type) === name.trim()) ?? name;
 
 export class QueueForm {
   element = h("div.stack");
@@ -13,12 +17,16 @@ export class QueueForm {
   #name = h("input", { maxlength: 60, required: true, value: `${t("Queue")} ${new Date().toLocaleDateString("sv")}` });
   #people = h("input", { type: "number", min: 1, max: 1000, required: true, value: 1 });
   #limit = h("input", { type: "number", min: 1, placeholder: t("All") });
-  #labels = h("input", { value: defaults.labels.join(", ") });
-  #guidelines = h("textarea", { rows: 3, maxlength: 20000, placeholder: t("For example: mark the shortest text whose change would make the answer right.") });
+  #labels = h("input", { value: defaults.labels.map(typeName).join(", ") });
+  #guidelines = h("textarea", {
+    rows: 3,
+    maxlength: 20000,
+    placeholder: t("For example: mark the shortest text whose change would make the answer right."),
+  });
 
   constructor(sources) {
     const set = (key) => (value) => (this.#values[key] = value);
-    const choice = (label, key, options) => h("label", {}, label, select(label, options, this.#values[key], set(key)));
+    const choice = (label, key, options) => selectField(label, options, this.#values[key], set(key));
     const comparisons = h("input", { type: "checkbox", role: "switch", checked: true, disabled: true });
     const source = ({ run_id, model, selection, answers }) =>
       toggle(`${selectionName(selection)} · ${model} (${answers})`, false, (on) => {
@@ -30,17 +38,38 @@ export class QueueForm {
       h(
         "div.fields",
         {},
-        h("label", {}, t("Name"), this.#name),
-        choice(t("Task"), "kind", [["spans", t("Mark hallucinations")], ["pairs", t("Vote blind on pairs")]]),
-        h("label", {}, t("Annotators for each"), this.#people),
-        choice(t("Order"), "order", [["random", t("Random")], ["suspect", t("Most suspect first")]]),
-        h("label", {}, t("Items"), this.#limit),
-        h("label.wide", {}, t("Types, with commas between"), this.#labels),
+        field(t("Name"), this.#name),
+        choice(t("Task"), "kind", [
+          ["spans", t("Mark hallucinations")],
+          ["pairs", t("Vote blind on pairs")],
+        ]),
+        field(t("Annotators for each"), this.#people),
+        choice(t("Order"), "order", [
+          ["random", t("Random")],
+          ["suspect", t("Most suspect first")],
+        ]),
+        field(t("Number of items"), this.#limit),
+        h("label.wide.span-types", {}, t("Types, with commas between"), this.#labels),
         h("label.wide", {}, t("Guidelines"), this.#guidelines),
       ),
-      h("fieldset.sources", {}, h("legend.hint", {}, t("Answers from")), h("label.switch", {}, comparisons, t("Comparisons, unless you choose runs or imported answers")), sources.map(source)),
-      h("div.row", {}, toggle(t("Show suggestions, confidence and references"), true, set("hints")), toggle(t("Open to visitors"), false, set("public"))),
-      h("div", {}, button(".primary", t("Make the queue"), (event) => event.detail < 2 && this.#make())),
+      h(
+        "div.sources",
+        { role: "group", "aria-label": t("Answers from") },
+        h("p.hint", {}, t("Answers from")),
+        h("label.switch", {}, comparisons, t("Comparisons, unless you choose runs or imported answers")),
+        sources.map(source),
+      ),
+      h(
+        "div.row",
+        {},
+        toggle(t("Show suggestions, confidence and references"), true, set("hints")),
+        toggle(t("Open to visitors"), false, set("public")),
+      ),
+      h(
+        "div",
+        {},
+        button(".primary", t("Make the queue"), (event) => event.detail < 2 && this.#make()),
+      ),
     );
   }
 
@@ -52,7 +81,7 @@ export class QueueForm {
         name: this.#name.value,
         run_ids: [...this.#runs],
         guidelines: this.#guidelines.value,
-        labels: this.#labels.value.split(/[,、，]/),
+        labels: this.#labels.value.split(/[,、，]/).map(typeOf),
         per_item: this.#people.valueAsNumber,
         limit: this.#limit.valueAsNumber || null,
       });

@@ -10,7 +10,13 @@ function effortRow({ name, done, skipped, seconds }) {
 }
 
 function spanCard({ people, models, marks, accepted }) {
-  const row = (name, { answers, iou, type, alpha }) => [name, answers, figure(iou, coefficient), figure(type), figure(alpha, coefficient)];
+  const row = (name, { answers, iou, type, alpha }) => [
+    name,
+    answers,
+    figure(iou, coefficient),
+    figure(type),
+    figure(alpha, coefficient),
+  ];
   const headings = [t("Against people"), t("Answers"), t("Position (IoU)"), t("Type"), t("Per answer (alpha)")];
   return h(
     "section.card",
@@ -18,13 +24,26 @@ function spanCard({ people, models, marks, accepted }) {
     h("h3", {}, t("Agreement")),
     table(headings, [row(t("People"), people), ...Object.entries(models).map(([name, each]) => row(name, each))]),
     !people.answers && h("small", {}, t("Agreement among people needs answers that two of them have labelled.")),
-    accepted > 0 && h("small", {}, t("{accepted} of {marks} spans were accepted from a model, which flatters that model's figures.", { accepted, marks })),
+    accepted > 0 &&
+      h(
+        "small",
+        {},
+        t("{accepted} of {marks} spans were accepted from a model, which flatters that model's figures.", {
+          accepted,
+          marks,
+        }),
+      ),
   );
 }
 
 function voteCard({ shared_items, agreement, alpha }) {
   const rows = [[t("People"), shared_items, figure(agreement), figure(alpha, coefficient)]];
-  return h("section.card", {}, h("h3", {}, t("Agreement")), table(["", t("Items"), t("Agreement"), t("Per answer (alpha)")], rows));
+  return h(
+    "section.card",
+    {},
+    h("h3", {}, t("Agreement")),
+    table(["", t("Number of items"), t("Agreement"), t("Per answer (alpha)")], rows),
+  );
 }
 
 export function reviewSheet({ view: { queue, fill }, efforts, skip_reasons, spans, disputes, votes }) {
@@ -45,11 +64,17 @@ export function reviewSheet({ view: { queue, fill }, efforts, skip_reasons, span
       {},
       h("h3", {}, t("{filled} of {items} complete", fill)),
       h("progress", { max: fill.items, value: fill.filled }),
-      efforts.length > 0 && table([t("Annotator"), t("Done"), t("Skipped"), t("Time"), t("For each")], efforts.map(effortRow)),
+      efforts.length > 0 &&
+        table([t("Annotator"), t("Done"), t("Skipped"), t("Time"), t("For each")], efforts.map(effortRow)),
       reasons.length > 0 && h("small", {}, `${t("Skipped")}: ${reasons.join(" · ")}`),
     ),
     spans ? spanCard(spans) : voteCard(votes),
     disputes.length > 0 &&
-      h("section.card", {}, h("h3", {}, t("To rule on, the worst disagreement first")), table([t("The answer"), t("Annotator"), t("Position (IoU)"), ""], disputes.map(disputeRow))),
+      h(
+        "section.card",
+        {},
+        h("h3", {}, t("To rule on, the worst disagreement first")),
+        table([t("The answer"), t("Annotators"), t("Position (IoU)"), ""], disputes.map(disputeRow)),
+      ),
   );
 }

@@ -1,26 +1,12 @@
 // Starting a benchmark run, and following it. The run belongs to the server, so closing the tab is safe.
 
 import { stageText } from "./answers.js";
-import { call, defaults, poll } from "./api.js";
-import { button, fill, h, refill, select, toggle } from "./dom.js";
+import { call, poll } from "./api.js";
+import { button, field, fill, h, refill, selectField, toggle } from "./dom.js";
 import { ModelList } from "./models.js";
 import { attempt } from "./notices.js";
+import { describedSets, isStarter } from "./sets.js";
 import { t, told } from "./text.js";
-
-const HUB = () => t("From the Hugging Face Hub, unless you give a local copy.");
-const SETS = () => ({
-  "starter-conbench": [t("Shapes and signs"), t("24 ConBench-style cases with exact answers. No download, no judge.")],
-  "starter-diagrams": [t("Japanese diagrams"), t("33 questions on drawn diagrams. No download; a judge adds Heron's ratio.")],
-  scenes: [t("Showcase scenes"), t("The three scenes, in English and Japanese. Scored by a judge.")],
-  ...Object.fromEntries(Object.entries(defaults.benchmarks).map(([name, title]) => [name, [title, HUB()]])),
-  yomi: ["YOMI-Bench", t("Text only. Give the folder that you cloned it to.")],
-  diagrams: [t("Complex diagrams"), t("Any folder in Heron-Bench's layout.")],
-  own: [t("Your own set"), t("A folder of pictures, or a CSV, xlsx or JSON Lines table with picture and question columns, and optionally answer, choices or context.")],
-});
-const isStarter = (name) => name.startsWith("starter-") || name === "scenes";
-
-export const selectionName = ({ name, limit }) =>
-  (Object.hasOwn(SETS(), name) ? SETS()[name][0] : name) + (limit ? ` (${t("{count} cases", { count: limit })})` : "");
 
 export class Runner {
   #form = h("div.stack");
@@ -52,7 +38,8 @@ export class Runner {
 
   /** The starter sets are for a first look, and so start with settings that are quick on a CPU. */
   get #usual() {
-    return isStarter(this.#values.name) && this.#models.chosen.some(([name]) => this.#models.find(name).small) ? ["low", 128] : ["high", 1024];
+    const small = this.#models.chosen.some(([name]) => this.#models.find(name).small);
+    return small && isStarter(this.#values.name) ? ["low", 128] : ["high", 1024];
   }
 
   #start() {
@@ -76,10 +63,20 @@ export class Runner {
 
   #draw() {
     const values = this.#values;
-    const set = (key) => (value) => ((values[key] = value), this.#draw());
-    const choice = (label, options, key, value = values[key]) => h("label", {}, label, select(label, options, value, set(key)));
-    const sets = Object.entries(SETS()).map(([name, [title]]) => [name, isStarter(name) ? `${t("Starter set")}: ${title}` : title]);
-    const refines = [["", t("No")], ["paper", t("The paper's method")], ["thorough", t("Thorough")]];
+    const set = (key) => (value) => {
+      values[key] = value;
+      this.#draw();
+    };
+    const choice = (label, options, key, value = values[key]) => selectField(label, options, value, set(key));
+    const sets = Object.entries(describedSets()).map(([name, [title]]) => [
+      name,
+      isStarter(name) ? `${t("Starter set")}: ${title}` : title,
+    ]);
+    const refines = [
+      ["", t("No")],
+      ["paper", t("The paper's method")],
+      ["thorough", t("Thorough")],
+    ];
     [this.#limit.placeholder, this.#tokens.placeholder] = [t("All"), this.#usual[1]];
     const setChoice = choice(t("Set"), sets, "name");
     setChoice.classList.add("double");
@@ -89,17 +86,30 @@ export class Runner {
         "div.fields",
         {},
         setChoice,
-        h("label", {}, t("Cases"), this.#limit),
-        choice(t("Picture detail"), [["low", t("Low (fast)")], ["high", t("High (the model's own)")]], "detail", values.detail ?? this.#usual[0]),
-        h("label", {}, t("Most tokens"), this.#tokens),
+        field(t("Cases"), this.#limit),
+        choice(
+          t("Picture detail"),
+          [
+            ["low", t("Low (fast)")],
+            ["high", t("High (slow)")],
+          ],
+          "detail",
+          values.detail ?? this.#usual[0],
+        ),
+        field(t("Token limit"), this.#tokens),
         values.name.endsWith("conbench") && choice(t("Self-verify the captions"), refines, "refine"),
         !isStarter(values.name) && h("label.wide", {}, t("Path on the server"), this.#source),
         values.name === "own" && h("label.wide", {}, t("The question, for a folder of pictures"), this.#prompt),
       ),
-      h("p.hint", {}, SETS()[values.name][1]),
+      h("p.hint", {}, describedSets()[values.name][1]),
       this.#models.rows(false),
       !this.running &&
-        h("div.row.start", {}, button(".primary", t("Start the run"), () => this.#start()), toggle(t("Generate again what is already answered"), values.fresh, set("fresh"))),
+        h(
+          "div.row.start",
+          {},
+          button(".primary", t("Start the run"), () => this.#start()),
+          toggle(t("Generate again what is already answered"), values.fresh, set("fresh")),
+        ),
     );
   }
 
@@ -110,17 +120,26 @@ export class Runner {
     let [run, shown] = [await call("run_status"), 0];
     const watched = run?.ended === false;
     while (run?.ended === false && follow === this.#follows && this.element.isConnected) {
-      if (!this.running) (this.running = true), this.#draw();
+      if (!this.running) {
+        this.running = true;
+        this.#draw();
+      }
       const { done, total } = run.progress;
       fill(controls, fill(text, progressText(run.progress)), cancel);
       fill(this.#status, h("progress", total ? { max: total, value: done } : {}), controls);
-      if (Date.now() - shown > 5000) (shown = Date.now()), await this.onprogress();
+      if (Date.now() - shown > 5000) {
+        shown = Date.now();
+        await this.onprogress();
+      }
       run = await poll("run_status", {}, 400);
     }
     if (follow !== this.#follows) return;
     this.running = false;
     if (watched) this.#draw();
-    fill(this.#status, run?.errors.map((error) => h("p.problem", {}, told(error))));
+    fill(
+      this.#status,
+      run?.errors.map((error) => h("p.problem", {}, told(error))),
+    );
     if (run) await this.onprogress();
   }
 }

@@ -1,11 +1,11 @@
 // Picture detail and numeric settings, folded away.
 
 import { defaults, session } from "./api.js";
-import { h, select } from "./dom.js";
+import { h, selectField } from "./dom.js";
 import { t } from "./text.js";
 
 const numbers = () => ({
-  max_tokens: [t("Most tokens"), { min: 1, max: defaults.most_tokens }],
+  max_tokens: [t("Token limit"), { min: 1, max: defaults.most_tokens }],
   temperature: [t("Temperature"), { min: 0, max: 2, step: "any" }],
   seed: [t("Seed"), { min: 0, max: 2 ** 31 - 1 }],
 });
@@ -29,15 +29,21 @@ export class SettingsFold {
     const { values } = this;
     const number = ([key, [label, limits]]) => {
       const oninput = (event) => (values[key] = event.target.valueAsNumber);
-      return key in values && h("label", {}, label, h("input", { type: "number", required: true, value: values[key], oninput, ...limits }));
+      return (
+        key in values &&
+        h("label", {}, label, h("input", { type: "number", required: true, value: values[key], oninput, ...limits }))
+      );
     };
-    const details = [["low", t("Low (fast)")], ["high", t("High (the model's own)")]].filter(([key]) => session.role !== "visitor" || ["low", defaults.detail].includes(key));
-    const detail = select(t("Picture detail"), details, values.detail, (value) => (values.detail = value));
+    const details = [
+      ["low", t("Low (fast)")],
+      ["high", t("High (slow)")],
+    ].filter(([key]) => session.role !== "visitor" || ["low", defaults.detail].includes(key));
+    const detail = selectField(t("Picture detail"), details, values.detail, (value) => (values.detail = value));
     this.#element = h(
       "details",
       { open: this.#element?.open },
       h("summary", {}, t("Settings")),
-      h("div.fields", {}, h("label", {}, t("Picture detail"), detail), Object.entries(numbers()).map(number)),
+      h("div.fields", {}, detail, Object.entries(numbers()).map(number)),
     );
     return this.#element;
   }

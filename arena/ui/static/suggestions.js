@@ -26,6 +26,13 @@ export function reference(scene, prompt) {
     {},
     h("summary", {}, scene.about.model_written ? t("Reference answer (model-written)") : t("Reference answer")),
     h("p", {}, local(question.reference)),
-    question.traps.length > 0 && [h("h3", {}, t("Known traps")), h("ul", {}, question.traps.map((trap) => h("li", {}, local(trap))))],
+    question.traps.length > 0 && [
+      h("h3", {}, t("Known traps")),
+      h(
+        "ul",
+        {},
+        question.traps.map((trap) => h("li", {}, local(trap))),
+      ),
+    ],
   );
 }

@@ -37,9 +37,17 @@ function finding({ kind, positions, verdict }) {
   const { winner, flipped, score, reference_score, reason, spans, dropped, consistent } = verdict;
   const side = { model_a: positions[0], model_b: positions[1] }[winner];
   const span = ({ text, type, correction }) =>
-    h("li", {}, h("del", {}, text), correction && [" → ", h("ins", {}, correction)], " ", h("span.tag", {}, typeName(type)));
+    h(
+      "li",
+      {},
+      h("del", {}, text),
+      correction && [" → ", h("ins", {}, correction)],
+      " ",
+      h("span.tag", {}, typeName(type)),
+    );
   const outcome = {
-    pairwise: () => (side != null ? t("{side} is better", { side: letter(side) }) : winner === "tie" ? t("Tie") : t("Both bad")),
+    pairwise: () =>
+      side != null ? t("{side} is better", { side: letter(side) }) : winner === "tie" ? t("Tie") : t("Both bad"),
     score: () => `${score} / 10`,
     heron: () => `${score} / ${reference_score}`,
     consistency: () => (consistent ? t("Agrees") : t("Disagrees")),
@@ -47,7 +55,9 @@ function finding({ kind, positions, verdict }) {
   }[kind]();
   return [
     outcome && h("strong", {}, outcome),
-    flipped ? h("p", {}, t("The verdict changed when the answers changed places, so it counts as a tie.")) : reason && h("p", {}, reason),
+    flipped
+      ? h("p", {}, t("The verdict changed when the answers changed places, so it counts as a tie."))
+      : reason && h("p", {}, reason),
     spans.length > 0 && h("ul", {}, spans.map(span)),
     dropped > 0 && h("small", {}, t("Quotes dropped because they are not in the answer: {count}", { count: dropped })),
   ];
@@ -55,8 +65,17 @@ function finding({ kind, positions, verdict }) {
 
 function row(judgment) {
   const { kind, positions, status, verdict, error } = judgment;
-  const ungraded = () => h("p.hint", {}, t("Ungraded: {status}", { status: statusName(status) }), error && ` · ${told(error)}`);
-  return [h("dt", {}, positions.map((p) => h("span.letter", {}, letter(p))), kindName(kind)), h("dd", {}, verdict ? finding(judgment) : ungraded())];
+  const ungraded = () =>
+    h("p.hint", {}, t("Ungraded: {status}", { status: statusName(status) }), error && ` · ${told(error)}`);
+  return [
+    h(
+      "dt",
+      {},
+      positions.map((p) => h("span.letter", {}, letter(p))),
+      kindName(kind),
+    ),
+    h("dd", {}, verdict ? finding(judgment) : ungraded()),
+  ];
 }
 
 export function verdicts(battle_id) {
@@ -64,10 +83,10 @@ export function verdicts(battle_id) {
 
   function draw({ offer, run, judgments }) {
     const running = run && !run.ended;
-    const order = (a, b) => b.positions.length - a.positions.length || a.positions[0] - b.positions[0] || a.kind.localeCompare(b.kind);
+    const order = (a, b) =>
+      b.positions.length - a.positions.length || a.positions[0] - b.positions[0] || a.kind.localeCompare(b.kind);
     const ask = ({ currentTarget }) =>
       attempt(async () => {
-        if (offer.problem) throw new Error(told(offer.problem));
         currentTarget.disabled = true;
         await call("ask_judge", { battle_id }).finally(follow);
       });
@@ -75,10 +94,23 @@ export function verdicts(battle_id) {
     const hint = offer.problem ? told(offer.problem) : [costText(offer.cost), " ", privacyText(offer)];
     fill(
       element,
-      judgments.length > 0 && h("div.card", {}, h("dl", {}, judgments.toSorted(order).map(row)), h("small", {}, t("Judged by a model: {judges}", { judges: judges.join(", ") }))),
+      judgments.length > 0 &&
+        h(
+          "div.card",
+          {},
+          h("dl", {}, judgments.toSorted(order).map(row)),
+          h("small", {}, t("Judged by a model: {judges}", { judges: judges.join(", ") })),
+        ),
       run?.error && h("p.problem", {}, told(run.error)),
       running && h("p.working", { role: "status" }, t("The judge is looking…")),
-      !running && offer.cost.judgments > 0 && h("div.row", {}, button("", t("Ask the judge"), ask), h("span.hint", {}, hint)),
+      !running &&
+        offer.cost.judgments > 0 &&
+        h(
+          "div.row",
+          {},
+          button("", t("Ask the judge"), ask, { disabled: Boolean(offer.problem) }),
+          h("span.hint", {}, hint),
+        ),
     );
     return running;
   }

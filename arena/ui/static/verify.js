@@ -1,18 +1,21 @@
 // The Verify page: a model checks a caption, or is asked one fact in several ways.
 
 import { legend } from "./answers.js";
-import { call, pictureUrl, poll } from "./api.js";
+import { call, poll } from "./api.js";
 import { choices } from "./ballot.js";
 import { button, composing, fill, h, kbd, refill, showAddress } from "./dom.js";
 import { Method, modeName } from "./method.js";
 import { ModelList } from "./models.js";
-import { attempt, showError } from "./notices.js";
+import { attempt, loading, showError } from "./notices.js";
 import { Picker } from "./picker.js";
 import { SettingsFold } from "./settings.js";
 import { t, when } from "./text.js";
 import { caption, remark, resultColumn } from "./trace.js";
+import { thumbnail } from "./viewer.js";
 
 const ANSWER = "answer-";
+
+const confidenceLegend = () => h("div.row", {}, h("small", {}, t("Confidence")), legend());
 
 export class VerifyPage {
   #picker = new Picker(() => this.#startOver());
@@ -35,6 +38,8 @@ export class VerifyPage {
   title = () => t("Verify");
 
   async open(address = this.#address) {
+    this.#results = new Map(); // what was drawn on the last visit can no longer be acted on
+    fill(this.#panel, loading());
     await Promise.all([this.#picker.loadGallery(), this.#models.load()]);
     try {
       await this.#show(address);
@@ -45,7 +50,8 @@ export class VerifyPage {
   }
 
   shortcuts() {
-    const turn = [...this.#results.values()].map((result) => result.verification?.vote).find((vote) => vote?.hidden)?.turns[0];
+    const turn = [...this.#results.values()].map((result) => result.verification?.vote).find((vote) => vote?.hidden)
+      ?.turns[0];
     const reason = () => this.#columns.querySelector(".reason").value;
     const votes = turn ? choices(turn).map(({ key, choice }) => [key, () => this.#vote(turn, choice, reason())]) : [];
     return {
@@ -65,7 +71,9 @@ export class VerifyPage {
     const results = (this.#results = new Map());
     this.#address = address;
     if (this.element.isConnected) showAddress(`#/verify${address && "/"}${address}`, step);
-    const answer = address.startsWith(ANSWER) ? await call("stored_answer", { id: address.slice(ANSWER.length) }) : null;
+    const answer = address.startsWith(ANSWER)
+      ? await call("stored_answer", { id: address.slice(ANSWER.length) })
+      : null;
     for (const id of address && !answer ? address.split(",") : []) results.set(id, await call("check_result", { id }));
     if (!address) this.#recent = await call("recent_checks");
     if (results !== this.#results) return;
@@ -128,7 +136,11 @@ export class VerifyPage {
 
   /** A column is built once for each result, so a reason being typed in it outlasts its neighbour's updates. */
   #column = (result) => {
-    if (!this.#built.has(result)) this.#built.set(result, resultColumn(result, (...ballot) => this.#vote(...ballot)));
+    if (!this.#built.has(result))
+      this.#built.set(
+        result,
+        resultColumn(result, (...ballot) => this.#vote(...ballot)),
+      );
     return this.#built.get(result);
   };
 
@@ -150,14 +162,44 @@ export class VerifyPage {
     this.#text.ariaLabel = probing ? t("A fact about the picture") : t("Question");
     this.#text.placeholder = probing ? t("For example: The crane is red.") : t("Describe this picture in detail.");
     const about = probing
-      ? t("State one fact. Each model is asked it as yes or no, as a choice and as a short question, and writes a caption.")
+      ? t(
+          "State one fact. Each model is asked it as yes or no, as a choice and as a short question, and writes a caption.",
+        )
       : t("The model writes a caption, is questioned on the words it was unsure of, and rewrites what is refuted.");
     return [
-      h("div.row", {}, h("div.segments", { role: "group" }, tab(false, t("Check a caption")), tab(true, t("Consistency probe")))),
-      h("div.welcome", {}, h("h2", {}, probing ? t("Does it give the same answer twice?") : t("Does its caption hold up?")), h("p", {}, about)),
-      h("div.composer", {}, h("div.box", {}, this.#text, button(".primary", [t("Check"), kbd("↵")], () => this.#submit()))),
-      h("div.setup", {}, this.#models.rows(false), !probing && [this.#method.draw(), this.#method.blindSwitch(), this.#method.slider(() => {})], this.#settings.draw()),
-      !probing && this.#recent.length > 0 && [h("h2", {}, t("Recent checks")), h("div.entries", {}, this.#recent.map(recentEntry))],
+      h(
+        "div.row",
+        {},
+        h("div.segments", { role: "group" }, tab(false, t("Check a caption")), tab(true, t("Consistency probe"))),
+      ),
+      h(
+        "div.welcome",
+        {},
+        h("h2", {}, probing ? t("Does it give the same answer twice?") : t("Does its caption hold up?")),
+        h("p", {}, about),
+      ),
+      h(
+        "div.composer",
+        {},
+        h(
+          "div.box",
+          {},
+          this.#text,
+          button(".primary", [t("Check"), kbd("↵")], () => this.#submit()),
+        ),
+      ),
+      h(
+        "div.setup",
+        {},
+        this.#models.rows(false),
+        !probing && [this.#method.draw(), this.#method.blindSwitch(), this.#method.slider(() => {})],
+        this.#settings.draw(),
+      ),
+      !probing &&
+        this.#recent.length > 0 && [
+          h("h2", {}, t("Recent checks")),
+          h("div.entries", {}, this.#recent.map(recentEntry)),
+        ],
     ];
   }
 
@@ -171,10 +213,15 @@ export class VerifyPage {
   #sentAnswer() {
     const { id, model, prompt, pieces } = this.#answer;
     return [
-      h("div.row", {}, legend(), this.#newCheck()),
+      h("div.row", {}, confidenceLegend(), this.#newCheck()),
       h("p.question", {}, prompt),
       h("article.answer", {}, h("header", {}, h("strong", {}, model)), caption(pieces)),
-      h("div.setup", {}, this.#method.slider(() => {}), this.#again(t("Check this answer"), [id])),
+      h(
+        "div.setup",
+        {},
+        this.#method.slider(() => {}),
+        this.#again(t("Check this answer"), [id]),
+      ),
     ];
   }
 
@@ -188,12 +235,16 @@ export class VerifyPage {
       h(
         "div.row",
         {},
-        captions.length > 0 && [this.#method.slider(() => remark(this.#columns, this.#method.threshold)), legend()],
+        captions.length > 0 && [
+          this.#method.slider(() => remark(this.#columns, this.#method.threshold)),
+          confidenceLegend(),
+        ],
         this.#running ? stop : this.#newCheck(),
       ),
       question && h("p.question", {}, question),
       this.#columns,
-      captions.length === results.length && h("div.setup", {}, this.#again(t("Check the same caption again"), captions)),
+      captions.length === results.length &&
+        h("div.setup", {}, this.#again(t("Check the same caption again"), captions)),
     ];
   }
 }
@@ -202,7 +253,7 @@ function recentEntry({ id, created_at, model, mode, picture_id }) {
   return h(
     "a.entry",
     { href: `#/verify/${id}` },
-    h("img", { src: pictureUrl(picture_id, true), alt: "", loading: "lazy" }),
+    thumbnail(picture_id),
     h("div", {}, h("strong", {}, model), h("small", {}, `${when(created_at)} · ${modeName(mode)}`)),
   );
 }

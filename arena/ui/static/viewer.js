@@ -24,7 +24,9 @@ export function viewer(picture) {
   /** Zooms about the pointer if there is one, and otherwise about the centre. */
   function zoom(factor, pointer) {
     const box = frame.getBoundingClientRect();
-    const [px, py] = pointer ? [pointer.clientX - box.left, pointer.clientY - box.top] : [box.width / 2, box.height / 2];
+    const [px, py] = pointer
+      ? [pointer.clientX - box.left, pointer.clientY - box.top]
+      : [box.width / 2, box.height / 2];
     const change = clamp(scale * factor, 1, MOST_ZOOM) / scale;
     scale *= change;
     pan((x - px) * (change - 1), (y - py) * (change - 1));
@@ -57,3 +59,9 @@ export function viewer(picture) {
   frame.append(h("div.zoom", {}, zoomOut, button("", "+", keys["+"], { "aria-label": t("Zoom in") })));
   return frame;
 }
+
+/** The small picture at the start of an entry in a list. */
+export const thumbnail = (pictureId) =>
+  pictureId
+    ? h("img", { src: pictureUrl(pictureId, true), alt: "", loading: "lazy" })
+    : h("span.no-picture", {}, t("No picture"));
