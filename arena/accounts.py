@@ -18,6 +18,7 @@ from arena.textfiles import Strict, read_toml
 Role = Literal["visitor", "annotator", "admin"]
 USERS_FILE = "users.toml"
 GUEST, HUGGING_FACE = "guest-", "hf:"  # how such people's names start
+SUCCESSOR = "(erased)"  # takes over what an erased lead made for everyone
 _SHORTEST_PASSWORD, _LONGEST_PASSWORD = 8, 1000
 # OWASP's least for Argon2id. The library's default takes 64 MB for each attempt.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1)
@@ -53,8 +54,7 @@ def load_accounts(home: Path) -> dict[str, Account]:
 
 def _save(home: Path, accounts: dict[str, Account]) -> None:
     text = tomli_w.dumps(_UsersFile(users=accounts).model_dump(exclude_none=True))
-    write_durably(home / USERS_FILE, text.encode())
-    (home / USERS_FILE).chmod(0o600)
+    write_durably(home / USERS_FILE, text.encode(), private=True)
 
 
 def set_account(home: Path, typed: str, role: Role, password: str | None) -> None:
@@ -62,6 +62,8 @@ def set_account(home: Path, typed: str, role: Role, password: str | None) -> Non
     name, accounts = account_name(typed), load_accounts(home)
     if not re.fullmatch(r"[^\0-\x1f\ud800-\udfff]{1,60}", name) or name.startswith(GUEST):
         raise ArenaError("A name has 1 to 60 characters, and does not start with {prefix}.", prefix=GUEST)
+    if name == SUCCESSOR:
+        raise ArenaError("{name} is not a person. It holds what erased people made for everyone.", name=name)
     hashed = accounts[name].password if name in accounts else None
     if not name.startswith(HUGGING_FACE) and (password is not None or hashed is None):
         if not _SHORTEST_PASSWORD <= len(password or "") <= _LONGEST_PASSWORD:

@@ -36,11 +36,15 @@ def leaderboard(
     from arena.workflows.profiles import profiles
     from arena.workflows.scoreboard import Scoreboard
 
+    if since and until and since > until:
+        raise ArenaError("--since is later than --until. Swap them.")
     with Arena() as arena:
         known = arena.store.tallies.collections()
         if collection and collection not in known and (collection := f"set-{collection}") not in known:
-            raise ArenaError("There is no such set. Use one of: {known}.", known=", ".join(known))
-        days = (day.timestamp() if day else None for day in (since, until and until + timedelta(days=1)))
+            raise ArenaError(
+                "There is no such set. Use one of: {known}.", known=", ".join(known) or "none yet"
+            )
+        days = (_midnight(since, 0), _midnight(until, 1))
         only = VoteFilter(not everything, language, collection, *days)
         found = boards(arena.store, only, control_length=control_length)
         beside = profiles(arena, Scoreboard(arena.store))
@@ -57,6 +61,13 @@ def leaderboard(
         print_json({**first, "judges": rest})
     else:
         print_text("\n\n".join("\n".join(_lines(board, beside)) for board in found))
+
+
+def _midnight(day: datetime | None, days_later: int) -> float | None:
+    """Not every system has timestamps for a day such as 9999-12-31, which people type for "no limit"."""
+    if day is None:
+        return None
+    return (min(max(day, datetime(1971, 1, 1)), datetime(2999, 1, 1)) + timedelta(days_later)).timestamp()
 
 
 def _document(board: "Board", beside: dict[str, "Profile"]) -> dict[str, object]:

@@ -14,13 +14,20 @@ app = typer.Typer(help="Manage who may sign in. Changes take effect at once.", r
 @app.command()
 def add(
     name: Annotated[str, typer.Argument(help="A name, or hf:USERNAME for a Hugging Face login.")],
-    role: Annotated[Literal["visitor", "annotator", "admin"], typer.Option()] = "annotator",
+    role: Annotated[
+        Literal["visitor", "annotator", "admin"] | None,
+        typer.Option(help="[default: annotator, or the role it has]"),
+    ] = None,
     keep: Annotated[bool, typer.Option("--keep-password", help="Change only the role.")] = False,
 ) -> None:
     """Add an account or change one. The password is asked for, or read from standard input."""
-    from arena.accounts import HUGGING_FACE, account_name, set_account
+    from arena.accounts import HUGGING_FACE, account_name, load_accounts, set_account
     from arena.settings import find_home
 
+    existing = load_accounts(find_home()).get(account_name(name))
+    if keep and not existing:
+        raise ArenaError("There is no account called {name}.", name=name)
+    role = role or (existing.role if existing else "annotator")
     password = None
     if not keep and not account_name(name).startswith(HUGGING_FACE):
         password = (

@@ -15,8 +15,10 @@ from arena.settings import VisitorLimits
 from arena.textfiles import describe
 from arena.ui.identity import Gate, Identity
 from arena.ui.rates import Rate, Rates
+from arena.ui.redaction import redacted
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Jobs
+from arena.workflows.leaderboard import RecentBoards
 from arena.workflows.scenes import Scenes
 from arena.workflows.scoreboard import Scoreboard
 
@@ -33,6 +35,7 @@ class Services:
         self.rates = Rates(arena.settings.visitors)
         self.jobs = Jobs(arena)
         self.scenes = Scenes(arena)
+        self.boards = RecentBoards(arena.store)
         self.scoreboard = Scoreboard(arena.store)
 
     def close(self) -> None:
@@ -53,6 +56,15 @@ class Caller:
     @property
     def limits(self) -> VisitorLimits | None:
         return self.arena.settings.visitors if self.role == "visitor" else None
+
+    def run(self, action: Callable[..., object], /, *given: object, **named: object) -> Any:
+        """The action's result or error, as far as this caller may read it."""
+        if self.admin:
+            return action(self, *given, **named)
+        try:
+            return redacted(action(self, *given, **named))
+        except ArenaError as error:
+            raise ArenaError.of(redacted(error.message)) from error
 
 
 @dataclass(frozen=True)
@@ -94,7 +106,7 @@ class Actions:
         if name not in self._actions:
             raise ArenaError("This page is out of date. Reload it.")
         action, rule = self._actions[name]
-        return action(self.admit(rule, request, token), **arguments)
+        return self.admit(rule, request, token).run(action, **arguments)
 
 
 def respond(work: Callable[[], object]) -> Any:

@@ -3,12 +3,14 @@
 import base64
 import binascii
 import functools
+import inspect
 import time
 from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
 from gradio.events import api
+from pydantic import ConfigDict, validate_call
 from pydantic_core import to_jsonable_python
 from starlette.requests import Request
 
@@ -26,6 +28,8 @@ class Api:
         self._actions = actions
 
     def _caller(self, request: gr.Request, token: str) -> Callable[..., Any]:
+        if token and not self._actions.services.gate.accepts(token):
+            raise ArenaError("That token is wrong or has expired. Sign in again.")
         # Without a token every step would be another guest's.
         token = self._actions.call("session", {}, _http(request), token).token
         return lambda action, **arguments: self._actions.call(action, arguments, _http(request), token)
@@ -48,6 +52,10 @@ class Api:
     ) -> Json:
         """Ask a blind pair, or the named models, about a Base64 picture; or follow up a comparison."""
         call = self._caller(request, token)
+        if comparison_id and (picture or models or max_tokens is not None):
+            raise ArenaError(
+                "A follow-up keeps its comparison's picture, models and settings. Leave them out."
+            )
         if comparison_id:
             started = call("follow_up", comparison_id=comparison_id, prompt=prompt)
         else:
@@ -59,7 +67,7 @@ class Api:
                 mode="named" if models else "blind",
                 models=[_chosen(reference) for reference in models] if models else None,
                 detail=usual.detail,
-                max_tokens=max_tokens or usual.max_tokens,
+                max_tokens=usual.max_tokens if max_tokens is None else max_tokens,
                 temperature=0,
                 seed=0,
             )
@@ -77,7 +85,7 @@ class Api:
             data = base64.b64decode("".join(picture.rpartition(",")[2].split()), validate=True)
         except (binascii.Error, ValueError) as error:
             raise ArenaError("Give the picture's bytes in Base64, not a path or an address.") from error
-        return keep_upload(caller, data, 1).picture.id
+        return str(caller.run(keep_upload, data, 1).picture.id)
 
     def vote(
         self, request: gr.Request, battle_id: str, choice: str, reason: str = "", token: str = ""
@@ -98,13 +106,14 @@ class Api:
         people, *judges = (
             {
                 "judge": board.judge,
+                "notes": [*map(str, board.notes)],
                 "ratings": [
                     {**to_jsonable_python(each.rating), "model": each.label} for each in board.standings
                 ],
             }
             for board in self._caller(request, token)("leaderboard", only={}, control_length=False).boards
         )
-        return {"ratings": people["ratings"], "judges": judges}
+        return {"ratings": people["ratings"], "notes": people["notes"], "judges": judges}
 
     def register(self) -> None:
         """Call this inside the Blocks."""
@@ -118,10 +127,16 @@ def _http(request: gr.Request) -> Request:
 
 
 def _explaining(endpoint: Callable[..., Json]) -> Callable[..., Json]:
+    # Gradio checks no types.
+    checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(endpoint)
+    names = inspect.signature(endpoint).parameters
+
     @functools.wraps(endpoint)
     def explained(*arguments: object) -> Json:
         try:
-            return endpoint(*arguments)
+            return checked(
+                **{name: each for name, each in zip(names, arguments, strict=False) if each is not None}
+            )
         except Exception as error:
             raise gr.Error(str(message_for(error)), print_exception=False) from error
 

@@ -18,9 +18,9 @@ from arena.exchange.exporting import Exported
 from arena.exchange.staging import scratch_in
 from arena.files import clear_abandoned
 from arena.workflows.context import Arena
+from arena.workflows.erasing import DOWNLOADS
 from arena.workflows.jobs import Job
 
-FOLDER = "downloads"
 KEPT_SECONDS = 3600  # for one that nobody fetches
 _TEXT = (".jsonl", ".json", ".csv", ".xml", ".md")  # the rest is compressed already
 
@@ -28,7 +28,7 @@ _TEXT = (".jsonl", ".json", ".csv", ".xml", ".md")  # the rest is compressed alr
 class DownloadJob(Job):
     """Its key is the secret part of the address."""
 
-    background = True
+    background = copies_the_store = True
 
     def __init__(self, name: str, write: Callable[[Path, Callable[[], None]], Exported]) -> None:
         super().__init__(secrets.token_hex(24))
@@ -37,7 +37,7 @@ class DownloadJob(Job):
         self.exported: Exported | None = None
 
     def work(self, arena: Arena) -> None:
-        clear_expired(folder := arena.home / FOLDER)
+        clear_expired(folder := arena.home / DOWNLOADS)
         with scratch_in(folder) as scratch:
             exported = self._write(files := scratch / self._name, self._count)
             alone = exported.tables[0].endswith(".html")
@@ -72,7 +72,7 @@ def clear_expired(folder: Path) -> None:
 
 
 def download_route(home: Path) -> Route:
-    clear_expired(folder := home / FOLDER)
+    clear_expired(folder := home / DOWNLOADS)
 
     def fetch(request: Request) -> Response:
         clear_expired(folder)

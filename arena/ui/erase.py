@@ -24,11 +24,11 @@ def erasable(caller: Caller, search: Annotated[str, Field(max_length=200)]) -> E
 
 
 def erase_picture(caller: Caller, picture_id: str) -> int:
-    return erasing.erase_picture(caller.arena, picture_id)
+    return erasing.erase_picture(caller.arena, picture_id, caller.services.jobs)
 
 
 def erase_person(caller: Caller, name: str) -> int:
-    return erasing.erase_person(caller.arena, name)
+    return erasing.erase_person(caller.arena, name, caller.services.jobs)
 
 
 ACTIONS = (erasable, erase_picture, erase_person)

@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+import logging
 import os
 import secrets
 from collections.abc import Mapping
@@ -28,6 +29,7 @@ from arena.workflows.asking import person
 from arena.workflows.context import Arena
 
 Purpose = Literal["session", "pictures"]  # a picture's address can be copied, so its key opens nothing else
+_log = logging.getLogger(__name__)
 _ACCOUNT_SECONDS = 30 * 86_400
 _PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "cf-connecting-ip", "true-client-ip", "x-original-host")
 
@@ -90,7 +92,11 @@ class Gate:
         path = self._home / USERS_FILE
         stat = path.stat() if path.exists() else None
         if (stamp := stat and (stat.st_mtime_ns, stat.st_size, stat.st_ino)) != self._read[0]:
-            self._read = (stamp, load_accounts(self._home))
+            try:
+                self._read = (stamp, load_accounts(self._home))
+            except ArenaError as error:  # nobody is known to be an admin, so nobody is told more
+                _log.error("%s", error)
+                raise ArenaError("users.toml has a mistake. The server's log has the details.") from error
         return self._read[1]
 
     def identify(self, request: Request, token: str | None = None, purpose: Purpose = "session") -> Identity:
@@ -110,6 +116,9 @@ class Gate:
     def token(self, identity: Identity, purpose: Purpose = "session") -> str:
         name = identity.actor.name
         return "" if identity.kind == "owner" else self._signer.dumps([name, self._seal(name)], salt=purpose)
+
+    def accepts(self, token: str) -> bool:
+        return self._bearer(token, "session") is not None
 
     def _identity(self, name: str) -> Identity:
         if name.startswith(GUEST):

@@ -1,12 +1,12 @@
 """The Leaderboard page's actions."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 from arena.store.tallies import VoteFilter
 from arena.ui.actions import Caller, open_to
-from arena.ui.permissions import owns
-from arena.workflows.leaderboard import Board, boards, contenders, counts_on_board
+from arena.ui.permissions import only_of
+from arena.workflows.comparing import load_comparison
+from arena.workflows.leaderboard import REFINED, Board, contenders, counts_on_board
 from arena.workflows.profiles import Profile, profiles
 
 _MOST_MEETINGS = 100
@@ -30,31 +30,31 @@ class Meeting:
 @open_to("visitor", "reports")
 def leaderboard(caller: Caller, only: VoteFilter, control_length: bool) -> Leaderboard:
     store = caller.arena.store
-    found = boards(store, only, control_length=control_length)
+    found = caller.services.boards.get(only, control_length=control_length)
     return Leaderboard(found, profiles(caller.arena, caller.services.scoreboard), store.tallies.collections())
 
 
 @open_to("visitor", "reports")
 def meetings(caller: Caller, only: VoteFilter, judge: str | None, first: str, second: str) -> list[Meeting]:
     """The latest votes behind one cell of the head-to-head table."""
-    store = caller.arena.store
-    between = [
-        vote
-        for vote in store.tallies.votes(only)
-        if vote.judge == judge and set(contenders(vote)) == {first, second} and counts_on_board(vote, only)
-    ]
-    found = []
-    for vote in islice(between, _MOST_MEETINGS * (1 if caller.admin else 10)):
+    store, found = caller.arena.store, list[Meeting]()
+    models = {first.removesuffix(REFINED), second.removesuffix(REFINED)}
+    for vote in store.tallies.between(only, models, only_of(caller)):
+        if vote.judge != judge or set(contenders(vote)) != {first, second} or not counts_on_board(vote, only):
+            continue
         battle = store.battles.get(vote.battle_id)
+        # Someone else's vote must not tell the asker who is in a battle that is still blind to them.
+        if not caller.admin and load_comparison(caller.arena, battle.comparison_id, caller.actor).hidden:
+            continue
         outcome = {"model_a": 1, "model_b": -1}.get(vote.winner, 0) * (
             1 if contenders(vote)[0] == first else -1
         )
-        if not owns(caller, battle.owner):
-            continue
         opens = vote.length_a is not None
         title = battle.prompt[:200] if opens else f"{battle.collection} {battle.external_id}"
         found.append(Meeting(battle.comparison_id if opens else None, title, battle.picture_id, outcome))
-    return found[:_MOST_MEETINGS]
+        if len(found) == _MOST_MEETINGS:
+            break
+    return found
 
 
 ACTIONS = (leaderboard, meetings)

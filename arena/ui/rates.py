@@ -1,5 +1,7 @@
 """How often a visitor may act. Addresses are counted in memory for a minute, and never stored."""
 
+import ipaddress
+from contextlib import suppress
 from typing import Literal
 
 from limits import RateLimitItemPerMinute
@@ -21,7 +23,7 @@ class Rates:
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
         self._per_minute: dict[Rate, int] = {
             "questions": limits.questions_per_minute,
-            "uploads": limits.uploads_per_minute,
+            "uploads": limits.uploads_per_minute if limits.questions_per_minute else 0,
             "votes": limits.votes_per_minute,
             "drafts": 300,
             "reports": 30,
@@ -31,7 +33,19 @@ class Rates:
     def spend(self, rate: Rate, actor: Actor, request: Request) -> None:
         if not (most := self._per_minute[rate]):
             raise ArenaError("This needs an account with more rights. Sign in.")
-        address = request.headers.get("x-forwarded-for") or (request.client.host if request.client else "")
-        for people, key in ((1, actor.id), (_PEOPLE_AT_AN_ADDRESS, address[-200:]), (_PEOPLE_IN_ALL, "")):
+        for people, key in ((1, actor.id), (_PEOPLE_AT_AN_ADDRESS, _address(request)), (_PEOPLE_IN_ALL, "")):
             if not self._limiter.hit(RateLimitItemPerMinute(most * people), rate, key):
                 raise ArenaError("That was too many requests. Try again in a minute.")
+
+
+def _address(request: Request) -> str:
+    """The nearest public address on the way here. Whatever stands before it, the visitor may have written."""
+    forwarded = [hop.strip() for hop in ",".join(request.headers.getlist("x-forwarded-for")).split(",")]
+    peer = request.client.host if request.client else ""
+    for hop in (peer, *reversed(forwarded)):
+        with suppress(ValueError):
+            address = ipaddress.ip_address(hop)
+            if (address := getattr(address, "ipv4_mapped", None) or address).is_global:
+                # With IPv6, one subscriber has a whole /64.
+                return str(ipaddress.ip_network((address, 64 if address.version == 6 else 32), strict=False))
+    return forwarded[-1][:100] or peer

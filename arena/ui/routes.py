@@ -14,7 +14,7 @@ from gradio.context import LocalContext
 from PIL import Image
 from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -23,7 +23,7 @@ from arena.errors import ArenaError
 from arena.ui.actions import Actions, Caller, failure, respond
 from arena.ui.downloads import download_route
 from arena.ui.permissions import visible_picture
-from arena.ui.uploads import UPLOADING, check_upload_size, keep_upload
+from arena.ui.uploads import UPLOADING, check_size, check_upload_size, keep_upload
 from arena.workflows.context import Arena
 
 STATIC = Path(__file__).with_name("static")
@@ -43,19 +43,25 @@ class _Revalidated(StaticFiles):
         return response
 
 
-async def _body(request: Request, check_size: Callable[[int], None]) -> bytes:
+async def read_body(request: Request, check: Callable[[int], None]) -> bytes:
     """Refused by its stated length if it has one, and otherwise as soon as it is too long."""
     data, stated = bytearray(), request.headers.get("content-length", "")
-    check_size(int(stated) if stated.isdecimal() else 0)
-    async for chunk in request.stream():
-        data += chunk
-        check_size(len(data))
+    check(int(stated) if stated.isdecimal() else 0)
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            check(len(data))
+    except ClientDisconnect as error:
+        raise ArenaError("Stopped") from error
     return bytes(data)
 
 
-def _check_call_size(size: int) -> None:
-    if size > _MAX_CALL_BYTES:
-        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=_MAX_CALL_BYTES // 10**6)
+class _Json(JSONResponse):
+    """Imported text may hold half a surrogate pair, which can be sent only as an escape."""
+
+    def render(self, content: Any) -> bytes:
+        text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        return text.encode(errors="backslashreplace")
 
 
 def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
@@ -81,18 +87,18 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
             )
 
         try:
-            body = await _body(request, _check_call_size)
+            body = await read_body(request, partial(check_size, limit=_MAX_CALL_BYTES))
         except ArenaError as error:
             return JSONResponse(failure(error.message))
-        return JSONResponse(await run_in_threadpool(respond, work))
+        return _Json(await run_in_threadpool(respond, work))
 
     async def upload(request: Request) -> Response:
         try:
             caller = await run_in_threadpool(actions.admit, UPLOADING, request)
-            data = await _body(request, partial(check_upload_size, caller))
+            data = await read_body(request, partial(check_upload_size, caller))
         except ArenaError as error:
             return JSONResponse(failure(error.message))
-        keep = partial(keep_upload, caller, data, request.path_params["page"])
+        keep = partial(caller.run, keep_upload, data, request.path_params["page"])
         return JSONResponse(await run_in_threadpool(respond, keep))
 
     return [

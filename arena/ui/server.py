@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from arena.accounts import load_accounts
 from arena.errors import ArenaError
@@ -29,6 +30,7 @@ from arena.ui import (
 )
 from arena.ui.actions import Actions, Services
 from arena.ui.api import Api
+from arena.ui.gradio_guard import GradioGuard
 from arena.ui.identity import hub_login_offered, is_loopback
 from arena.ui.routes import STATIC, routes
 from arena.workflows.context import Arena
@@ -63,12 +65,15 @@ def serving(arena: Arena, host: str | None = None, port: int | None = None) -> I
         blocks = build(actions)
         try:
             _, url, _ = blocks.launch(
-                server_name=host,
+                server_name=f"[{host.strip('[]')}]" if ":" in host else host,  # as IPv6 is in a URL
                 server_port=port,
                 theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),  # no web fonts to fetch
                 head=_stylesheet_links(),
                 favicon_path=STATIC / "icon.svg",
-                app_kwargs={"routes": routes(arena, actions)},
+                app_kwargs={
+                    "routes": routes(arena, actions),
+                    "middleware": [Middleware(GradioGuard, actions)],
+                },
                 max_file_size=1,  # pictures come in by our own route
                 footer_links=[],
                 run_history=False,

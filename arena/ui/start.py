@@ -93,7 +93,7 @@ def model_choices(caller: Caller) -> ModelChoices:
         needs = {
             q: catalog.memory_needed(replace(spec, quantization=q))
             for q in QUANTIZATIONS
-            if caller.admin or q == spec.quantization
+            if caller.admin or replace(spec, quantization=q) in catalog.lineup()
         }
         memory = {quantization: round(need / GB, 1) for quantization, need in needs.items() if need}
         choices.append(
@@ -116,7 +116,7 @@ def offered_models(caller: Caller) -> dict[str, ModelSpec]:
 def offered(caller: Caller, name: str, quantization: Quantization | None) -> ModelSpec:
     spec = offered_models(caller).get(name)
     if spec is None:
-        raise ArenaError("This page is out of date. Reload it.")
+        raise ArenaError("There is no model called {name} that you can use here.", name=name[:100])
     spec = replace(spec, quantization=quantization) if quantization and not spec.entry.hosted else spec
     check_may_run(caller, spec)
     return spec

@@ -24,10 +24,12 @@ def upload_limit(caller: Caller) -> int:
 
 def check_upload_size(caller: Caller, size: int) -> None:
     require_models(caller)
-    if size > upload_limit(caller):
-        raise ArenaError(
-            "The file is larger than the limit of {limit} MB.", limit=upload_limit(caller) // 10**6
-        )
+    check_size(size, upload_limit(caller))
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=limit // 10**6)
 
 
 def keep_upload(caller: Caller, data: bytes, page: int) -> Uploaded:

@@ -1,29 +1,72 @@
 """An admin's erasure of a picture or a person, from the store, its files and its mirror."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
-from arena.accounts import remove_account
+from arena.accounts import SUCCESSOR, account_name, remove_account
 from arena.errors import ArenaError
+from arena.files import cannot_write, clear_abandoned
 from arena.records import Actor, Picture
+from arena.workflows.checks import Check
 from arena.workflows.context import Arena
+from arena.workflows.jobs import Job, Jobs
+from arena.workflows.rounds import Round
+from arena.workflows.scenes import Scenes
+
+DOWNLOADS = "downloads"  # the folder of exports that wait to be fetched
 
 
-def erase_picture(arena: Arena, picture_id: str) -> int:
-    """Returns how many records went."""
-    found = [picture for picture in arena.store.pictures.all() if picture.id == picture_id]
-    return _scrubbed(arena, arena.store.erasure.picture(picture_id), found)
+def erase_picture(arena: Arena, picture_id: str, jobs: Jobs | None = None) -> int:
+    """Returns how many records went. `jobs` are a server's, which would store what they hold afterwards."""
+    arena.store.catch_up()
+    if jobs:
+        jobs.forget(lambda job: _involves(job, None, {picture_id}))
+    return _erased(arena, [picture_id], partial(arena.store.erasure.picture, picture_id))
 
 
-def erase_person(arena: Arena, name: str) -> int:
+def erase_person(arena: Arena, name: str, jobs: Jobs | None = None) -> int:
     """Their account goes too."""
-    pictures = {picture.id: picture for picture in arena.store.pictures.all()}
-    erased, own = arena.store.erasure.person(Actor(name))
-    erased += remove_account(arena.home, name)
-    return _scrubbed(arena, erased, [pictures[id_] for id_ in own if id_ in pictures])
+    arena.store.catch_up()
+    erasure, scenes = arena.store.erasure, Scenes(arena)
+    # An imported name is stored as it was written; any other, as an account's is.
+    person = Actor(name) if erasure.knows(Actor(name)) else Actor(account_name(name))
+    if person.name == SUCCESSOR:
+        raise ArenaError("{name} is not a person. It holds what erased people made for everyone.", name=name)
+    had_account = remove_account(arena.home, person.name)  # first, so that they add nothing meanwhile
+    own = [id_ for id_ in erasure.pictures_of(person) if not scenes.shows(id_)]
+    if jobs:
+        jobs.forget(lambda job: _involves(job, person, own))
+    return _erased(arena, own, lambda: had_account + erasure.person(person, own))
 
 
-def _scrubbed(arena: Arena, erased: int, pictures: Sequence[Picture]) -> int:
+def _involves(job: Job, person: Actor | None, picture_ids: Collection[str]) -> bool:
+    if isinstance(job, Round | Check):
+        picture_id = job.question.picture_id if isinstance(job, Round) else job.picture_id
+        return job.owner == person or picture_id in picture_ids
+    return job.copies_the_store
+
+
+def _erased(arena: Arena, picture_ids: Sequence[str], erase_records: Callable[[], int]) -> int:
+    pictures: list[Picture] = []
+    for id_ in picture_ids:
+        with suppress(ArenaError):
+            pictures.append(arena.store.pictures.get(id_))
+    for picture in pictures:  # once its record has gone, a second try could not find the file
+        arena.store.pictures.remove_file(picture)
+    if erased := erase_records():
+        _remove_downloads(arena)
     arena.store.scrub(pictures)  # even if nothing was found, since an earlier try may have died before this
     if not erased:
         raise ArenaError("There is no such picture or person in the store.")
     return erased
+
+
+def _remove_downloads(arena: Arena) -> None:
+    clear_abandoned(folder := arena.home / DOWNLOADS)
+    try:
+        for path in filter(Path.is_file, folder.glob("*")):
+            path.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from error

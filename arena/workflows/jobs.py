@@ -3,6 +3,7 @@
 import logging
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TypeVar
@@ -16,10 +17,12 @@ from arena.workflows.context import Arena
 _log = logging.getLogger(__name__)
 _JOBS_AT_ONCE = 3
 _LONGEST_QUEUE = 30
+_LONGEST_STOP_SECONDS = 30
 
 
 class Job(ABC):
     background = False  # long work, which must not hold up a person's question
+    copies_the_store = False  # so that an erasure must cancel it
 
     def __init__(self, key: str, owner: Actor | None = None) -> None:
         self.key, self.owner = key, owner
@@ -48,7 +51,7 @@ class Jobs:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._threads = {background: ThreadPoolExecutor(_JOBS_AT_ONCE) for background in (False, True)}
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()  # notified when a job ends
         self._live: dict[str, Job] = {}
         self._ended: LRUCache[str, Job] = LRUCache(100)  # until the page has seen how they ended
 
@@ -81,6 +84,19 @@ class Jobs:
                 if not job.started:
                     self._retire(job)
 
+    def forget(self, which: Callable[[Job], bool]) -> None:
+        """Stop these jobs, wait until they have stored what they will, and let go of them."""
+        with self._lock:
+            for job in [*filter(which, self._live.values())]:
+                self.stop(job.key)
+            if not self._lock.wait_for(
+                lambda: not any(map(which, self._live.values())), _LONGEST_STOP_SECONDS
+            ):
+                raise ArenaError("The arena is busy. Try again in a minute.")
+            for job in [*filter(which, self._ended.values())]:
+                if not job.background:  # its page still has to learn that it was cancelled
+                    del self._ended[job.key]
+
     def close(self) -> None:
         for key in list(self._live):
             self.stop(key)
@@ -99,3 +115,4 @@ class Jobs:
     def _retire(self, job: Job) -> None:
         self._ended[job.key] = self._live.pop(job.key)
         job.ended = True
+        self._lock.notify_all()

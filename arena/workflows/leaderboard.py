@@ -1,10 +1,13 @@
 """One board for people and one for each judge."""
 
+import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from arena.errors import Message, message
 from arena.records import distinct_labels
@@ -13,6 +16,7 @@ from arena.store.tallies import Vote, VoteFilter
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
 
 REFINED = "+refined"  # a model with self-verification is a contender of its own
+_SLOW_SECONDS, _REST = 1, 20
 _OUTCOMES = {"model_a": 1.0, "model_b": 0.0}
 _CAVEATS: dict[Caveat, Message] = {
     "unbeaten": message("Has never lost, so the votes set no upper limit. The rating is a cautious guess."),
@@ -51,7 +55,7 @@ def counts_on_board(vote: Vote, only: VoteFilter) -> bool:
 def boards(store: Store, only: VoteFilter, *, control_length: bool = False) -> list[Board]:
     """People's comes first, even if it is empty."""
     by_judge: dict[str | None, list[Vote]] = defaultdict(list, {None: []})
-    for vote in store.tallies.votes(only):
+    for vote in store.tallies.votes(only, lengths=control_length):
         by_judge[vote.judge].append(vote)
     models = store.tallies.models()
     labels = {id_: model.label for id_, model in models.items()} | distinct_labels(store.answers.models())
@@ -59,6 +63,23 @@ def boards(store: Store, only: VoteFilter, *, control_length: bool = False) -> l
         _board(judge, by_judge[judge], only, control_length, labels)
         for judge in sorted(by_judge, key=lambda judge: judge or "")
     ]
+
+
+class RecentBoards:
+    """Slow boards are worked out one at a time, and reused for twenty times as long as they took."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._working = store, threading.Lock()
+        self._kept: LRUCache[tuple[VoteFilter, bool], tuple[float, list[Board]]] = LRUCache(32)
+
+    def get(self, only: VoteFilter, *, control_length: bool = False) -> list[Board]:
+        with self._working:
+            until, found = self._kept.get((only, control_length), (0, []))
+            if (started := time.monotonic()) >= until:
+                found = boards(self._store, only, control_length=control_length)
+                if (seconds := time.monotonic() - started) > _SLOW_SECONDS:
+                    self._kept[only, control_length] = (started + seconds * _REST, found)
+        return found
 
 
 def _board(

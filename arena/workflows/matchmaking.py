@@ -1,6 +1,7 @@
 """Choosing the pair for a blind battle."""
 
 import random
+from functools import lru_cache
 from itertools import combinations
 
 from cachetools.func import ttl_cache
@@ -11,7 +12,7 @@ from arena.records import Detail
 from arena.store import Store
 from arena.store.tallies import VoteFilter
 from arena.workflows.context import Arena
-from arena.workflows.leaderboard import boards
+from arena.workflows.leaderboard import RecentBoards
 from evaluators.ratings import Rating, chance_of_wrong_order
 
 _random = random.SystemRandom()  # model libraries seed the global generator
@@ -20,9 +21,12 @@ _SETTLED = 0.02  # even a pair whose order is known meets now and then
 _WEIGHT_OF_WAIT = {"none": 1.0, "load": 0.2, "swap": 0.01}
 
 
+_boards_of = lru_cache(maxsize=1)(RecentBoards)
+
+
 @ttl_cache(maxsize=1, ttl=30)
 def _ratings(store: Store) -> dict[tuple[str, str, str], Rating]:
-    people = boards(store, VoteFilter(collection="arena"))[0]
+    people = _boards_of(store).get(VoteFilter(collection="arena"))[0]
     models, standings = store.tallies.models(), sorted(people.standings, key=lambda each: each.rating.votes)
     return {(m.name, m.quantization, m.detail): s.rating for s in standings if (m := models.get(s.id))}
 

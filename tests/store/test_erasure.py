@@ -1,16 +1,27 @@
 import json
+import time
+from dataclasses import replace
 
 import pytest
 
 from arena.accounts import load_accounts, set_account
+from arena.annotations import Work
 from arena.errors import ArenaError
+from arena.imaging import normalise
 from arena.records import Actor
+from arena.workflows import labelling
 from arena.workflows.context import Arena
 from arena.workflows.erasing import erase_person, erase_picture
+from arena.workflows.jobs import Job, Jobs
 from arena.workflows.run_results import summary_of
 from arena.workflows.running import RunJob
+from arena.workflows.scenes import Scenes
+from arena.workflows.voting import vote
 from tests.support import stores
-from tests.support.comparisons import command
+from tests.support.calls import png
+from tests.support.chat_server import Says
+from tests.support.comparisons import ME, command, compare, new_round
+from tests.support.queues import LEAD, standing
 
 
 @pytest.fixture
@@ -67,3 +78,51 @@ def test_a_run_that_lost_an_item_still_opens_and_resumes(full):
     erase_picture(full, full.store.runs.entries(run.id)[0].stored.picture_id)
     (job := RunJob("resume", [run := full.store.runs.get(run.id)])).work(full)
     assert (job.errors, run.selection.items, summary_of(full.store, run).finished) == ({}, 3, True)
+
+
+def test_a_copy_of_a_scene_or_of_a_picture_in_use_is_not_the_uploaders(arena):
+    pictures, scene = arena.store.pictures, Scenes(arena).shipped()[0].picture
+    used = pictures.add(normalise(png()), owner=None)
+    compare(arena, picture_id=used.id)
+    for picture in (scene, used):
+        copy = replace(normalise(pictures.path(picture).read_bytes()), picture=picture)
+        pictures.add(copy, owner=Actor("one"))
+    assert erase_person(arena, " ｏｎｅ") == 3  # the name and two notes of an upload
+    assert pictures.path(scene).exists() and len(list(arena.store.answers.all())) == 2
+
+
+def test_a_later_leads_final_labels_stay(full):
+    (queue,) = full.store.queues.all()
+    labelling.adjudicate(full.store, queue, 0, Actor("second"), Work(score=2))
+    labelling.adjudicate(full.store, queue, 0, Actor("third"), Work(score=3))
+    erase_person(full, "second")
+    assert [(each.actor.name, each.work.score) for each in standing(full.store) if each.final] == [
+        ("third", 3)
+    ]
+
+
+def test_votes_on_the_battles_that_a_lead_drew_from_runs_stay(arena):
+    drawn = replace(compare(arena).latest, id="b", comparison_id="b", collection="set-x", owner=LEAD)
+    arena.store.battles.add(drawn)
+    vote(arena, "b", ME, 0)
+    erase_person(arena, "lead")
+    assert list(arena.store.ballots.standing(["b"], ME)) == ["b"]
+    with pytest.raises(ArenaError, match="not a person"):
+        erase_person(arena, "(erased)")
+
+
+def test_an_answer_being_written_and_a_prepared_download_go_too(arena, chat, home):
+    compare(arena)
+    (download := home / "downloads" / "abc-answers.zip").parent.mkdir()
+    download.write_text("their question")
+    chat.play("qwen-x", Says("word " * 500, delay=0.02))
+    (jobs := Jobs(arena)).start(round_ := new_round(arena))
+    while not round_.columns[0].text:
+        time.sleep(0.01)
+    erase_person(arena, "me", jobs)
+    jobs.close()
+    assert (jobs.find(round_.key, Job), list(arena.store.answers.all()), download.exists()) == (
+        None,
+        [],
+        False,
+    )

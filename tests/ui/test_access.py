@@ -1,11 +1,22 @@
+import socket
+from dataclasses import asdict
+
 import pytest
+from starlette.requests import Request
 
 from arena.accounts import remove_account, set_account
+from arena.errors import ArenaError
+from arena.records import Actor, ModelIdentity
+from arena.settings import VisitorLimits
+from arena.ui.rates import Rates
+from arena.ui.redaction import redacted
 from arena.ui.server import ALL_ACTIONS, serving
 from arena.workflows.context import Arena
+from arena.workflows.verifying import Method
 from scripts.bench.page_client import PageClient, Refused
 from tests.support.calls import ask, png, upload
-from tests.support.chat_server import Says
+from tests.support.captions import CAPTION, REWRITE, captioner
+from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import command
 from tests.support.queues import queue_of
 
@@ -89,8 +100,9 @@ def test_signing_in_and_what_ends_a_session(team, home):
 
 def test_a_broken_users_file_lets_nobody_in(url, home):
     (home / "users.toml").write_text('[users.a]\nrole = "admin"\npassword = "plain text"')
-    with PageClient(url) as client, pytest.raises(Refused, match=r"users\.toml has a mistake"):
+    with PageClient(url) as client, pytest.raises(Refused, match=r"users\.toml has a mistake") as refusal:
         client.call("export_choices")
+    assert str(home) not in str(refusal.value)
 
 
 def test_the_users_command(home):
@@ -98,6 +110,9 @@ def test_the_users_command(home):
     command("users", "add", "ann", stdin=f"{PASSWORD}\n")
     command("users", "add", "HF:Lead", "--role", "admin")
     assert command("users", "list").stdout == "ann: annotator\nhf:lead: admin\n"
+    command("users", "add", "ann", "--role", "admin", "--keep-password")
+    assert command("users", "add", "ann", stdin="a new password\n").stdout == "ann is now: admin\n"
+    assert "no account" in command("users", "add", "anm", "--keep-password").stderr
 
 
 def test_other_peoples_uploads_and_comparisons_are_out_of_reach(team, arena):
@@ -162,7 +177,7 @@ def test_visitors_get_only_public_queues_and_their_pictures(team, arena):
 def test_a_visitor_keeps_to_the_lineup_and_the_limits(team, chat, home):
     visitor = team["visitor"]
     for changes, cause in (
-        ({"models": [["third-x", None], ["qwen-x", None]]}, "out of date"),
+        ({"models": [["third-x", None], ["qwen-x", None]]}, "no model called"),
         ({"prompt": "x" * 1001}, "limit of 1000"),
         ({"max_tokens": 257}, "up to 256"),
         ({"detail": "high"}, "usual picture detail"),
@@ -192,3 +207,83 @@ def test_with_no_models_nothing_is_generated_or_uploaded(chat, home):
         with pytest.raises(Refused, match="serves no models"):
             ask(client)
         assert "error" in client.http.post("upload/1", content=png()).json()
+
+
+def test_only_an_admin_reads_an_endpoints_words_and_the_servers_folders(team, chat, home):
+    chat.play("qwen-x", Fails(400, {"message": "org-secret has no such deployment"}))
+    id_ = ask(team["visitor"], mode="named")
+    (home / "pictures").write_text("in the way")
+    for role in ("visitor", "admin"):
+        for action in ("watch", "reopen"):
+            assert ("org-secret" in str(team[role].call(action, comparison_id=id_))) is (role == "admin")
+        assert (str(home) in team[role].http.post("upload/1", content=png()).text) is (role == "admin")
+    models = [ModelIdentity("m", source) for source in ("/srv/m", "C:\\m", "org/m")]
+    assert [model.source for model in redacted(models)] == ["(…)", "(…)", "org/m"]
+
+
+def test_another_persons_vote_does_not_name_a_blind_battles_models(team):
+    visitor, id_ = team["visitor"], ask(team["visitor"])
+    team["admin"].call("vote", battle_id=id_, choice=0, reason="", revises=None)
+    first, second = visitor.call("leaderboard", only={}, control_length=False)["boards"][0]["standings"]
+    cell = {"only": {}, "judge": None, "first": first["id"], "second": second["id"]}
+    assert visitor.call("meetings", **cell) == []
+    visitor.call("vote", battle_id=id_, choice=1, reason="", revises=None)
+    assert [each["outcome"] for each in visitor.call("meetings", **cell)] == [-1, 1]
+
+
+def test_a_visitor_cannot_make_up_addresses_or_upload_to_a_closed_page():
+    rates = Rates(VisitorLimits(questions_per_minute=0, votes_per_minute=1))
+
+    def spend(rate, n, real):  # no connection is made
+        forwarded = [(b"x-forwarded-for", f"11.0.0.{n}, {real}".encode())]
+        rates.spend(
+            rate,
+            Actor(f"{real} {n}"),
+            Request({"type": "http", "headers": forwarded, "client": ("10.0.0.1", 1)}),
+        )
+
+    for real in ("12.0.0.1", "2600::{}"):
+        for n in range(5):
+            spend("votes", n, real.format(n))
+        with pytest.raises(ArenaError, match="too many"):
+            spend("votes", 5, real.format(5))
+    with pytest.raises(ArenaError, match="more rights"):
+        spend("uploads", 0, "12.0.0.2")
+
+
+def test_the_owner_on_ipv6(arena):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    with serving(arena, "::1") as url, PageClient(url) as client:
+        assert client.call("session")["kind"] == "owner"
+
+
+def test_half_a_surrogate_pair_in_an_imported_name_reaches_the_page(url, arena):
+    queue_of(arena.store, "A", guidelines="half \ud83d")
+    with PageClient(url) as client:
+        assert client.call("queues")[0]["queue"]["guidelines"].startswith("half ")
+
+
+def test_an_annotator_verifies_and_votes_before_against_after(team, chat):
+    client = team["annotator"]
+    chat.play("qwen-x", captioner(CAPTION, REWRITE))
+    how = {**asdict(Method()), "vote_first": True}
+    (id_,) = client.call(
+        "verify_captions",
+        picture_id=upload(client),
+        prompt="Describe it.",
+        models=[["qwen-x", None]],
+        detail="low",
+        max_tokens=99,
+        how=how,
+    )
+    while (result := client.call("check_result", id=id_))["working"]:
+        pass
+    assert result["verification"]["trace"] is None
+    (turn,) = result["verification"]["vote"]["turns"]
+    client.call("vote", battle_id=turn["battle_id"], choice=0, reason="", revises=None)
+    assert client.call("check_result", id=id_)["verification"]["trace"]["passes"][0]["rewrite"]
+    (board,) = client.call("leaderboard", only={}, control_length=False)["boards"]
+    assert {each["label"] for each in board["standings"]} == {"qwen-x@low", "qwen-x@low+refined"}

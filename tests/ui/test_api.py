@@ -1,6 +1,9 @@
 import base64
+import http.client
 from contextlib import closing
+from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
@@ -41,3 +44,30 @@ def test_the_owner_names_models_and_follows_up_but_cannot_give_a_path(client, tm
     (tmp_path / "a.png").write_bytes(png())
     with pytest.raises(AppError, match="Base64"):
         client.predict("Q", str(tmp_path / "a.png"), api_name="/ask")
+
+
+def test_mistakes_in_a_call_are_named(team, client):
+    token = team["annotator"].session["token"]
+    asked = client.predict("Q", token=token, api_name="/ask")
+    for arguments, cause in (
+        ({"token": token[:-4]}, "Sign in again"),
+        ({"token": token, "picture": 5}, "'picture'"),
+        ({"token": token, "max_tokens": 0}, "'max_tokens'"),
+        ({"token": token, "comparison_id": asked["comparison_id"], "picture": "AAAA"}, "Leave them out"),
+    ):
+        with pytest.raises(AppError, match=cause):
+            client.predict("Q", api_name="/ask", **arguments)
+
+
+def test_gradios_own_routes_take_and_give_no_files(team, url, home, chat):
+    with httpx2.Client(base_url=f"{url}gradio_api/") as web:
+        for path in (f"file={home / 'users.toml'}", f"file={chat.url}", f"proxy={chat.url}"):
+            assert web.get(path).status_code == 404
+        for path in ("upload", "process_recording"):
+            assert web.post(path, files={"files": b"x"}).status_code == 404
+        file = {"path": chat.url, "meta": {"_type": "gradio.FileData"}}
+        assert web.post("call/ask", json={"data": ["Q", file]}).status_code == 422
+        assert web.post("call/leaderboard", json={"data": [""]}).status_code == 200
+    with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=10)) as connection:
+        connection.request("POST", "/gradio_api/queue/join", headers={"content-length": "30000000"})
+        assert connection.getresponse().status == 413  # and none of the body was sent

@@ -8,7 +8,7 @@ from arena.exchange.import_votes import import_votes
 from arena.records import Actor
 from arena.store.tallies import VoteFilter
 from arena.workflows.context import Arena
-from arena.workflows.leaderboard import boards
+from arena.workflows.leaderboard import RecentBoards, boards
 from arena.workflows.matchmaking import pair_weights
 from arena.workflows.profiles import profiles
 from arena.workflows.scoreboard import Scoreboard
@@ -88,3 +88,19 @@ def test_blind_battles_favour_unsettled_pairs_of_ready_models(chat, home):
         weights = {(a.name, b.name): weight for (a, b), weight in pair_weights(arena, "low").items()}
     assert weights["qwen-x", "third-x"] > 10 * weights["qwen-x", "sarashina-x"] > 0
     assert weights["qwen-x", "third-x"] > 4 * weights["qwen-x", "smolvlm-256m"] > 0
+
+
+def test_only_a_slow_board_is_reused(arena, monkeypatch):
+    recent, counted = RecentBoards(arena.store), []
+    for slow in (1e9, -1, -1):
+        monkeypatch.setattr("arena.workflows.leaderboard._SLOW_SECONDS", slow)
+        monkeypatch.setattr("arena.workflows.leaderboard._REST", 1e9)
+        win(arena, "qwen-x")
+        counted.append(recent.get(VoteFilter())[0].votes)
+    assert counted == [1, 2, 2]
+
+
+def test_far_and_swapped_dates(arena):
+    win(arena, "qwen-x")
+    assert "1 votes" in command("leaderboard", "--since", "0001-01-01", "--until", "9999-12-31").stdout
+    assert "Swap them" in command("leaderboard", "--since", "2026-02-01", "--until", "2026-01-01").stderr

@@ -1,0 +1,38 @@
+"""What only an admin may read: the server's folders and addresses, and what other programs said."""
+
+import re
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from arena.errors import Message
+from arena.records import ModelIdentity
+
+_WITHHELD = "(…)"
+# A library's or an endpoint's own words can hold anything, part of a key included.
+_PRIVATE_VALUES = frozenset(("path", "folder", "place", "host", "variable", "cause", "detail"))
+_PLACE = re.compile(r"[/\\~.]|[A-Za-z]:[/\\]|\w+://")  # how a folder or an address starts
+
+
+def redacted(value: Any) -> Any:
+    """An action's result or error, with every message and model in it made fit for anyone."""
+    match value:
+        case str() | int() | float() | None:
+            return value
+        case Message(template, values):
+            return Message(template, {name: _message_value(name, each) for name, each in values.items()})
+        case ModelIdentity(source=source):
+            return replace(value, source=_WITHHELD) if _PLACE.match(source) else value
+        case list():
+            return [*map(redacted, value)]
+        case tuple():
+            return tuple(map(redacted, value))
+        case dict():
+            return {key: redacted(each) for key, each in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{field.name: redacted(getattr(value, field.name)) for field in fields(value)})
+    return value
+
+
+def _message_value(name: str, value: str | Message) -> Any:
+    private = isinstance(value, str) and (name in _PRIVATE_VALUES or _PLACE.match(value))
+    return _WITHHELD if private else redacted(value)
