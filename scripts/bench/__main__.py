@@ -10,6 +10,7 @@ from scripts.bench.harness import Options, run_measurement
 
 # Each name is a function in the module beside it.
 MEASUREMENTS = {
+    "startup": "startup",
     "speed": "speed",
     "decoding": "speed",
     "verification": "verification",
@@ -17,6 +18,7 @@ MEASUREMENTS = {
     "judging": "judging",
     "runs": "runs",
     "labelling": "labelling",
+    "load": "load",
     "ratings": "ratings",
     "exporting": "exporting",
     "serving": "serving",
