@@ -27,13 +27,15 @@ def test_nothing_identifies_a_model_before_a_blind_vote(url, blank_page, chat):
     page.get_by_role("link", name="History").click()
     page.locator(".entry").click()
     expect(page.locator(".ballot")).to_be_visible()
-    assert not re.search("qwen|sarashina|smolvlm", " ".join(received), re.IGNORECASE)
+    sent = " ".join(received).replace("Sarashina2-Vision", "")  # cited under the published scores
+    assert not re.search("qwen|sarashina|smolvlm", sent, re.IGNORECASE)
     calls = [text for text in received if text.startswith('{"result"')]
     assert not re.search('"probability"|"seconds"|"output_tokens"', " ".join(calls))
     rounds = [json.loads(text)["result"]["columns"] for text in calls if '"columns"' in text]
     lengths = {tuple(sorted(len(column["text"]) for column in columns)) for columns in rounds}
     assert len(lengths) > 2 and all(short == min(long, 60) for short, long in lengths)
 
+    page.unroute_all(behavior="wait")
     page.keyboard.press("t")
     expect(page.locator(".columns")).to_contain_text("qwen-x")
 
@@ -155,7 +157,7 @@ def test_japanese_on_a_phone(page):
     expect(page.get_by_role("alert")).to_contain_text("質問を入力してください")
     press(page, "閉じる")
     press(page, "オフィスから見た東京")
-    press(page, "名前を表示")
+    press(page, "モデル名を表示")
     expect(page.locator("textarea")).to_have_value(re.compile("有名な建造物"))
     expect(page.locator(".model-row")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
@@ -169,7 +171,7 @@ def test_a_browser_cannot_name_a_folder_or_hub_id(page, chat, tmp_path):
 
     page.route(re.compile("/arena/call/ask$"), swap)
     ask(page)
-    expect(page.get_by_role("alert")).to_contain_text("out of date")
+    expect(page.get_by_role("alert")).to_contain_text("There is no model called")
     assert chat.requests == []
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from arena.accounts import set_account
 from arena.ui.server import serving
 from arena.workflows.context import Arena
 from tests.support.queues import queue_of
@@ -44,6 +45,15 @@ def test_every_page_and_every_tab_fits_a_phone(page, arena, chat, tmp_path, lang
     edges = page.locator("#arena nav a").evaluate_all("all => all.map(a => a.getBoundingClientRect().right)")
     assert len(edges) == 8
     assert max(edges) <= 390
+
+
+def test_the_header_has_room_for_an_account_on_a_phone(page, home):
+    set_account(home, "lead", "admin", "correct horse")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.reload()
+    page.get_by_role("button", name="日本語").click()
+    expect(page.get_by_role("button", name="サインイン")).to_be_visible()
+    assert page.locator("#arena h1").evaluate("title => title.scrollWidth <= title.clientWidth")
 
 
 def test_the_keyboard_keeps_its_place_among_the_tabs(page):

@@ -261,7 +261,9 @@ def test_a_late_reply_leaves_the_next_page_alone(url, blank_page, arena):
     page.route("**/call/review", lambda route: held.append(route))
     page.on("request", lambda request: called.append(request.url))
     page.goto(f"{url}#/label")
-    page.get_by_role("link", name="Review").click()
+    with page.expect_request("**/call/review"):
+        page.get_by_role("link", name="Review").click()
+    page.go_back()
     page.get_by_role("link", name="Start").click()
     expect(page.locator(".raw")).to_be_visible()
     with page.expect_request_finished(lambda request: request.url.endswith("/call/review")):

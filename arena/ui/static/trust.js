@@ -20,6 +20,9 @@ function measures(headings, columns) {
   );
 }
 
+/** Text between backticks is a command. */
+const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
 const amongPeople = ({ agreement, alpha, leanings }) => ({ agreement, beyondChance: alpha, leanings });
 
 const coverage = ({ votes, items, shared_items }) =>
@@ -109,8 +112,10 @@ export function trustReport({ people, left_out, judges, rivalries, conduct }) {
       h(
         "p.note",
         {},
-        t(
-          "No pair has both a person's vote and a judge's verdict yet. Vote on some comparisons and start the judge, or bring votes in with `vlm-arena import votes`.",
+        withCode(
+          t(
+            "No pair has both a person's vote and a judge's verdict yet. Vote on some comparisons and start the judge, or bring votes in with `vlm-arena import votes`.",
+          ),
         ),
       ),
     left_out > 0 && h("small", {}, t("Named or flagged votes left out: {count}", { count: left_out })),
