@@ -70,8 +70,9 @@ def rate(votes: Votes) -> list[Rating]:
     anchor = np.eye(size) - cores / cores.sum(axis=1, keepdims=True)
     robust, cautious, battles = _variances(votes, strengths, prior, groups, anchor)
     caveats = [_caveat(m, points, (circles[cores[m]] == circles[m]).all(), battles[m]) for m in range(size)]
-    doubted = np.array([caveat is not None for caveat in caveats])
-    margins = _Z * POINTS * np.sqrt(np.maximum(robust, cautious * doubted).clip(0))
+    # Without a caveat, the floor is what one decisive vote would add: ties alone make nothing certain.
+    floor = cautious / np.where([caveat is None for caveat in caveats], battles.clip(1), 1)
+    margins = _Z * POINTS * np.sqrt(np.maximum(robust, floor).clip(0))
     values = CENTRE + POINTS * (anchor @ strengths[:size])
     counts = (met + met.T).sum(axis=1)
     order = list(np.argsort(-np.bincount(groups, counts), kind="stable"))

@@ -59,12 +59,11 @@ class Jobs:
         with self._lock:
             if job.key in self._live:
                 raise ArenaError("The models are still answering. Wait, or press Stop.")
-            if len(self._live) >= _LONGEST_QUEUE:
+            if sum(other.background == job.background for other in self._live.values()) >= _LONGEST_QUEUE:
                 raise ArenaError("The arena is busy. Try again in a minute.")
             self._live[job.key] = job
-        self._threads[job.background].submit(
-            copy_context().run, self._run, job
-        )  # ZeroGPU looks there for whose quota to use
+        # ZeroGPU looks in the context for whose quota to use.
+        self._threads[job.background].submit(copy_context().run, self._run, job)
 
     def find(self, key: str, kind: type[J]) -> J | None:
         with self._lock:

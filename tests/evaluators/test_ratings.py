@@ -65,6 +65,7 @@ def test_groups_that_never_met_are_kept_apart_and_ties_alone_prove_little():
         (1, 1, "winless"),
     ]
     assert found[0].upper > 1100
+    assert 1001 < by_model([(0, 1, 0.5)] * 100)[0].upper < 1010
 
 
 a_vote = st.tuples(st.integers(0, 5), st.integers(0, 5), st.sampled_from([0, 0.5, 1])).filter(
