@@ -59,6 +59,7 @@ class Visibility:
         links = (uploads.c.owner_id, ballots.c.actor_id, annotations.c.actor_id)
         counts = (sa.select(sa.func.count()).where(link == actors.c.id).scalar_subquery() for link in links)
         named = (actors.c.kind == "person", actors.c.name.icontains(search, autoescape=True))
-        query = sa.select(actors.c.name, *counts).where(*named).order_by(actors.c.name).limit(limit)
+        imported = actors.c.name.contains("/")  # a file can bring hundreds, so they come last
+        query = sa.select(actors.c.name, *counts).where(*named).order_by(imported, actors.c.name).limit(limit)
         with self._database.read() as connection:
             return [Person(*row._mapping.values()) for row in connection.execute(query)]

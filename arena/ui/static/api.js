@@ -7,6 +7,7 @@ const base = new URL("..", import.meta.url);
 export let defaults, session;
 
 const MOST_MISSED_POLLS = 10;
+const GENERATING = ["ask", "follow_up", "verify_captions", "verify_answers", "probe_fact", "start_run", "resume_run"];
 const POLL_MS = 120;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -33,14 +34,24 @@ async function unwrap(pending) {
   return response.result;
 }
 
-function post(path, body) {
+/** Hugging Face's page, around a ZeroGPU Space, hands out headers that charge the visitor's own quota. */
+function quotaHeaders() {
+  if (!window.supports_zerogpu_headers || parent === window) return {};
+  const channel = new MessageChannel();
+  const answered = new Promise((resolve) => (channel.port1.onmessage = ({ data }) => resolve(data)));
+  parent.postMessage("zerogpu-headers", "https://huggingface.co", [channel.port2]);
+  return Promise.race([answered, sleep(2000)]);
+}
+
+function post(path, body, more = {}) {
   const token = session?.token ?? preferences.token ?? "";
-  const headers = { "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": token };
+  const headers = { ...more, "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": token };
   const options = { method: "POST", body, headers };
   return unwrap(fetch(new URL(path, base), options).then((response) => response.json()));
 }
 
-export const call = (action, args = {}) => post(`call/${action}`, JSON.stringify(args));
+export const call = async (action, args = {}) =>
+  post(`call/${action}`, JSON.stringify(args), GENERATING.includes(action) ? await quotaHeaders() : {});
 
 /** A `call` that gives null once it has been made again, so that a slow reply cannot cover a newer one. */
 export function latestOnly() {
