@@ -1,6 +1,5 @@
 """Indexes that let an erasure find the judgments of an answer or a battle."""
 
-import sqlalchemy as sa
 from alembic import op
 
 revision = "0006"
