@@ -1,5 +1,8 @@
+import json
+
 from playwright.sync_api import expect
 
+from arena.exchange.import_answers import import_answers
 from tests.support.chat_server import Says
 from tests.support.pages import ballots, press
 from tests.support.sets import colour_set, run_set
@@ -44,3 +47,26 @@ def test_an_item_is_judged_and_goes_to_compare(page, url, arena, chat, monkeypat
     expect(page.get_by_text("No crane is there.")).to_be_visible()
     press(page, "Open in Compare")
     expect(page.locator(".compare .answer")).to_contain_text("A crane.")
+
+
+def test_a_sets_warnings_and_exclusions_are_shown_in_the_pages_language(page, url, arena, tmp_path):
+    question = {"image": "absent.png", "text": "何ですか？", "context": "塔の写真。"}
+    for name, rows in {
+        "questions_ja.jsonl": [{"question_id": number, **question} for number in range(3)],
+        "answers_gpt4.jsonl": [{"question_id": number, "text": "塔です。"} for number in range(2)],
+        "mine.jsonl": [{"question_id": number, "text": "橋です。"} for number in range(2)],
+    }.items():
+        (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
+    import_answers(arena, tmp_path / "mine.jsonl")
+    (run,) = arena.store.runs.all()
+    page.goto(f"{url}#/benchmarks/{run.id}")
+    expect(page.get_by_text("Loaded 2 items, where the full set has 103.")).to_be_visible()
+    expect(page.get_by_text("1 item left out: no reference answer")).to_be_visible()
+    press(page, "日本語")
+    for note in (
+        "完全なセットは 103 件ですが、読み込んだのは 2 件です。",
+        "2 問は画像がないため、判定はできますが実行はできません。",
+        "1 枚の画像を読み込めませんでした。",
+        "1 件を除外：参照回答がない",
+    ):
+        expect(page.get_by_text(note)).to_be_visible()

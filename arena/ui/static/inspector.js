@@ -6,6 +6,7 @@ import { bar, coefficient, figure, share, table } from "./figures.js";
 import { itemCard } from "./items.js";
 import { tallyText } from "./judge.js";
 import { attempt, loading } from "./notices.js";
+import { setNotes } from "./set_notes.js";
 import { categoryName, selectionName } from "./sets.js";
 import { letter, t, told, when } from "./text.js";
 import { costText, privacyText } from "./verdicts.js";
@@ -87,12 +88,6 @@ export class Inspector {
           (location.hash = `#/compare/next-${encodeURIComponent(await call("runs_to_battles", { run_ids: this.#ids }))}`),
       );
     const rescore = () => attempt(() => call("rescore_runs", { run_ids: this.#ids }).then(() => this.load()));
-    const notes = [
-      ...selection.warnings,
-      ...Object.entries(selection.excluded).map(([reason, count]) =>
-        t("{count} items left out: {reason}", { count, reason }),
-      ),
-    ];
     fill(
       this.element,
       h(
@@ -102,7 +97,7 @@ export class Inspector {
         selection.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")),
         beside.length > 1 && button("", t("Vote on these blind"), toBattles),
       ),
-      notes.map((note) => h("p.note", {}, note)),
+      setNotes(selection).map((note) => h("p.note", {}, note)),
       this.#all.length > MOST_BESIDE && this.#chooser(),
       h(
         "section.card",
