@@ -61,9 +61,13 @@ class Normalised:
     pages: int = 1
 
 
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=limit // 10**6)
+
+
 def check_file_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=MAX_FILE_BYTES // 10**6)
+    check_size(size, MAX_FILE_BYTES)
 
 
 def normalise_file(path: Path, page: int = 1) -> Normalised:

@@ -40,10 +40,9 @@ class PictureFinder:
         # Only a path from another machine may lose its start: cats/1.jpg is not dogs/1.jpg.
         foreign = re.match(r"[A-Za-z]:|[\\/~]", name)
         tries = [([self._folder], parts[start:]) for start in range(len(parts) if foreign else 1)]
-        for folders, tail in [
-            *tries,
-            *([(self._subfolders, parts[-1:])] if foreign or len(parts) == 1 else []),
-        ]:
+        if foreign or len(parts) == 1:
+            tries.append((self._subfolders, parts[-1:]))
+        for folders, tail in tries:
             for part in tail:
                 folders = [path for folder in folders for path in self._inside(folder, part)]
             if len(found := [path for path in folders if path.is_file()]) > 1:

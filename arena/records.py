@@ -18,6 +18,8 @@ StopReason = Literal["finished", "length", "stopped", "refused", "failed"]
 Mode = Literal["blind", "named"]
 Relation = Literal["follows", "refines"]
 
+REFINED = "+refined"  # ends the label of a model with self-verification, which is a contender of its own
+
 # Changing this would change every derived id, and stores would no longer merge.
 _NAMESPACE = uuid.UUID("6f1c0d0e-5b0a-4c57-9a55-0a7e4a1d2c39")
 

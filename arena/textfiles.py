@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from evaluators.decoding import decode
 
 MAX_SETTINGS_BYTES = 1_000_000
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 class Strict(BaseModel):
@@ -36,6 +37,11 @@ def read_text(path: Path, max_bytes: int) -> str:
     if (text := decode(data)) is None:
         raise ArenaError("{path} is not UTF-8, UTF-16 or Shift_JIS text. Save it as UTF-8.", path=path)
     return text
+
+
+def encodable(text: str) -> str:
+    """UTF-8 cannot hold half a surrogate pair. One character stands in for it, so offsets stay right."""
+    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
 
 
 def read_toml(path: Path, record: type[T]) -> T:

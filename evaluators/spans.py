@@ -82,9 +82,8 @@ def against(model: Marks, people: Sequence[Marks]) -> Overlap:
 
 
 def span_agreement(overlaps: Sequence[Overlap]) -> SpanAgreement:
-    rows = np.array([(o.iou, o.same_type, o.typed, *o.votes, 0) for o in overlaps], dtype=float).reshape(
-        -1, 6
-    )
+    figures = [(o.iou, o.same_type, o.typed, *o.votes, 0) for o in overlaps]  # the 0 is alpha's count of ties
+    rows = np.array(figures, dtype=float).reshape(-1, 6)
     return SpanAgreement(
         answers=len(overlaps),
         iou=agreement.share(rows[:, 0], np.ones(len(rows))),
@@ -114,20 +113,20 @@ def _runs(characters: Sequence[tuple[int, int, str]]) -> Iterator[list[tuple[int
 
 
 def soft_labels(annotators: Sequence[Marks]) -> list[SoftSpan]:
-    return [
-        SoftSpan(alike[0][0], alike[-1][0] + 1, count / len(annotators), label)
-        for run in _runs(_characters(annotators))
-        for (count, label), group in groupby(run, lambda character: character[1:])
-        for alike in [list(group)]
-    ]
+    spans = []
+    for run in _runs(_characters(annotators)):
+        for (count, label), group in groupby(run, lambda character: character[1:]):
+            positions = [position for position, _, _ in group]
+            spans.append(SoftSpan(positions[0], positions[-1] + 1, count / len(annotators), label))
+    return spans
 
 
 def majority(annotators: Sequence[Marks]) -> list[SoftSpan]:
     """The characters that more than half marked, joined where they touch and share a type."""
     held = [character for character in _characters(annotators) if character[1] * 2 > len(annotators)]
-    return [
-        SoftSpan(alike[0][0], alike[-1][0] + 1, fmean(c[1] for c in alike) / len(annotators), label)
-        for run in _runs(held)
-        for label, group in groupby(run, lambda character: character[2])
-        for alike in [list(group)]
-    ]
+    spans = []
+    for run in _runs(held):
+        for label, group in groupby(run, lambda character: character[2]):
+            positions, counts, _ = zip(*group, strict=True)
+            spans.append(SoftSpan(positions[0], positions[-1] + 1, fmean(counts) / len(annotators), label))
+    return spans

@@ -22,3 +22,12 @@ def implied_pairs(choice: Choice, positions: Sequence[int]) -> tuple[Pair, ...]:
     if isinstance(choice, str):
         return tuple(Pair(a, b, choice) for a, b in pairs)
     return tuple(Pair(a, b, "model_a" if choice == a else "model_b") for a, b in pairs if choice in (a, b))
+
+
+def choice_of(pair: Pair) -> Choice:
+    """The choice between two answers that implies this result."""
+    if pair.winner == "model_a":
+        return pair.a
+    if pair.winner == "model_b":
+        return pair.b
+    return pair.winner

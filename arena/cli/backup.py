@@ -25,7 +25,10 @@ def backup(
     with Arena() as arena, Console(stderr=True).status("Backing up"):
         done = backups.backup(arena, path, overwrite=overwrite)
     missing = f" {done.missing_pictures} picture files were already missing." if done.missing_pictures else ""
-    print_json(asdict(done)) if as_json else print(f"Wrote {path}, with {done.pictures} pictures.{missing}")
+    if as_json:
+        print_json(asdict(done))
+    else:
+        print(f"Wrote {path}, with {done.pictures} pictures.{missing}")
 
 
 def restore(
@@ -43,4 +46,7 @@ def restore(
         done = backups.restore(arena, path)
     kept = f" Kept your own {', '.join(done.kept)}." if done.kept else ""
     summary = f"Restored {done.records} records and {done.pictures} pictures.{kept}"
-    print_json(asdict(done)) if as_json else print(summary)
+    if as_json:
+        print_json(asdict(done))
+    else:
+        print(summary)

@@ -30,4 +30,7 @@ def erase(
         else:
             picture_id = normalise_file(Path(which)).picture.id if os.path.isfile(which) else which
             erased = erasing.erase_picture(arena, picture_id)
-    print_json({"erased": erased}) if as_json else print(f"Erased {erased} records.")
+    if as_json:
+        print_json({"erased": erased})
+    else:
+        print(f"Erased {erased} records.")

@@ -20,7 +20,7 @@ app = typer.Typer(help="Bring in data made elsewhere.", rich_markup_mode=None)
 
 @app.command()
 def votes(
-    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines.")],
+    file: Annotated[Path, typer.Argument(help="CSV, xlsx or JSON Lines.")],
     collection: Annotated[
         str | None,
         typer.Option(help="Rows that share an id within it are one battle. [default: the file's name]"),

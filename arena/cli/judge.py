@@ -59,14 +59,11 @@ def judge(
         price = f"{cost.calls} calls, about {cost.tokens:,} tokens"
         print(f"{cost.judgments} judgments by {chosen.spec.reference}: {price}.", file=sys.stderr)
         if only_estimate:
-            return print_json({"estimate": asdict(cost)}) if as_json else None
-        if (
-            cost.calls
-            and sys.stdin.isatty()
-            and not yes
-            and max_calls is None
-            and not typer.confirm("Start?", err=True)
-        ):
+            if as_json:
+                print_json({"estimate": asdict(cost)})
+            return
+        must_confirm = cost.calls and not yes and max_calls is None and sys.stdin.isatty()
+        if must_confirm and not typer.confirm("Start?", err=True):
             raise typer.Exit(1)
         job = JudgeJob("judge", chosen, planned, max_calls)
         tally = job.tally
@@ -82,10 +79,8 @@ def judge(
                     {"estimate": asdict(cost), **done, **spent, "conduct": [asdict(c) for c in conducts]}
                 )
             else:
-                print(
-                    ", ".join(f"{name} {count}" for name, count in (done | spent).items()).capitalize() + "."
-                )
+                counts = ", ".join(f"{name} {count}" for name, count in (done | spent).items())
+                print(f"{counts.capitalize()}.")
                 print_text("\n".join(map(conduct_line, conducts)))
     if tally.capped:
         print("Stopped at the cap. Run it again to go on.", file=sys.stderr)
-    return None

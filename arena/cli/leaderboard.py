@@ -39,7 +39,7 @@ def leaderboard(
     if since and until and since > until:
         raise ArenaError("--since is later than --until. Swap them.")
     with Arena() as arena:
-        known = arena.store.tallies.collections()
+        known = arena.store.battles.collections()
         if collection and collection not in known and (collection := f"set-{collection}") not in known:
             raise ArenaError(
                 "There is no such set. Use one of: {known}.", known=", ".join(known) or "none yet"

@@ -61,8 +61,9 @@ def run(
         run_job(arena, job, lambda: _progress(job.progress))
         summaries = [summary_of(arena.store, each) for each in job.runs]
         _show(summaries, job.errors, as_json)
-        for each in job.runs if official else ():
-            print(f"Wrote {write_official_files(arena.store, each, official or Path())}", file=sys.stderr)
+        if official:
+            for each in job.runs:
+                print(f"Wrote {write_official_files(arena.store, each, official)}", file=sys.stderr)
     if job.errors or any(each.coverage.failed for each in summaries):
         raise typer.Exit(1)
 
@@ -81,8 +82,9 @@ def runs(
     with Arena() as arena:
         chosen = [arena.store.runs.get(id_) for id_ in ids] if ids else arena.store.runs.all()
         judge = judge and judge_named(arena.store, judge)
-        for each in chosen if again else ():
-            rescore(arena.store, each)
+        if again:
+            for each in chosen:
+                rescore(arena.store, each)
         _show([summary_of(arena.store, each, judge) for each in chosen], {}, as_json)
 
 

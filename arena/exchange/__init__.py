@@ -1,1 +1,1 @@
-"""Exports: what one row of each kind holds, and how rows become files."""
+"""Data in and out: exports, imports, backups and a Space's folder."""

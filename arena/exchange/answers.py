@@ -141,9 +141,12 @@ def _row(source: Source, item: Labelled, scores: list[JudgeScore], traces: list[
         judge_scores=scores,
         model_spans=labels.of_models(source, item),
         verifications=traces,
-        tokens=reply.tokens
-        and tuple(t if math.isfinite(t.logprob) else replace(t, logprob=_IMPOSSIBLE) for t in reply.tokens),
+        tokens=None if reply.tokens is None else tuple(map(_finite, reply.tokens)),
     )
+
+
+def _finite(token: Token) -> Token:
+    return token if math.isfinite(token.logprob) else replace(token, logprob=_IMPOSSIBLE)
 
 
 def _set_name(run: Run) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from arena.errors import ArenaError, first_line
-from arena.exchange.rows import Source, encodable
+from arena.exchange.rows import Source
+from arena.textfiles import encodable
 
 CARD_FILE = "README.md"
 _MARK = "<!-- vlm-arena: {} -->"

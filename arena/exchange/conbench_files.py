@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import write_durably
+from arena.records import REFINED
 from arena.runs import Run
 from arena.store import Store
 from evaluators.benchmarks.conbench import official_files
@@ -17,7 +18,7 @@ def write_official_files(store: Store, run: Run, folder: Path) -> Path:
     entries = [entry for entry in store.runs.entries(run.id) if entry.answered]
     ids = [entry.refined_id or entry.answer_id or "" for entry in entries]
     texts = store.answers.texts(ids)
-    target = folder / _safe(run.model.label + ("+refined" if run.refine else ""))
+    target = folder / _safe(run.model.label + (REFINED if run.refine else ""))
     answered = [(entry.stored.item, texts[id_]) for entry, id_ in zip(entries, ids, strict=True)]
     for name, content in official_files(answered).items():
         write_durably(target / _safe(name), content.encode(errors="replace"))

@@ -16,10 +16,11 @@ from arena.exchange.filters import Filters
 from arena.exchange.jsonl import JsonLines
 from arena.exchange.parquet import Parquet
 from arena.exchange.pseudonyms import Naming, pseudonyms
-from arena.exchange.rows import Row, Source, columns, encodable
+from arena.exchange.rows import Row, Source, columns
 from arena.exchange.spreadsheet import Csv
 from arena.exchange.staging import publish, scratch_in
 from arena.store import Store
+from arena.textfiles import encodable
 
 T = TypeVar("T")
 
@@ -105,7 +106,7 @@ class Split:
 @dataclass(frozen=True)
 class Exported:
     splits: dict[str, int]  # rows
-    tables: list[str]  # relative to the folder, as are the next
+    tables: list[str]  # relative to the folder, as are `others`
     others: list[str]  # pictures and configs
     card: CardEntry | None
     warnings: list[Message]

@@ -37,7 +37,7 @@ class Scope:
         self._models = _named_models(store.answers.models(), filters.models)
         self.queue = _named_queue(store.queues.all(), filters.queue) if filters.queue else None
         self._queued = set(store.queues.positions(self.queue.id)) if self.queue else set()
-        if filters.collection and filters.collection not in (known := store.answers.collections()):
+        if filters.collection and filters.collection not in (known := store.battles.collections()):
             raise _unknown(filters.collection, known)
         self.run_of_answer = {
             answer_id: run.id

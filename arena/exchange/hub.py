@@ -37,7 +37,7 @@ class Destination:
                 return
 
     def push(self, folder: Path, exported: Exported) -> Pushed:
-        """One commit of this export's own files. Whatever else is in the folder stays at home."""
+        """One commit of this export's own files. Nothing else in the folder is uploaded."""
         with explained(self._repo):
             url = self._api.create_repo(
                 self._repo, repo_type="dataset", private=not self._public, exist_ok=True
@@ -56,10 +56,7 @@ class Destination:
 
     def _inspect(self, repo: str) -> tuple[DatasetInfo, set[str]]:
         info = self._api.dataset_info(repo)
-        if not (info.private or self._public):
-            raise ArenaError(
-                "{repo} is public. Add --public to push to it, or choose another name.", repo=repo
-            )
+        check_visibility(repo, private=info.private, may_be_public=self._public)
         there = {file.rfilename for file in info.siblings or ()}
         if (taken := there & self._tables) and not self._overwrite:
             raise ArenaError("{repo} already has {file}. Add --overwrite.", repo=repo, file=min(taken))
@@ -69,6 +66,11 @@ class Destination:
         with tempfile.TemporaryDirectory() as cache:
             path = self._api.hf_hub_download(repo, CARD_FILE, repo_type="dataset", cache_dir=cache)
             return Path(path).read_text(encoding="utf-8")
+
+
+def check_visibility(repo: str, *, private: bool | None, may_be_public: bool) -> None:
+    if not (private or may_be_public):
+        raise ArenaError("{repo} is public. Add --public to push to it, or choose another name.", repo=repo)
 
 
 @contextmanager

@@ -15,9 +15,10 @@ from arena.tables import Row, read_table
 from arena.workflows.context import Arena
 from arena.workflows.own_sets import PICTURE, QUESTION
 from arena.workflows.running import scored
-from arena.workflows.sets import HERON_QUESTIONS, OpenSet, SetChoice, benchmark_errors, open_set, prepare
+from arena.workflows.sets import OpenSet, SetChoice, benchmark_errors, open_set, prepare
 from evaluators.benchmarks import BENCHMARKS
 from evaluators.benchmarks.heron import DOCUMENTED
+from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Example, Item, Loaded, Result
 
 _RESPONSE = ("response", "text", "model_output_text", "応答", "回答", "出力")

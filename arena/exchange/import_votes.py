@@ -16,7 +16,7 @@ from arena.records import Actor, Answer, Ballot, Battle, ModelIdentity, Reply, S
 from arena.store import Store
 from arena.tables import Row, fold, read_table
 from evaluators.language import detect_language
-from evaluators.votes import Choice, Pair, Winner
+from evaluators.votes import Pair, Winner, choice_of
 
 _WINNERS: dict[str, Winner] = {
     **dict.fromkeys(("model_a", "left"), "model_a"),
@@ -40,7 +40,9 @@ def import_votes(
     name = collection_name(path, collection)
     batch = _Batch(store, path.parent, name, judge, blind)
     rows = list(read_table(path, _is_header, "model_a, model_b and winner, or left, right and winner"))
-    present = store.ballots.existing(row.text("ballot_id") for row in rows)  # our export, come home
+    present = store.ballots.existing(
+        row.text("ballot_id") for row in rows
+    )  # as when our own export is imported
     for row in rows:
         if row.text("ballot_id") not in present:
             batch.add(row)
@@ -78,14 +80,14 @@ class _Batch:
             if stored != names[::-1]:
                 raise row.error(f"id {external_id} is already a battle between {stored[0]} and {stored[1]}.")
             winner = _SWAPPED.get(winner, winner)
-        choice: Choice = 0 if winner == "model_a" else 1 if winner == "model_b" else winner
+        pair = Pair(0, 1, winner)
         self.ballots.append(
             Ballot(
                 id=self._numbered(battle.id, voter.id, winner),
                 battle_id=battle.id,
                 actor=voter,
-                choice=choice,
-                pairs=(Pair(0, 1, winner),),
+                choice=choice_of(pair),
+                pairs=(pair,),
                 blind=self._blind and _flag(row, "blind", "anony", default=True),
                 leaked=_flag(row, "name_leaked", default=False),
                 reason=str(row.values.get("reason") or ""),

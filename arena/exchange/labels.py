@@ -1,4 +1,4 @@
-"""Answers together with their labels, which four kinds of export are made from."""
+"""Answers together with their labels, which most kinds of export are made from."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

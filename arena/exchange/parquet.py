@@ -7,10 +7,11 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from arena.exchange.rows import ImageRef, PicturePath, Source, encodable
+from arena.exchange.rows import ImageRef, PicturePath, Source
+from arena.textfiles import encodable
 
 _GROUP_ROWS = 1000
-_GROUP_BYTES = 32_000_000  # a reader decodes a row group at once, and so do we hold one
+_GROUP_BYTES = 32_000_000  # both writer and reader hold a whole row group in memory
 _ELEMENT_BYTES = 250  # roughly, as Python objects
 _NUMBERS = {int: "int64", float: "float64", bool: "bool"}
 Convert = Callable[[Any], Any]

@@ -1,6 +1,5 @@
 """What the kinds of export have in common."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, fields
 from functools import cache
@@ -9,11 +8,10 @@ from typing import Any, NewType, Protocol
 from arena.errors import Message, message
 from arena.exchange.filters import Filters, Scope
 from arena.exchange.pseudonyms import Naming
-from arena.records import Actor, Answer, Credit, ModelIdentity, Picture, distinct_labels
+from arena.records import REFINED, Actor, Answer, Credit, ModelIdentity, Picture, distinct_labels
 from arena.store import Store
 
 PicturePath = NewType("PicturePath", str)  # relative to the export's folder; Parquet embeds the file
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 class Row(Protocol):
@@ -46,7 +44,7 @@ class Source:
 
     def label(self, model: ModelIdentity, rewrites: int = 0) -> str:
         """A model with self-verification is a contender of its own, and another for each further rewrite."""
-        label = self._labels.get(model.id, model.label) + "+refined" * rewrites
+        label = self._labels.get(model.id, model.label) + REFINED * rewrites
         self.models[label] += 1
         return label
 
@@ -96,8 +94,3 @@ def cells(record: object) -> dict[str, Any]:
     """One level deep, since `asdict` would spend most of an export's time on copying tokens."""
     kind: type = type(record)
     return {name: getattr(record, name) for name in columns(kind)}
-
-
-def encodable(text: str) -> str:
-    """UTF-8 cannot hold half a surrogate pair. One character stands in for it, so offsets stay right."""
-    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)

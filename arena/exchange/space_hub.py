@@ -8,7 +8,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Sp
 from huggingface_hub.errors import RepositoryNotFoundError
 
 from arena.errors import ArenaError
-from arena.exchange.hub import Pushed, explained
+from arena.exchange.hub import Pushed, check_visibility, explained
 from arena.exchange.space import PACKAGES, Hardware
 
 
@@ -22,7 +22,7 @@ class SpaceDestination:
             self._inspect(self._repo)
 
     def push(self, folder: Path, files: Sequence[str], hardware: Hardware) -> Pushed:
-        """One commit of `files`. Whatever else is in the folder stays at home."""
+        """One commit of `files`. Nothing else in the folder is uploaded."""
         with explained(self._repo):
             url = self._api.create_repo(
                 self._repo,
@@ -45,10 +45,7 @@ class SpaceDestination:
 
     def _inspect(self, repo: str) -> tuple[bool, set[str]]:
         info = self._api.space_info(repo)
-        if not (info.private or self._public):
-            raise ArenaError(
-                "{repo} is public. Add --public to push to it, or choose another name.", repo=repo
-            )
+        check_visibility(repo, private=info.private, may_be_public=self._public)
         there = {file.rfilename for file in info.siblings or ()}
         if "app.py" in there and not self._overwrite:
             raise ArenaError("{repo} already has an app. Add --overwrite.", repo=repo)

@@ -7,7 +7,8 @@ from typing import Any
 
 from arena.errors import message
 from arena.exchange.jsonl import to_json
-from arena.exchange.rows import Source, cells, columns, encodable
+from arena.exchange.rows import Source, cells, columns
+from arena.textfiles import encodable
 
 CELL_LIMIT = 32_767  # in UTF-16 units
 CUT = "…[cut]"

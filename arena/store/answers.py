@@ -11,7 +11,7 @@ from arena.errors import ArenaError, Message
 from arena.records import Answer, Decoding, ModelIdentity, Reply, Usage
 from arena.store.database import Database, among, in_order, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, MODEL_COLUMNS, actor_of, model_of, save_actors, save_models
-from arena.store.schema import actors, answers, battles, models, sides
+from arena.store.schema import actors, answers, models, sides
 from evaluators.tokens import Token
 
 _SELECT = sa.select(answers, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(answers.join(models).join(actors))
@@ -93,11 +93,6 @@ class Answers:
             for id_, picture_id in connection.execute(query):
                 groups.setdefault(picture_id or id_, []).append(id_)
         return [id_ for group in groups.values() for id_ in group]
-
-    def collections(self) -> list[str]:
-        """The names under which answers have been set side by side."""
-        with self._database.read() as connection:
-            return sorted(connection.scalars(sa.select(battles.c.collection).distinct()))
 
     def models(self) -> list[ModelIdentity]:
         """Every model that has an answer or a side in a battle, other than by failing."""

@@ -62,6 +62,11 @@ class Battles:
             found = self.get_many(row.id for row in rows)
             yield from (found[row.id] for row in rows)
 
+    def collections(self) -> list[str]:
+        """The names under which answers have been set side by side."""
+        with self._database.read() as connection:
+            return sorted(connection.scalars(sa.select(battles.c.collection).distinct()))
+
     def recent_comparisons(
         self, *, search: str, offset: int, limit: int, owner: Actor | None = None
     ) -> list[str]:

@@ -156,9 +156,8 @@ def _covers(files: Sequence[MirrorFile], position: Position) -> bool:
     if len(bases) != 1 or not bases[0].has_its_size():
         return False
     since = range(bases[0].position.transactions + 1, position.transactions + 1)
-    return len(since) < COMPACT_AFTER and [f.position.transactions for f in own if not f.is_snapshot] == list(
-        since
-    )
+    mirrored = [file.position.transactions for file in own if not file.is_snapshot]
+    return len(since) < COMPACT_AFTER and mirrored == list(since)
 
 
 def _replay(connection: sa.Connection, data: bytes) -> bool:

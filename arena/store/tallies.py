@@ -49,7 +49,7 @@ class Tallies:
         self._database = database
 
     def votes(self, only: VoteFilter, *, lengths: bool) -> Iterator[Vote]:
-        """Standing votes. Those that are not fair come too, to be counted."""
+        """Standing votes. Those that are not `fair` are included, so that a board can count them."""
         return self._read(_votes(only, lengths=lengths))
 
     def between(self, only: VoteFilter, model_ids: Collection[str], owner: Actor | None) -> Iterator[Vote]:
@@ -60,10 +60,6 @@ class Tallies:
     def _read(self, query: sa.Select[Any]) -> Iterator[Vote]:
         with self._database.read() as connection:
             return map(Vote._make, connection.execute(query).all())
-
-    def collections(self) -> list[str]:
-        with self._database.read() as connection:
-            return list(connection.scalars(sa.select(battles.c.collection).distinct().order_by("collection")))
 
     def models(self) -> dict[str, ModelIdentity]:
         with self._database.read() as connection:

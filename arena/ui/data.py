@@ -13,8 +13,9 @@ from arena.exchange.filters import Filters
 from arena.exchange.jsonl import to_json
 from arena.exchange.label_studio import Task
 from arena.exchange.pseudonyms import naming
-from arena.exchange.rows import PicturePath, Row, Source, cells, encodable
+from arena.exchange.rows import PicturePath, Row, Source, cells
 from arena.records import distinct_labels
+from arena.textfiles import encodable
 from arena.ui.actions import Caller
 from arena.ui.downloads import DownloadJob
 from arena.workflows.comparing import load_comparison
@@ -40,7 +41,7 @@ class Offer:
 class Choices:
     kinds: dict[str, Offer]
     models: list[str]
-    runs: list[tuple[str, str]]  # id and name, as are the next
+    runs: list[tuple[str, str]]  # id and name, as in `queues`
     queues: list[tuple[str, str]]
     collections: list[str]
 
@@ -79,7 +80,7 @@ def export_choices(caller: Caller) -> Choices:
         models=sorted(distinct_labels(store.answers.models()).values()),
         runs=[(run.id, f"{run.selection.name}, {run.model.label}, {run.id[:6]}") for run in store.runs.all()],
         queues=[(queue.id, queue.name) for queue in store.queues.all()],
-        collections=store.answers.collections(),
+        collections=store.battles.collections(),
     )
 
 

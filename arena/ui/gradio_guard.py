@@ -7,10 +7,11 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import ArenaError
+from arena.imaging import check_size
 from arena.settings import VisitorLimits
 from arena.ui.actions import Actions, Rule
 from arena.ui.routes import read_body
-from arena.ui.uploads import check_size, upload_limit
+from arena.ui.uploads import upload_limit
 
 _NEEDED = frozenset(
     ("info", "openapi.json", "app_id", "startup-events", "queue", "call", "heartbeat", "cancel", "reset")

@@ -131,14 +131,14 @@ def battle_verdicts(caller: Caller, battle_id: str) -> BattleVerdicts:
     run = _run(caller, f"judge-{battle_id}")  # read first: if it has ended, all that it judged is stored
     battle, judge, planned = _for_battle(caller, battle_id)
     position = {side.answer_id: side.position for side in battle.sides if side.answer_id}
-    judgments = [
-        JudgmentView(each.judge.name, each.kind, positions, each.status, each.verdict, each.error)
-        for each in caller.arena.store.judgments.of_answers(position)
-        if each.repeat == 0 and each.kind != "consistency" and each.target.battle_id in (None, battle_id)
-        for positions in [
-            [position[id_] for id_ in (each.target.answer_id, each.target.other_answer_id) if id_]
-        ]
-    ]
+    judgments = []
+    for each in caller.arena.store.judgments.of_answers(position):
+        target = each.target
+        if each.repeat == 0 and each.kind != "consistency" and target.battle_id in (None, battle_id):
+            positions = [position[id_] for id_ in (target.answer_id, target.other_answer_id) if id_]
+            judgments.append(
+                JudgmentView(each.judge.name, each.kind, positions, each.status, each.verdict, each.error)
+            )
     return BattleVerdicts(_offer(caller, judge, planned), run, judgments)
 
 

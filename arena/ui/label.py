@@ -9,12 +9,12 @@ from arena.annotations import Claim, Mark, Queue, Work
 from arena.errors import ArenaError
 from arena.records import Actor, Answer, Picture
 from arena.store.queues import Fill
+from arena.textfiles import encodable
 from arena.ui.actions import Caller, open_to
 from arena.ui.permissions import may_work_on
 from arena.ui.start import picture_of
 from arena.workflows import labelling
 from arena.workflows.comparing import load_comparison
-from arena.workflows.labelling import showable
 from arena.workflows.suggestions import suggestions_for
 from evaluators.tokens import score_words
 from evaluators.votes import Choice
@@ -80,7 +80,7 @@ def queue_view(caller: Caller, queue: Queue) -> QueueView:
 
 def shown(caller: Caller, answer: Answer, position: int = 0) -> Shown:
     *earlier, (prompt, text) = [
-        (showable(q), showable(a)) for q, a in caller.arena.store.answers.exchanges(answer)
+        (encodable(q), encodable(a)) for q, a in caller.arena.store.answers.exchanges(answer)
     ]
     return Shown(position, earlier, prompt, text, answer.reply.stop_reason in ("length", "stopped"))
 
@@ -89,16 +89,19 @@ def _reference(caller: Caller, answer_id: str) -> str:
     """A benchmark item's gold and description, for an annotator who does not know the subject."""
     items = (entry.stored.item for _, entry in caller.arena.store.runs.of_answers([answer_id]).values())
     texts = (text for item in items for text in (" / ".join(item.gold), item.reference, item.context))
-    return showable("\n\n".join(filter(None, texts)))
+    return encodable("\n\n".join(filter(None, texts)))
 
 
 def _span_task(caller: Caller, queue: Queue, claim: Claim, answer_id: str) -> Task:
     store = caller.arena.store
     answer, own = store.answers.get(answer_id), labelling.standing(store, queue, answer_id, caller.actor)
-    text, tokens = showable(answer.reply.text), answer.reply.tokens
+    text, tokens = encodable(answer.reply.text), answer.reply.tokens
     words = score_words(text, tokens) if queue.hints and tokens else ()
     return Task(
-        *(claim.position, claim.state, claim.reason, picture_of(caller, answer.picture_id)),
+        position=claim.position,
+        state=claim.state,
+        reason=claim.reason,
+        picture=picture_of(caller, answer.picture_id),
         answers=[shown(caller, answer)],
         work=own.work if own else None,
         draft=claim.draft,
@@ -113,7 +116,10 @@ def _pair_task(caller: Caller, claim: Claim, battle_id: str) -> Task:
     comparison = load_comparison(caller.arena, battle.comparison_id, caller.actor)
     ballot = comparison.ballots.get(battle_id)
     return Task(
-        *(claim.position, claim.state, claim.reason, picture_of(caller, battle.picture_id)),
+        position=claim.position,
+        state=claim.state,
+        reason=claim.reason,
+        picture=picture_of(caller, battle.picture_id),
         answers=[shown(caller, answer, place) for place, answer in comparison.contenders(battle).items()],
         choice=ballot.choice if ballot else None,
     )

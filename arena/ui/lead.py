@@ -8,6 +8,7 @@ from pydantic import Field
 from arena.annotations import Effort, Order, Queue, QueueKind, Work
 from arena.records import Picture, distinct_labels
 from arena.runs import Selection
+from arena.textfiles import encodable
 from arena.ui.actions import Caller
 from arena.ui.label import Position, QueueView, Shown, queue_view, shown
 from arena.ui.start import picture_of
@@ -92,9 +93,7 @@ def review(caller: Caller, queue_id: str) -> Review:
     report = span_report(store, queue.id)
     worst = sorted(report.disputes, key=lambda dispute: dispute.settled)[:_MOST_DISPUTES]
     texts = store.answers.texts(dispute.answer_id for dispute in worst)
-    disputes = [
-        DisputeView(positions[d.answer_id], labelling.showable(texts[d.answer_id][:160]), d) for d in worst
-    ]
+    disputes = [DisputeView(positions[d.answer_id], encodable(texts[d.answer_id][:160]), d) for d in worst]
     return Review(*progress, replace(report, disputes=[]), disputes, None)
 
 

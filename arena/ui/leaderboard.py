@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from arena.records import REFINED
 from arena.store.tallies import VoteFilter
 from arena.ui.actions import Caller, open_to
 from arena.ui.permissions import only_of
 from arena.workflows.comparing import load_comparison
-from arena.workflows.leaderboard import REFINED, Board, contenders, counts_on_board
+from arena.workflows.leaderboard import Board, contenders, counts_on_board
 from arena.workflows.profiles import Profile, profiles
 
 _MOST_MEETINGS = 100
@@ -31,7 +32,7 @@ class Meeting:
 def leaderboard(caller: Caller, only: VoteFilter, control_length: bool) -> Leaderboard:
     store = caller.arena.store
     found = caller.services.boards.get(only, control_length=control_length)
-    return Leaderboard(found, profiles(caller.arena, caller.services.scoreboard), store.tallies.collections())
+    return Leaderboard(found, profiles(caller.arena, caller.services.scoreboard), store.battles.collections())
 
 
 @open_to("visitor", "reports")
@@ -46,9 +47,8 @@ def meetings(caller: Caller, only: VoteFilter, judge: str | None, first: str, se
         # Someone else's vote must not tell the asker who is in a battle that is still blind to them.
         if not caller.admin and load_comparison(caller.arena, battle.comparison_id, caller.actor).hidden:
             continue
-        outcome = {"model_a": 1, "model_b": -1}.get(vote.winner, 0) * (
-            1 if contenders(vote)[0] == first else -1
-        )
+        outcome_for_a = {"model_a": 1, "model_b": -1}.get(vote.winner, 0)
+        outcome = outcome_for_a if contenders(vote)[0] == first else -outcome_for_a
         opens = vote.length_a is not None
         title = battle.prompt[:200] if opens else f"{battle.collection} {battle.external_id}"
         found.append(Meeting(battle.comparison_id if opens else None, title, battle.picture_id, outcome))

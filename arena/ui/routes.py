@@ -20,10 +20,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from arena.errors import ArenaError
+from arena.imaging import check_size
 from arena.ui.actions import Actions, Caller, failure, respond
 from arena.ui.downloads import download_route
 from arena.ui.permissions import visible_picture
-from arena.ui.uploads import UPLOADING, check_size, check_upload_size, keep_upload
+from arena.ui.uploads import UPLOADING, check_upload_size, keep_upload
 from arena.workflows.context import Arena
 
 STATIC = Path(__file__).with_name("static")

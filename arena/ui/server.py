@@ -48,9 +48,8 @@ def build(actions: Actions) -> gr.Blocks:
     with gr.Blocks(title="VLM Arena", analytics_enabled=False, fill_width=True) as blocks:
         gr.HTML(html_template="", js_on_load=_MOUNT, apply_default_css=False)
         if hub_login_offered():
-            gr.LoginButton(
-                visible=False
-            )  # its presence makes Gradio serve the login; the page has its own link
+            # Its presence makes Gradio serve the login; the page has its own link.
+            gr.LoginButton(visible=False)
         Api(actions).register()
     built: gr.Blocks = blocks.queue(max_size=200)
     return built

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.errors import ArenaError
-from arena.imaging import MAX_FILE_BYTES, normalise
+from arena.imaging import MAX_FILE_BYTES, check_size, normalise
 from arena.records import Picture
 from arena.ui.actions import Caller, Rule
 from arena.ui.permissions import require_models
@@ -25,11 +24,6 @@ def upload_limit(caller: Caller) -> int:
 def check_upload_size(caller: Caller, size: int) -> None:
     require_models(caller)
     check_size(size, upload_limit(caller))
-
-
-def check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=limit // 10**6)
 
 
 def keep_upload(caller: Caller, data: bytes, page: int) -> Uploaded:

@@ -132,10 +132,8 @@ def probe_fact(
     detail: Detail,
     max_tokens: MaxTokens,
 ) -> list[str]:
-    stated, settings = (
-        consistency.read_fact(fact),
-        Question("", picture_id, caller.actor, detail, Decoding(max_tokens)),
-    )
+    stated = consistency.read_fact(fact)
+    settings = Question("", picture_id, caller.actor, detail, Decoding(max_tokens))
     picture_of(caller, picture_id)
     checks = [
         Check(
@@ -189,11 +187,12 @@ def stored_answer(caller: Caller, id: str) -> StoredAnswer:
 def recent_checks(caller: Caller) -> list[Recent]:
     found = caller.arena.store.traces.recent_verifications(_RECENT, only_of(caller))
     captions = caller.arena.store.answers.get_many(each.caption_id for each in found)
-    return [
-        Recent(each.id, each.created_at, caption.reply.model.label, each.mode, caption.picture_id)
-        for each in found
-        for caption in [captions[each.caption_id]]
-    ]
+    recent = []
+    for each in found:
+        caption = captions[each.caption_id]
+        model = caption.reply.model.label
+        recent.append(Recent(each.id, each.created_at, model, each.mode, caption.picture_id))
+    return recent
 
 
 ACTIONS = (verify_captions, verify_answers, probe_fact, check_result, stored_answer, recent_checks)

@@ -130,11 +130,11 @@ def marked_pieces(caption: Answer, findings: Sequence[Finding]) -> list[MarkedPi
 
 
 def probe_view(probe: ConsistencyProbe, answers: dict[str, Answer]) -> ProbeView:
-    stances = [
-        StanceView(each.form, answer.prompt, answer.reply.text, answer.reply.error, each.affirms)
-        for each in probe.stances
-        for answer in [answers[each.answer_id]]
-    ]
+    stances = []
+    for each in probe.stances:
+        answer = answers[each.answer_id]
+        reply = answer.reply
+        stances.append(StanceView(each.form, answer.prompt, reply.text, reply.error, each.affirms))
     return ProbeView(
         probe.fact, probe.understood_as, stances, contradictions({s.form: s.affirms for s in stances})
     )

@@ -38,23 +38,18 @@ def _judgeable(answer: Answer) -> bool:
 def answer_tasks(arena: Arena, answers: Iterable[Answer], kinds: Collection[Kind]) -> Iterator[Task]:
     scenes = {scene.picture.id: scene.about for scene in Scenes(arena).load()[0]} if "heron" in kinds else {}
     for answer in filter(_judgeable, answers):
-        target, text, conversation = (
-            Target(answer.id),
-            answer.reply.text,
-            arena.store.answers.exchanges(answer),
-        )
+        target, text = Target(answer.id), answer.reply.text
+        conversation = arena.store.answers.exchanges(answer)
         if "score" in kinds:
-            yield Task(
-                "score", target, (Ask(prompts.score(conversation), replies.read_score),), answer.picture_id
-            )
+            ask = Ask(prompts.score(conversation), replies.read_score)
+            yield Task("score", target, (ask,), answer.picture_id)
         if "spans" in kinds and answer.picture_id and text:
             ask = Ask(prompts.spans(conversation), partial(replies.read_spans, answer=text))
             yield Task("spans", target, (ask,), answer.picture_id)
-        if (scene := scenes.get(answer.picture_id or "")) and (
-            found := scene.reference_for(conversation[-1][0])
-        ):
+        scene, question = scenes.get(answer.picture_id or ""), conversation[-1][0]
+        if scene and (found := scene.reference_for(question)):
             context, reference = found
-            ask = Ask(prompts.heron(context, conversation[-1][0], reference, text), replies.read_heron)
+            ask = Ask(prompts.heron(context, question, reference, text), replies.read_heron)
             yield Task("heron", target, (ask,))
 
 

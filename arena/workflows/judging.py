@@ -17,7 +17,7 @@ from arena.workflows.judge_tasks import Ask
 from arena.workflows.voting import gives_itself_away
 from evaluators.judging.prompts import VERSIONS
 from evaluators.judging.replies import Verdict, both_orders
-from evaluators.votes import Choice, Pair
+from evaluators.votes import Pair, choice_of
 
 _ATTEMPTS = 3  # for a refusal, or a reply that is cut off or unreadable
 _FAILURES_IN_A_ROW = 20  # then the server is down, and going on would only fill the store with failures
@@ -107,11 +107,7 @@ class JudgeJob(Job):
             target=task.target,
             repeat=planned.repeat,
             status=status,
-            verdict=None
-            if status != "graded"
-            else both_orders(verdicts)
-            if len(verdicts) > 1
-            else verdicts[0],
+            verdict=_combined(verdicts) if status == "graded" else None,
             call_ids=tuple(call.id for call in calls if not call.reply.error),
             error=last.error,
         )
@@ -169,27 +165,26 @@ def _read(reply: Reply, ask: Ask) -> tuple[Status, Verdict | None]:
     return ("graded" if verdict else "unreadable"), verdict
 
 
+def _combined(verdicts: Sequence[Verdict]) -> Verdict:
+    return both_orders(verdicts) if len(verdicts) > 1 else verdicts[0]
+
+
 def _ballot(arena: Arena, judgment: Judgment) -> Ballot | None:
     """A pairwise verdict is the judge's vote. Repeats measure its variance, and cast none."""
     target, verdict = judgment.target, judgment.verdict
     if not (target.battle_id and verdict and verdict.winner) or judgment.repeat:
         return None
     ids = (target.answer_id, target.other_answer_id)
-    a, b = (
-        side.position for side in arena.store.battles.get(target.battle_id).sides if side.answer_id in ids
-    )
-    choice: Choice = (
-        a if verdict.winner == "model_a" else b if verdict.winner == "model_b" else verdict.winner
-    )
-    read = [
-        turn for id_ in ids if id_ for turn in arena.store.answers.conversation(arena.store.answers.get(id_))
-    ]
+    answers, battle = arena.store.answers, arena.store.battles.get(target.battle_id)
+    a, b = (side.position for side in battle.sides if side.answer_id in ids)
+    pair = Pair(a, b, verdict.winner)
+    read = [turn for id_ in ids if id_ for turn in answers.conversation(answers.get(id_))]
     return Ballot(
         id=derived_id("ballot", judgment.id),
         battle_id=target.battle_id,
         actor=judgment.judge,
-        choice=choice,
-        pairs=(Pair(a, b, verdict.winner),),
+        choice=choice_of(pair),
+        pairs=(pair,),
         blind=True,
         leaked=any(gives_itself_away(arena, answer) for answer in read),
         reason=verdict.reason,

@@ -1,6 +1,5 @@
 """An annotator's steps: submit, vote, skip and revise. Each returns their next item."""
 
-import re
 import time
 from dataclasses import replace
 from typing import Literal
@@ -9,6 +8,7 @@ from arena.annotations import Annotation, Claim, Mark, Queue, Work
 from arena.errors import ArenaError
 from arena.records import Actor, derived_id
 from arena.store import Store
+from arena.textfiles import encodable
 from arena.workflows import voting
 from arena.workflows.asking import clean_text
 from arena.workflows.context import Arena
@@ -16,11 +16,6 @@ from evaluators.votes import Choice
 
 MOST_MARKS = 500
 MAX_NOTE_CHARACTERS = 2000
-
-
-def showable(text: str) -> str:
-    """Half a surrogate pair cannot be sent to a browser. Its stand-in keeps every offset."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def own_claim(store: Store, queue: Queue, position: int, actor: Actor) -> Claim:
@@ -34,7 +29,7 @@ def checked(work: Work, queue: Queue, text: str, *, untyped: bool = False) -> Wo
 
     def check(mark: Mark) -> Mark:
         inside = 0 <= mark.start < mark.end <= len(text)
-        if not inside or showable(text[mark.start : mark.end]) != mark.text:
+        if not inside or encodable(text[mark.start : mark.end]) != mark.text:
             raise ArenaError("The span '{text}' is not at that place in the answer.", text=mark.text[:60])
         correction = mark.correction and clean_text(mark.correction, MAX_NOTE_CHARACTERS)
         note, origin_id = clean_text(mark.note, MAX_NOTE_CHARACTERS), mark.origin_id and mark.origin_id[:64]

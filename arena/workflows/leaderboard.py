@@ -10,13 +10,12 @@ import numpy as np
 from cachetools import LRUCache
 
 from arena.errors import Message, message
-from arena.records import distinct_labels
+from arena.records import REFINED, distinct_labels
 from arena.store import Store
 from arena.store.tallies import Vote, VoteFilter
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
 
-REFINED = "+refined"  # a model with self-verification is a contender of its own
-_SLOW_SECONDS, _REST = 1, 20
+_SLOW_SECONDS, _REUSE_FACTOR = 1, 20
 _OUTCOMES = {"model_a": 1.0, "model_b": 0.0}
 _CAVEATS: dict[Caveat, Message] = {
     "unbeaten": message("Has never lost, so the votes set no upper limit. The rating is a cautious guess."),
@@ -78,7 +77,7 @@ class RecentBoards:
             if (started := time.monotonic()) >= until:
                 found = boards(self._store, only, control_length=control_length)
                 if (seconds := time.monotonic() - started) > _SLOW_SECONDS:
-                    self._kept[only, control_length] = (started + seconds * _REST, found)
+                    self._kept[only, control_length] = (started + seconds * _REUSE_FACTOR, found)
         return found
 
 
@@ -103,14 +102,14 @@ def _board(
         length=np.array([_longer_by(vote) for vote in counted]) if control_length else None,
     )
     ids, ratings = list(numbers), rate(votes)
-    standings = [
-        Standing(id_, labels[own] + id_[len(own) :], each, each.caveat and _CAVEATS[each.caveat])
-        for each in ratings
-        for id_ in [ids[each.model]]
-        for own in [id_.removesuffix(REFINED)]
-    ]
+    standings = [_standing(ids[rating.model], rating, labels) for rating in ratings]
     notes = list(_notes(ratings, counted, control_length))
     return Board(judge, len(counted), len(given) - len(counted), standings, _records(votes, ratings), notes)
+
+
+def _standing(id_: str, rating: Rating, labels: dict[str, str]) -> Standing:
+    label = labels[id_.removesuffix(REFINED)] + (REFINED if id_.endswith(REFINED) else "")
+    return Standing(id_, label, rating, _CAVEATS[rating.caveat] if rating.caveat else None)
 
 
 def _longer_by(vote: Vote) -> float:
@@ -124,11 +123,11 @@ def _records(votes: Votes, ratings: Sequence[Rating]) -> list[tuple[int, int, in
     lost_by_first = np.rint(2 * np.where(a < b, 1 - votes.outcome, votes.outcome)).astype(int)
     table = np.zeros((len(ratings), len(ratings), 3), dtype=int)
     np.add.at(table, (np.minimum(a, b), np.maximum(a, b), lost_by_first), 1)
-    return [
-        (i, j, w, t, n)
-        for i, j in np.argwhere(table.any(axis=2)).tolist()
-        for w, t, n in [table[i, j].tolist()]
-    ]
+    records = []
+    for first, second in np.argwhere(table.any(axis=2)).tolist():
+        wins, ties, losses = table[first, second].tolist()
+        records.append((first, second, wins, ties, losses))
+    return records
 
 
 def _notes(ratings: Sequence[Rating], counted: Sequence[Vote], control_length: bool) -> Iterator[Message]:

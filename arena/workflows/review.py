@@ -37,18 +37,12 @@ class Labels:
         """The majority's spans, each with the correction of anyone who marked exactly that."""
         given = [mark for each in self.people for mark in each.work.marks if mark.correction is not None]
         corrections = {(mark.start, mark.end): mark.correction for mark in given}
-        return [
-            Mark(
-                s.start,
-                s.end,
-                text[s.start : s.end],
-                s.label,
-                corrections.get((s.start, s.end)),
-                "",
-                "consensus",
-            )
-            for s in spans.majority(self.marks)
-        ]
+        marks = []
+        for span in spans.majority(self.marks):
+            start, end = span.start, span.end
+            correction = corrections.get((start, end))
+            marks.append(Mark(start, end, text[start:end], span.label, correction, origin="consensus"))
+        return marks
 
 
 @dataclass(frozen=True)

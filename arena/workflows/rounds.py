@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Partial, Progress, Update
@@ -61,22 +60,12 @@ class Round(Job):
             self._store(arena, answers)
 
     def _answer(self, arena: Arena) -> list[Answer]:
+        def answer_in(column: Column) -> Answer:
+            spec, previous = column.spec, column.previous
+            return ask(arena, spec, self.question, previous=previous, stop=self.stop, on_update=column.take)
+
         with ThreadPoolExecutor(len(self.columns)) as threads:
-            running = [
-                threads.submit(
-                    copy_context().run,
-                    partial(
-                        ask,
-                        arena,
-                        c.spec,
-                        self.question,
-                        previous=c.previous,
-                        stop=self.stop,
-                        on_update=c.take,
-                    ),
-                )
-                for c in self.columns
-            ]
+            running = [threads.submit(copy_context().run, answer_in, column) for column in self.columns]
             caught_up = False
             while self.pace and not caught_up and not self.stop.wait(_TICK_SECONDS):
                 states = [(a.done(), len(c.text)) for a, c in zip(running, self.columns, strict=True)]

@@ -14,11 +14,11 @@ from arena.workflows.context import Arena
 from arena.workflows.own_sets import load_own_set
 from arena.workflows.scenes import ASSETS, Scenes
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import BenchmarkError, Example, Item, Loaded, PictureSource
 from evaluators.benchmarks.statistics import sample_cases
 
 STARTERS = {"scenes": "diagrams", "starter-diagrams": "diagrams", "starter-conbench": "conbench"}
-HERON_QUESTIONS = "questions_ja.jsonl"
 _OUR_TERMS = "Apache-2.0, drawn by VLM Arena"
 
 

@@ -42,11 +42,8 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
 def _refuted(trace: Verification, text: str) -> Iterator[Mark]:
     for finding in trace.passes[0].findings if trace.passes else ():
         if finding.verdict == "refuted":
-            start, end, label = (
-                finding.start,
-                finding.end,
-                _LABEL_OF_CLAIM.get(finding.kind, "mischaracterization"),
-            )
+            start, end = finding.start, finding.end
+            label = _LABEL_OF_CLAIM.get(finding.kind, "mischaracterization")
             yield Mark(start, end, text[start:end], label, origin="verifier", origin_id=trace.id)
 
 

@@ -222,11 +222,8 @@ def _object(name: str, subject: str, nouns: Sequence[_Word]) -> Claim:
         "" if head.plural or mass or proper else "an " if re.match("[aeio]|u(?!ni|s)", name.lower()) else "a "
     )
     if proper:
-        question, statement, denial = (
-            f"Does the picture show {name}?",
-            f"It shows {name}.",
-            f"It does not show {name}.",
-        )
+        question = f"Does the picture show {name}?"
+        statement, denial = f"It shows {name}.", f"It does not show {name}."
     else:
         question = f"{verb.capitalize()} there {article or 'any '}{name} in the picture?"
         statement, denial = f"There {verb} {article}{name}.", f"There {verb} no {name}."

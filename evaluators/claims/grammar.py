@@ -33,7 +33,7 @@ class Wording:
     which_is_true: str
     short_answer: str  # {question}
     recount: str  # {question} {answer} {prompt}
-    correct: str  # {caption} {denials} {prompt}
+    correct: str  # any of {caption} {denials} {prompt}, or {draft}: the caption without what was refuted
     describe: str
 
 

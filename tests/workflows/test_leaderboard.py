@@ -94,7 +94,7 @@ def test_only_a_slow_board_is_reused(arena, monkeypatch):
     recent, counted = RecentBoards(arena.store), []
     for slow in (1e9, -1, -1):
         monkeypatch.setattr("arena.workflows.leaderboard._SLOW_SECONDS", slow)
-        monkeypatch.setattr("arena.workflows.leaderboard._REST", 1e9)
+        monkeypatch.setattr("arena.workflows.leaderboard._REUSE_FACTOR", 1e9)
         win(arena, "qwen-x")
         counted.append(recent.get(VoteFilter())[0].votes)
     assert counted == [1, 2, 2]

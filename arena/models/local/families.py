@@ -12,8 +12,8 @@ class Family:
 
 
 FAMILIES = {
-    "idefics3": Family(reusable=True, tiling_switch="do_image_splitting"),
-    "smolvlm": Family(tiling_switch="do_image_splitting"),
+    "idefics3": Family(reusable=True, tiling_switch="do_image_splitting"),  # the first SmolVLMs
+    "smolvlm": Family(tiling_switch="do_image_splitting"),  # SmolVLM2
     "internvl": Family(reusable=True, tiling_switch="crop_to_patches"),
     "llava": Family(reusable=True),
     "qwen2_vl": Family(reusable=True),
