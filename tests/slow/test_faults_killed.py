@@ -31,7 +31,8 @@ def keep_running(page, colours, answered):
         while True:
             status = page.call("run_status")
             assert not status["errors"]
-            answered[-1] = status["progress"]["done"]
+            if status["progress"]["model"]:  # until then it counts the items read, not answers
+                answered[-1] = status["progress"]["done"]
             if status["ended"]:
                 break
             time.sleep(0.03)
