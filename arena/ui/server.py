@@ -9,11 +9,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 import gradio as gr
+from rich.console import Console
+from rich.markup import escape
+from rich.progress import Progress
 from starlette.middleware import Middleware
 
 from arena.accounts import load_accounts
 from arena.errors import ArenaError
 from arena.models import download
+from arena.settings import ModelEntry
 from arena.ui import (
     benchmarks,
     compare,
@@ -119,6 +123,13 @@ def launch(host: str | None = None, port: int | None = None, *, preload: bool = 
                     time.sleep(60)
 
 
+def _download(entry: ModelEntry) -> None:
+    with Progress(console=Console(stderr=True)) as bars:
+        bar = bars.add_task(f"Downloading {escape(entry.id)}", total=1)
+        download.download(entry, lambda fraction: bars.update(bar, completed=fraction))
+        bars.update(bar, completed=1)
+
+
 def _preload(arena: Arena) -> None:
     """Download in the foreground, where the progress bars show, and load while the page opens."""
     for spec in arena.catalog.lineup():
@@ -127,8 +138,7 @@ def _preload(arena: Arena) -> None:
         try:
             arena.pool.admit(spec)
             if download.find_weights(spec.entry) is None:
-                print(f"Downloading {spec.entry.id}", flush=True)
-                download.download(spec.entry, lambda _: None)
+                _download(spec.entry)
         except ArenaError as error:
             print(f"Warning: {error}", file=sys.stderr)
         else:
