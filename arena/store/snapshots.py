@@ -19,16 +19,13 @@ _PAGE = 500
 
 def write_snapshot(database: Database, path: Path) -> None:
     """As of one moment, whichever kind of database it is."""
-    with scratch_folder(path.parent) as scratch:
-        source = database if database.is_sqlite else Database(scratch, None)
-        try:
-            if source is not database:
-                merge(database, source)
-            with source.read() as connection:
-                connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
-        finally:
-            if source is not database:
-                source.close()
+    if database.is_sqlite:
+        with database.read() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+        return
+    with scratch_folder(path.parent) as scratch, closing(Database(scratch, None)) as copy:
+        merge(database, copy)
+        write_snapshot(copy, path)
 
 
 def position_in(snapshot: Path) -> Position:

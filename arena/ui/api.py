@@ -15,6 +15,7 @@ from pydantic_core import to_jsonable_python
 from starlette.requests import Request
 
 from arena.errors import ArenaError
+from arena.models.catalog import QUANTIZATIONS
 from arena.ui.actions import Actions, message_for
 from arena.ui.uploads import UPLOADING, check_upload_size, keep_upload
 from arena.ui.views import AnswerView, ComparisonView
@@ -71,12 +72,13 @@ class Api:
                 temperature=0,
                 seed=0,
             )
+        comparison_id = started.comparison_id
         while started and not started.ended:
             time.sleep(_POLL_SECONDS)
-            started, last = call("watch", comparison_id=started.comparison_id), started
+            started = call("watch", comparison_id=comparison_id)
         if started and started.error:
             raise ArenaError.of(started.error)
-        return _document(call("reopen", comparison_id=(started or last).comparison_id).comparison)
+        return _document(call("reopen", comparison_id=comparison_id).comparison)
 
     def _upload(self, request: gr.Request, token: str, picture: str) -> str:
         caller = self._actions.admit(UPLOADING, _http(request), token)
@@ -145,7 +147,7 @@ def _explaining(endpoint: Callable[..., Json]) -> Callable[..., Json]:
 
 def _chosen(reference: str) -> tuple[str, str | None]:
     name, _, suffix = reference.rpartition(":")
-    return (name, suffix) if suffix in ("nf4", "int8", "none") else (reference, None)
+    return (name, suffix) if suffix in QUANTIZATIONS else (reference, None)
 
 
 def _document(view: ComparisonView) -> Json:

@@ -14,7 +14,14 @@ from arena.ui.actions import Caller
 from arena.ui.permissions import require_models
 from arena.ui.start import ChosenModel, MaxTokens, offered, picture_of
 from arena.workflows import run_battles
-from arena.workflows.run_results import RunResults, Summary, default_judge, judge_targets, judged_kind
+from arena.workflows.run_results import (
+    RunResults,
+    Summary,
+    check_same_items,
+    default_judge,
+    judge_targets,
+    judged_kind,
+)
 from arena.workflows.running import RunJob, RunPlan, RunProgress, rescore
 from arena.workflows.scoreboard import ItemFilter, Table, compare_runs, matching
 from arena.workflows.sets import SetChoice
@@ -137,8 +144,7 @@ def open_run(caller: Caller, run_id: str, judge: str | None) -> list[Contender]:
 
 def _loaded(caller: Caller, run_ids: list[str], judge: str | None) -> list[RunResults]:
     runs = [caller.arena.store.runs.get(id_) for id_ in run_ids]
-    if len({run.selection.id for run in runs}) != 1:
-        raise ArenaError("These runs are not on the same items.")
+    check_same_items(runs)
     return [caller.services.scoreboard.results(run, judge) for run in runs]
 
 

@@ -8,6 +8,7 @@ from arena.errors import ArenaError
 from arena.records import Actor, Battle, Mode, ModelIdentity, Side, derived_id
 from arena.runs import Entry, Run
 from arena.store import Store
+from arena.workflows.run_results import check_same_items
 from evaluators.language import detect_language
 
 _random = random.SystemRandom()
@@ -20,8 +21,7 @@ def collection_of(run: Run) -> str:
 
 def _contenders(store: Store, runs: Sequence[Run], position: int | None = None) -> list[list[Contender]]:
     """For each item, the models that answered it."""
-    if len({run.selection.id for run in runs}) != 1:
-        raise ArenaError("These runs are not on the same items.")
+    check_same_items(runs)
     found: dict[int, dict[ModelIdentity, Entry]] = {}
     for run in runs:
         model = store.runs.coverage(run.id).model

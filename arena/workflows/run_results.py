@@ -9,6 +9,7 @@ from arena.runs import Coverage, Entry, Run
 from arena.store import Store
 from evaluators.agreement import Estimate
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.conbench_figures import CAPTION
 from evaluators.benchmarks.protocol import Benchmark, Figure, Result
 from evaluators.benchmarks.statistics import headline
 from evaluators.judging.prompts import Kind
@@ -44,8 +45,13 @@ class RunResults:
         return BENCHMARKS[self.run.selection.benchmark]
 
 
+def check_same_items(runs: Sequence[Run]) -> None:
+    if len({run.selection.id for run in runs}) != 1:
+        raise ArenaError("These runs are not on the same items.")
+
+
 def is_refined(run: Run, entry: Entry) -> bool:
-    return bool(run.refine) and entry.stored.item.kind == "Caption"
+    return bool(run.refine) and entry.stored.item.kind == CAPTION
 
 
 def is_waiting(run: Run, entry: Entry) -> bool:
@@ -59,7 +65,7 @@ def judged_kind(run: Run) -> Kind:
 def judge_targets(run: Run, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Target]]]:
     """A judge holds each answer against the reference, or against the caption and its rewrite."""
     answered = [entry for entry in entries if entry.answered]
-    captions = {entry.stored.item.case: entry for entry in answered if entry.stored.item.kind == "Caption"}
+    captions = {entry.stored.item.case: entry for entry in answered if entry.stored.item.kind == CAPTION}
     for entry in answered:
         item, answer_id = entry.stored.item, entry.answer_id or ""
         if judged_kind(run) == "heron":
