@@ -17,6 +17,7 @@ from arena.exchange.demo import RECORDED_MODELS, fill_demo
 from arena.io.translation import translated
 from arena.ui.server import serving
 from arena.workflows.context import Arena
+from scripts.bench.page_client import owners_link
 from scripts.scenes.svg import find_chromium, require_font
 
 Language = Literal["en", "ja"]
@@ -160,7 +161,7 @@ def _served(*, demo: bool) -> Iterator[str]:
         else:  # a machine with CUDA would choose another pair
             (home / "arena.toml").write_text(f'lineup = {list(RECORDED_MODELS)}\ndetail = "low"')
         with Arena(home) as arena, serving(arena) as url:
-            yield url
+            yield owners_link(url, home)
 
 
 def main() -> None:

@@ -23,6 +23,7 @@ settings.load_profile("seeded")
 if worker := os.environ.get("PYTEST_XDIST_WORKER"):
     # Or another worker could take the port of a server that a test is restarting.
     os.environ["GRADIO_SERVER_PORT"] = str(7860 + 100 * int(worker.removeprefix("gw")))
+os.environ["BROWSER"] = "true"  # so that `serve` opens no tab on a developer's desktop
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # as in a model's process: idle threads free their cores
 
 

@@ -31,11 +31,11 @@ Action = TypeVar("Action", bound=Callable[..., object])
 class Services:
     """What lives as long as the server does."""
 
-    def __init__(self, arena: Arena, *, public: bool = False) -> None:
+    def __init__(self, arena: Arena) -> None:
         self.arena = arena
         self.recording = load_recording(arena.home)
         self.showcase = self.recording is not None and not arena.settings.serve_models
-        self.gate = Gate(arena, public=public)
+        self.gate = Gate(arena)
         self.throttle = Throttle(arena.settings.visitors)
         self.jobs = Jobs(arena)
         self.scenes = Scenes(arena)
@@ -111,6 +111,11 @@ class Actions:
     def admit(self, rule: AccessRule, request: Request, token: str | None = None) -> Caller:
         caller, roles = Caller(self.services, self.services.gate.identify(request, token)), get_args(Role)
         if roles.index(caller.role) < roles.index(rule.role):
+            if self.services.gate.owner_token:
+                raise ArenaError(
+                    "This needs more rights. If this arena is yours, open the link that it printed when it "
+                    "started, or give the text of owner.key in its data folder as the token."
+                )
             raise ArenaError("This needs an account with more rights. Sign in.")
         self.spend(rule, caller, request)
         return caller

@@ -5,7 +5,7 @@ import functools
 import inspect
 import json
 import os
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
 from typing import Any, NoReturn
 
@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 
 from arena.models.device import on_zerogpu
 from arena.models.zerogpu import report_to_zerogpu
-from arena.ui.access.identity import hub_login_offered, is_loopback
+from arena.ui.access.identity import hub_login_offered
 from arena.ui.actions import Actions, Services
 from arena.ui.added_pages import AddedPages, Page
 from arena.ui.http.api import Api
@@ -48,6 +48,7 @@ from arena.ui.pages import (
 )
 from arena.ui.patience import wait_for_slow_servers
 from arena.ui.theme import is_gradio_default, own_theme
+from arena.ui.welcome import welcome
 from arena.workflows.context import Arena
 
 _PAGES = (
@@ -80,8 +81,8 @@ class ArenaBlocks(gr.Blocks):
         self.theme = self._own_theme = own_theme() if theme is None else get_theme(theme)
         self._serving: AddedPages | None = None
         self.resources = ExitStack()
-        # Nobody is the owner until a server is known to listen on loopback alone.
-        services = self.resources.enter_context(closing(Services(arena, public=True)))
+        self._welcome: Callable[[], None] | None = None
+        services = self.resources.enter_context(closing(Services(arena)))
         self.actions = Actions(services, ALL_ACTIONS)
         with self:
             script = _START.replace("STYLESHEETS", json.dumps(_stylesheets()))
@@ -94,8 +95,26 @@ class ArenaBlocks(gr.Blocks):
         self.built = True
 
     def launch(self, *given: Any, **named: Any) -> tuple[App, str, str]:
-        """Takes `gr.Blocks.launch`'s arguments."""
-        return super().launch(*given, **{"theme": self._own_theme, **_LAUNCH_DEFAULTS, **named, **_ALWAYS})
+        """Takes `gr.Blocks.launch`'s arguments. Unless `quiet`, it prints and opens the owner's link."""
+        chosen = inspect.signature(super().launch).bind(*given, **named).arguments
+        printed = not chosen.get("quiet", False)
+        opened = chosen.pop("inbrowser", printed)  # Gradio would open the address without its secret
+        self._welcome = functools.partial(self.welcome, printed=printed, opened=opened)
+        launched = super().launch(**{"theme": self._own_theme, **_LAUNCH_DEFAULTS, **chosen, **_ALWAYS})
+        self._welcome_once()
+        return launched
+
+    def welcome(self, *, printed: bool, opened: bool) -> None:
+        """Never with the share link, which people pass on."""
+        welcome(
+            str(self.local_url), self.actions.services.gate, self.arena.home, printed=printed, opened=opened
+        )
+
+    def _welcome_once(self) -> None:
+        """Gradio's `launch` ends either by blocking or by returning."""
+        pending, self._welcome = self._welcome, None
+        if pending:
+            pending()
 
     def close(self, verbose: bool = True) -> None:
         """Stop the server. The arena stays open, so it can be launched again."""
@@ -104,6 +123,7 @@ class ArenaBlocks(gr.Blocks):
 
     def block_thread(self) -> None:
         """Python would wait for the running jobs before it exits, so Ctrl-C has to end them here."""
+        self._welcome_once()
         super().block_thread()
         if self.is_running:  # interrupted, rather than closed from another thread
             self.close(verbose=False)
@@ -139,15 +159,9 @@ class ArenaBlocks(gr.Blocks):
             if is_gradio_default(self.theme):  # which is what mounting puts in place of no theme
                 self.theme = self._own_theme
                 self._set_html_css_theme_variables()  # type: ignore[no-untyped-call]
-        elif not self.is_running:
-            self.server_name = ""  # the last launch's says nothing about this one
 
     def attach_to(self, app: App, *, mounted: bool) -> None:
-        def public() -> bool:
-            # Where a host app listens, and what stands before it, cannot be seen from here.
-            return mounted or bool(self.share) or not is_loopback(self.server_name)
-
-        app.user_middleware.append(Middleware(Front, app, public))  # innermost, so it sees the hub's login
+        app.user_middleware.append(Middleware(Front, app))  # innermost, so it sees the hub's login
         if mounted:
             gradio_lifespan = app.router.lifespan_context
 

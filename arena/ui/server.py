@@ -15,11 +15,9 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import Progress
 
-from arena.config.accounts import load_accounts
 from arena.config.settings import ModelEntry
 from arena.errors import ArenaError
 from arena.models import download
-from arena.ui.access.identity import is_loopback
 from arena.ui.added_pages import Page
 from arena.ui.blocks import ArenaBlocks, build
 from arena.workflows.context import Arena
@@ -28,7 +26,7 @@ from arena.workflows.context import Arena
 def mount(
     app: FastAPI, path: str, *, pages: Sequence[Page] = (), theme: gr.Theme | str | None = None
 ) -> FastAPI:
-    """Serve the whole arena under `path` until `app` shuts down. Only an account makes an admin here."""
+    """Serve the whole arena under `path` until `app` shuts down."""
     if path and not path.startswith("/"):
         raise ValueError(f"The path must start with a slash, as in '/{path}'.")
     demo = build(pages=pages, theme=theme)
@@ -41,6 +39,7 @@ def launch(
     port: int | None = None,
     *,
     preload: bool = True,
+    open_browser: bool = True,
     pages: Sequence[Page] = (),
     theme: gr.Theme | str | None = None,
     demo: ArenaBlocks | None = None,
@@ -61,13 +60,8 @@ def launch(
             print(f"Warning: {warning}", file=sys.stderr)
         if preload and arena.settings.serve_models:
             _preload(arena)
-        with _listening(demo, host, port) as url:
-            print(f"VLM Arena is at {url} and keeps its data in {arena.home}. Ctrl-C stops it.", flush=True)
-            if host and not is_loopback(host) and not load_accounts(arena.home):
-                print(
-                    "With no accounts, everyone here is a visitor. `vlm-arena users add` makes one.",
-                    flush=True,
-                )
+        with _listening(demo, host, port):
+            demo.welcome(printed=True, opened=open_browser)
             with suppress(KeyboardInterrupt):
                 while True:
                     time.sleep(60)

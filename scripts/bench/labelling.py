@@ -7,7 +7,7 @@ from arena.records.annotations import Mark, Queue, Work
 from arena.records.answers import Actor
 from arena.ui.server import serving
 from scripts.bench.harness import Options, fill_with_answers, scratch_arena, timed
-from scripts.bench.page_client import PageClient
+from scripts.bench.page_client import PageClient, owners_link
 
 _ANSWERS, _SUBMISSIONS = 100_000, 1000
 
@@ -16,7 +16,7 @@ def labelling(_: Options) -> None:
     with scratch_arena() as arena:
         queue = Queue("all", "spans", Actor("lead"), per_item=3)
         arena.store.queues.add(queue, fill_with_answers(arena, _ANSWERS))
-        with serving(arena) as url, PageClient(url, "annotator") as page:
+        with serving(arena) as url, PageClient(owners_link(url, arena.home), "annotator") as page:
             desk, times = page.call("open_desk", queue_id=queue.id), []
             for _number in range(_SUBMISSIONS):
                 task = desk["task"]

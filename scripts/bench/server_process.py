@@ -13,7 +13,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Server:
-    url: str
+    url: str  # the owner's link
     process: subprocess.Popen[str]
 
 
@@ -21,7 +21,7 @@ class Server:
 def server_process(home: Path) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "arena.cli", "serve", "--no-preload", "--port", str(port)]
+    command = [sys.executable, "-m", "arena.cli", "serve", "--no-preload", "--no-open", "--port", str(port)]
     environment = {**os.environ, "VLM_ARENA_HOME": str(home), "GRADIO_ANALYTICS_ENABLED": "False"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -13,6 +13,27 @@ expect.set_options(timeout=30_000)
 
 # The shell comes first: a whole Chromium also builds its toolbar for every test, which takes over a second.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+OWNER_KEY = "0123456789abcdef" * 4
+_REMEMBERED = f"""try {{
+  localStorage["vlm-arena"] ??= JSON.stringify({{ token: "{OWNER_KEY}" }});
+}} catch {{}}  // a blank page has no storage"""
+
+
+class OwnersBrowser:
+    """One that has opened the owner's link before. `fresh` is the same Chromium without that."""
+
+    def __init__(self, fresh):
+        self.fresh = fresh
+
+    def new_context(self, **options):
+        context = self.fresh.new_context(**options)
+        context.add_init_script(_REMEMBERED)
+        return context
+
+
+@pytest.fixture(autouse=True)
+def known_owner_key(home):
+    (home / "owner.key").write_text(OWNER_KEY)
 
 
 @pytest.fixture(scope="package")
@@ -25,7 +46,7 @@ def browser():
             if os.environ.get("CI"):
                 raise
             pytest.skip("no browser: install Chromium, or run `playwright install chromium`")
-        yield launched
+        yield OwnersBrowser(launched)
         launched.close()
 
 

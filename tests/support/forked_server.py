@@ -34,7 +34,7 @@ def forked_server(home):
             for _ in range(1200):
                 assert process.is_alive(), "the server did not start"
                 try:
-                    page.call("queues")
+                    page.call("session")
                     break
                 except httpx2.TransportError:
                     time.sleep(0.05)

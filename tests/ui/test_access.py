@@ -58,33 +58,6 @@ def test_every_action_as_every_role(team):
     assert found["admin"] == every > {"start_run", "start_export", "judge_all", "ask_judge", "erase_person"}
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"x-forwarded-for": "203.0.113.5"},
-        {"x-forwarded-host": "a.example"},
-        {"forwarded": "for=203.0.113.5"},
-        {"via": "1.1 proxy"},
-        {"host": "a.example"},
-        {"host": "localhost.a.example"},
-        {"origin": "https://a.example"},
-        {"origin": "http://127.0.0.1:1"},
-        {"origin": "null"},
-    ],
-)
-def test_without_accounts_only_a_direct_request_is_the_owners(url, headers):
-    with PageClient(url, "私") as direct, PageClient(url, "私", headers) as indirect:
-        assert [direct.call("session")[key] for key in ("name", "role")] == ["私", "admin"]
-        found = indirect.call("session")
-        assert found["role"] == "visitor" and found["name"].startswith("guest-")
-
-
-def test_a_public_address_without_accounts_gives_visitor_rights_only(arena, monkeypatch):
-    monkeypatch.setattr("arena.ui.blocks.is_loopback", lambda host: False)  # the test stays on loopback
-    with serving(arena) as url, PageClient(url) as client:
-        assert client.call("session")["role"] == "visitor"
-
-
 def test_signing_in_and_what_ends_a_session(team, home):
     visitor, annotator = team["visitor"], team["annotator"]
     assert PASSWORD not in (home / "users.toml").read_text()
@@ -226,7 +199,7 @@ def test_a_visitor_keeps_to_the_lineup_and_the_limits(team, chat, home):
 
 
 def test_new_guests_do_not_escape_the_limit_on_signing_in(team, url):
-    with PageClient(url) as client:
+    with PageClient(url, headers={}) as client:
         for _ in range(30):
             with pytest.raises(Refused) as refusal:
                 client.call("sign_in", name="admin", password="guess")

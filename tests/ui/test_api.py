@@ -40,14 +40,18 @@ def test_asking_voting_and_reading_results_as_a_guest(team, client):
         client.predict("Q", models=["third-x", "qwen-x"], token=token, api_name="/ask")
 
 
-def test_the_owner_names_models_and_follows_up_but_cannot_give_a_path(client, tmp_path):
-    asked = client.predict("One", models=["third-x", "fourth-x"], api_name="/ask")
-    followed = client.predict("Two", comparison_id=asked["comparison_id"], api_name="/ask")
+def test_the_owner_names_models_and_follows_up_but_cannot_give_a_path(client, tmp_path, home):
+    with pytest.raises(AppError, match=r"no model called third-x .* owner\.key"):
+        client.predict("One", models=["third-x", "fourth-x"], api_name="/ask")
+    assert client.predict(api_name="/sign_in")["role"] == "visitor"
+    token = (home / "owner.key").read_text()
+    asked = client.predict("One", models=["third-x", "fourth-x"], token=token, api_name="/ask")
+    followed = client.predict("Two", comparison_id=asked["comparison_id"], token=token, api_name="/ask")
     assert [each["model"] for each in followed["answers"]] == ["third-x@high", "fourth-x@high"]
     assert [turn["prompt"] for turn in followed["earlier"]] == ["One"]
     (tmp_path / "a.png").write_bytes(png())
     with pytest.raises(AppError, match="Base64"):
-        client.predict("Q", str(tmp_path / "a.png"), api_name="/ask")
+        client.predict("Q", str(tmp_path / "a.png"), token=token, api_name="/ask")
 
 
 def test_mistakes_in_a_call_are_named(team, client):

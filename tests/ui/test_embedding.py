@@ -30,23 +30,24 @@ def launched(demo, **options):
             demo.close(verbose=False)
 
 
-def role_at(url):
-    with PageClient(url) as client:
-        return client.call("session")["role"]
+def roles_at(url):
+    """With the owner's key, and without."""
+    with PageClient(url) as owner, PageClient(url, headers={}) as stranger:
+        return [client.call("session")["role"] for client in (owner, stranger)]
 
 
-def test_the_demo_of_app_py_launches_again_and_has_no_owner_once_shared(chat, monkeypatch):
+def test_the_demo_of_app_py_launches_again_and_is_the_key_holders_alone(chat, monkeypatch):
     demo = runpy.run_path(str(Path(__file__).parents[2] / "app.py"))["demo"]
     assert isinstance(demo, gr.Blocks)
     monkeypatch.setattr("gradio.networking.setup_tunnel", lambda **_: "http://127.0.0.1")  # opens none
     _, url, _ = demo.launch(prevent_thread_lock=True, quiet=True, root_path="/gradio")
     try:
-        assert role_at(url) == "admin"
+        assert roles_at(url) == ["admin", "visitor"]
         assert httpx2.post(f"{url}gradio_api/upload", files=FILE).status_code == 404
     finally:
         demo.close(verbose=False)
     with launched(demo, share=True) as url:
-        assert role_at(url) == "visitor"
+        assert roles_at(url) == ["admin", "visitor"]
 
 
 def test_gradios_own_login_covers_the_arenas_routes(chat):
@@ -72,7 +73,7 @@ def test_a_mount_is_guarded_leaves_its_host_alone_and_closes_with_it(chat, monke
     with hosting(attach(host, path)) as url:
         inside = f"{url}{path.strip('/')}".rstrip("/") + "/"
         assert httpx2.post(f"{url}echo", json={"a": {"b": 1}}).json() == {"a": {"b": 1}}
-        assert role_at(inside) == "visitor"
+        assert roles_at(inside) == ["admin", "visitor"]
         assert httpx2.get(f"{inside}arena/static/base.css").status_code == 200
         assert httpx2.post(f"{inside}gradio_api/upload", files=FILE).status_code == 404
         client = Client(inside, verbose=False, analytics_enabled=False)

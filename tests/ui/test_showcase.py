@@ -51,6 +51,6 @@ def test_a_battle_stays_blind_for_the_next_visitor(home, monkeypatch):
 
 def test_a_demo_with_models_opens_nothing_to_visitors(home, monkeypatch):
     """It may hold its owner's own pictures by now."""
-    with served_demo(home, monkeypatch) as (_, url), PageClient(url, headers={"via": "1.1 proxy"}) as visitor:
+    with served_demo(home, monkeypatch) as (_, url), PageClient(url, headers={}) as visitor:
         assert open_actions(visitor) == VISITORS
         assert visitor.call("defaults")["tour"] is None

@@ -1,7 +1,6 @@
 """Who is asking. The page sends a signed token in a header, since a Space's frame may get no cookies."""
 
 import hashlib
-import ipaddress
 import logging
 import os
 import secrets
@@ -25,6 +24,7 @@ from arena.config.accounts import (
 )
 from arena.errors import ArenaError
 from arena.records.answers import Actor
+from arena.ui.access.owner import OwnerKey
 from arena.ui.access.sign_outs import SignOuts
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
@@ -34,14 +34,13 @@ Purpose = Literal["session", "pictures", "pages"]
 PAGES_COOKIE = "arena-pages"
 _log = logging.getLogger(__name__)
 _ACCOUNT_SECONDS = 30 * 86_400
-_PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "cf-connecting-ip", "true-client-ip", "x-original-host")
 
 
 @dataclass(frozen=True)
 class Identity:
     actor: Actor
     role: Role
-    kind: Literal["owner", "account", "guest"]  # the owner is at this machine, and chooses any name
+    kind: Literal["owner", "account", "guest"]  # the owner holds owner.key, and chooses any name
     # One sign-in, which all of a browser's tabs and keys share, so that signing out ends them together
     sign_in_id: str = field(default="", compare=False)
 
@@ -59,47 +58,34 @@ def hub_login_offered() -> bool:
     return on_space() and bool(os.environ.get("OAUTH_CLIENT_ID"))
 
 
-def is_loopback(host: str | None) -> bool:
+def _host_of(address: str) -> str:
+    """With its port."""
     try:
-        return host == "localhost" or ipaddress.ip_address((host or "").strip("[]")).is_loopback
+        return urlsplit(address if "//" in address else f"//{address}").netloc.lower()
     except ValueError:
-        return False
-
-
-def _host_of(address: str) -> tuple[str, str | None]:
-    """With its port, and without."""
-    try:
-        parts = urlsplit(address if "//" in address else f"//{address}")
-    except ValueError:
-        return "", None
-    return parts.netloc.lower(), parts.hostname
+        return ""
 
 
 def _from_another_site(headers: Mapping[str, str]) -> bool:
-    own = {_host_of(headers.get(name, ""))[0] for name in ("host", "x-forwarded-host")} - {""}
-    foreign = "origin" in headers and _host_of(headers["origin"])[0] not in own
+    """For cookies, which a browser adds to other sites' requests too."""
+    own = {_host_of(headers.get(name, "")) for name in ("host", "x-forwarded-host")} - {""}
+    foreign = "origin" in headers and _host_of(headers["origin"]) not in own
     return foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site")
 
 
-def _from_this_machine(request: Request) -> bool:
-    """A proxy or a share link connects from loopback too, and so does a page whose name was rebound to it."""
-    headers = request.headers
-    proxied = any(name.startswith("x-forwarded-") or name in _PROXY_HEADERS for name in headers)
-    direct = is_loopback(request.client and request.client.host) and not proxied
-    return direct and is_loopback(_host_of(headers.get("host", ""))[1]) and not _from_another_site(headers)
-
-
 class Gate:
-    def __init__(self, arena: Arena, *, public: bool) -> None:
-        """`public` says that the server listens beyond loopback."""
+    def __init__(self, arena: Arena) -> None:
         self._home = arena.home
-        self.set_public(public)
+        # A Space's output is a log, and its admins sign in with Hugging Face.
+        self._owner_key = None if on_space() else OwnerKey(arena.home, _ACCOUNT_SECONDS)
         self._signer = URLSafeTimedSerializer(arena.store.secret("session"))
         self._sign_outs = SignOuts(arena.home, _ACCOUNT_SECONDS)
         self._read: tuple[object, dict[str, Account]] = (None, {})
 
-    def set_public(self, public: bool) -> None:
-        self.public = public or on_space()
+    @property
+    def owner_token(self) -> str | None:
+        """None once there are accounts, since the owner could work under any of their names."""
+        return self._owner_key.token("session") if self._owner_key and not self.accounts else None
 
     @property
     def accounts(self) -> dict[str, Account]:
@@ -116,9 +102,10 @@ class Gate:
 
     def identify(self, request: Request, token: str | None = None, purpose: Purpose = "session") -> Identity:
         """Whoever cannot show who they are is a new guest."""
-        if not self.public and not self.accounts and _from_this_machine(request):
+        token = token or request.headers.get("x-arena-token", "")
+        if self._is_the_owners(token, purpose):
             return Identity(person(unquote(request.headers.get("x-arena-name", "me"))), "admin", "owner")
-        bearer = self._bearer(token or request.headers.get("x-arena-token", ""), purpose)
+        bearer = self._bearer(token, purpose)
         if (name := self._hub_name(request)) and not (bearer and bearer.name == name):
             return self._identity(name)
         return self._identity(*bearer) if bearer else self._identity(GUEST + secrets.token_hex(6))
@@ -126,7 +113,7 @@ class Gate:
     def refuse_ended(self, request: Request) -> None:
         """For a tab that is still open after its sign-in has ended, and would go on as a stranger."""
         token = request.headers.get("x-arena-token", "")
-        if self._signer.loads_unsafe(token, salt="session")[0] and not self.accepts(token):
+        if token and not self.accepts(token):
             raise ArenaError("You are no longer signed in, so this was not done. Reload the page.")
 
     def identify_on_added_page(self, request: Request) -> Identity:
@@ -145,13 +132,16 @@ class Gate:
             self._sign_outs.add(identity.sign_in_id)
 
     def token(self, identity: Identity, purpose: Purpose = "session") -> str:
-        if identity.kind == "owner":
-            return ""
+        if identity.kind == "owner" and self._owner_key:
+            return self._owner_key.token(purpose)
         name = identity.actor.name
         return self._signer.dumps([name, self._seal(name), identity.sign_in_id], salt=purpose)
 
     def accepts(self, token: str) -> bool:
-        return self._bearer(token, "session") is not None
+        return self._is_the_owners(token, "session") or self._bearer(token, "session") is not None
+
+    def _is_the_owners(self, token: str, purpose: Purpose) -> bool:
+        return self._owner_key is not None and not self.accounts and self._owner_key.accepts(token, purpose)
 
     def _identity(self, name: str, sign_in_id: str = "") -> Identity:
         if name.startswith(GUEST):

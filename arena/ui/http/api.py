@@ -46,7 +46,7 @@ class Api:
         return self._actions.admit(AccessRule("visitor", allowance), _http(request), token)
 
     def sign_in(self, request: gr.Request, name: str = "", password: str = "") -> Json:
-        """Get a token for the other calls. With no name it is a new guest's."""
+        """Get a token for the other calls. With no name it is a new guest's. The owner's is in owner.key."""
         gate, caller = self._actions.services.gate, self._admit(request, "", "sign_ins" if name else None)
         identity = gate.sign_in(name[:200], password) if name else caller.identity
         return {"token": gate.token(identity), "name": identity.actor.name, "role": identity.role}
@@ -126,7 +126,16 @@ def _explaining(endpoint: Callable[..., Json]) -> Callable[..., Json]:
 
 
 def _call(caller: Caller, method: Callable[..., object], *given: object, **named: object) -> Any:
-    return caller.run(lambda _: method(Lab(CallerHost(caller)), *given, **named))
+    try:
+        return caller.run(lambda _: method(Lab(CallerHost(caller)), *given, **named))
+    except ArenaError as error:
+        if caller.admin or not caller.services.gate.owner_token:
+            raise
+        raise ArenaError(
+            "{cause} You called as a visitor. If this arena is yours, give the text of owner.key in its data "
+            "folder as the token.",
+            cause=error.message,
+        ) from error
 
 
 def _decoded(caller: Caller, picture: str) -> bytes:

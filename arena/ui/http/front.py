@@ -1,6 +1,5 @@
 """Sends each request to the arena's own routes, or through the guard to Gradio's."""
 
-from collections.abc import Callable
 from typing import Protocol, cast
 
 from gradio.routes import App
@@ -21,9 +20,8 @@ class Served(Protocol):
 
 
 class Front:
-    def __init__(self, app: ASGIApp, gradio: App, public: Callable[[], bool]) -> None:
-        """`public` says whether the server can be reached from other machines."""
-        self._app, self._gradio, self._public = app, gradio, public
+    def __init__(self, app: ASGIApp, gradio: App) -> None:
+        self._app, self._gradio = app, gradio
         self._serve(self._current())
 
     def _current(self) -> Served:
@@ -40,7 +38,6 @@ class Front:
         if (current := self._current()) is not self._served:  # `gradio app.py` has reloaded the script
             self._served.release()
             self._serve(current)
-        current.actions.services.gate.set_public(self._public())
         app: ASGIApp = self._guarded
         if scope["type"] == "http" and path_within(scope).startswith("/arena/"):
             # Gradio's `auth=` covers only its own routes.

@@ -19,6 +19,7 @@ class Session:
     picture_key: str
     passwords: bool  # whether there are accounts to sign in to
     hub_login: bool
+    owner_key: bool  # whether one signs in with owner.key
     temporary: bool  # nothing outlasts a restart
 
 
@@ -32,6 +33,7 @@ def _session(caller: Caller, identity: Identity) -> Session:
         picture_key=gate.token(identity, "pictures"),
         passwords=any(not name.startswith(HUGGING_FACE) for name in gate.accounts),
         hub_login=hub_login_offered(),
+        owner_key=gate.owner_token is not None,
         temporary=on_space() and not settings.mirror and not settings.database_url,
     )
 

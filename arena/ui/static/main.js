@@ -1,7 +1,7 @@
 // The frame around the pages: header, language, theme and which page is showing.
 
-import { accountControls } from "./components/account.js";
-import { addedPages, connect, defaults, hooks, isAdmin, isShowcase, mayVerify, readsAll, session } from "./lib/api.js";
+import { accountControls, visitorNote } from "./components/account.js";
+import { addedPages, connect, defaults, hooks, isAdmin, isShowcase, mayVerify, OWNERS_LINK, readsAll, session } from "./lib/api.js";
 import { framed } from "./pages/added/added.js";
 import { BenchmarksPage } from "./pages/benchmarks/benchmarks.js";
 import { ComparePage } from "./pages/compare/compare.js";
@@ -34,6 +34,7 @@ export async function mount(element) {
   let pages, current;
   let visits = 0;
   const route = (event) => {
+    if (OWNERS_LINK.test(location.hash)) return location.reload(); // pasted into a tab that was open
     const previous = current;
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
     const offered = Object.hasOwn(pages, name);
@@ -45,7 +46,8 @@ export async function mount(element) {
     const refused = name && !offered ? location.hash : undefined;
     drawHeader(header, pages, current, route, refused);
     const key = [pages.leaderboard, pages.history].includes(current) && h("div.sheet", {}, namesKey());
-    fill(main, session.temporary && temporaryNote(), refused && notOffered(name, refused), current.element, key);
+    const notes = [visitorNote(), session.temporary && temporaryNote(), refused && notOffered(name, refused)];
+    fill(main, ...notes, current.element, key);
     // Coming from another page resumes this one; its bare address, reached from within, starts afresh.
     const afresh = (event && current === previous) || refused;
     const visit = ++visits;

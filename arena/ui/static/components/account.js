@@ -1,6 +1,6 @@
-// Who is using the page: a chosen name at one's own machine, and otherwise a guest or an account.
+// Who is using the page: a chosen name for the owner, and otherwise a guest or an account.
 
-import { call, myName, session } from "../lib/api.js";
+import { call, myName, session, takeOwnerKey } from "../lib/api.js";
 import { button, fill, h, showAddress } from "../lib/dom.js";
 import { prefer } from "../lib/preferences.js";
 import { t } from "../lib/text.js";
@@ -21,7 +21,10 @@ function signInDialog(address) {
   const onsubmit = async (event) => {
     event.preventDefault();
     try {
-      become((await call("sign_in", { name: name.value, password: password.value })).token, address);
+      const typed = password.value;
+      if (!session.owner_key) become((await call("sign_in", { name: name.value, password: typed })).token, address);
+      else if (await takeOwnerKey(typed.trim())) become(typed.trim(), address);
+      else throw new Error(t("That is not this arena's key."));
     } catch (error) {
       fill(problem, h("p.problem", { role: "alert" }, error.message));
     }
@@ -43,6 +46,12 @@ function signInDialog(address) {
         problem,
         h("button.primary", {}, t("Sign in")),
       ],
+      session.owner_key && [
+        h("div.fields", {}, h("label.wide", {}, t("Owner's key"), password)),
+        h("small", {}, t("It is the text of owner.key in the arena's data folder.")),
+        problem,
+        h("button.primary", {}, t("Sign in")),
+      ],
       // A Space's frame may get no cookies, so the login happens in a tab of its own.
       session.hub_login &&
         h(
@@ -54,7 +63,7 @@ function signInDialog(address) {
   );
   document.querySelector("#arena").append(dialog);
   dialog.showModal();
-  name.focus();
+  (session.owner_key ? password : name).focus();
 }
 
 async function signOut() {
@@ -69,10 +78,20 @@ async function signOut() {
 /** Nothing where there is no signing in. `address` is opened afterwards; by default, the one that is showing. */
 export const signInButton = (style, address) =>
   session.kind !== "owner" &&
-  (session.passwords || session.hub_login) &&
+  (session.passwords || session.hub_login || session.owner_key) &&
   button(style, t("Sign in"), () => signInDialog(address ?? location.hash));
 
-/** `rename` gets the name that the owner of this machine has typed. `refused` is a link that was not theirs to open. */
+/** For an owner who came without their link, and would otherwise work as a guest unawares. */
+export const visitorNote = () =>
+  session.owner_key &&
+  session.kind !== "owner" &&
+  h(
+    "p.note.temporary",
+    {},
+    t("You are a visitor here. If this arena is yours, open the link that it printed when it started, or sign in with its key."),
+  );
+
+/** `rename` gets the name that the owner has typed. `refused` is a link that was not theirs to open. */
 export function accountControls(rename, refused) {
   if (session.kind === "owner") {
     const onchange = ({ target }) => rename((target.value = target.value.trim() || myName()));

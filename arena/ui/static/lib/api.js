@@ -17,9 +17,24 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 class Unreachable extends Error {}
 
+/** The owner's link ends in `#token=KEY`, which a page's own address may follow. */
+export const OWNERS_LINK = /^#token=([^#]*)(.*)/;
+
+/** Remembers a key only if it is the owner's, so that a stale link signs nobody out. */
+export async function takeOwnerKey(key) {
+  const found = /^[!-~]+$/.test(key) && (await post("call/session", "{}", { "X-Arena-Token": key }));
+  if (found.kind === "owner") prefer({ token: key });
+  return found.kind === "owner";
+}
+
 export async function connect() {
+  const [, key, address] = location.hash.match(OWNERS_LINK) ?? [];
+  if (key !== undefined) {
+    history.replaceState(null, "", location.pathname + location.search + address);
+    await takeOwnerKey(key);
+  }
   session = await call("session");
-  if (session.token) prefer({ token: session.token });
+  prefer({ token: session.token });
   defaults = await call("defaults");
 }
 
@@ -27,7 +42,7 @@ export const myName = () => (session && session.kind !== "owner" ? session.name 
 
 export const isAdmin = () => session.role === "admin";
 
-/** A demo that runs no models, where everyone may read what otherwise only admins can. */
+/** A demo that runs no models, where everyone may read the recording. */
 export const isShowcase = () => Boolean(defaults.tour) && !defaults.serve_models;
 
 export const readsAll = () => isAdmin() || isShowcase();
@@ -54,7 +69,7 @@ function quotaHeaders() {
 
 function post(path, body, more = {}) {
   const token = session?.token ?? preferences.token ?? "";
-  const headers = { ...more, "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": token };
+  const headers = { "X-Arena-Name": encodeURIComponent(myName()), "X-Arena-Token": token, ...more };
   const options = { method: "POST", body, headers };
   return unwrap(fetch(new URL(path, base), options).then((response) => response.json()));
 }
