@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
 
+from more_itertools import sliding_window
+
+from evaluators.claims.denials import is_said_absent, mentions
 from evaluators.claims.forms import (
     Form,
     choice_form,
@@ -17,10 +20,16 @@ from evaluators.claims.forms import (
     stance,
     yes_no_form,
 )
-from evaluators.claims.grammar import Claim, Grammar
+from evaluators.claims.grammar import Claim, Grammar, Offsets
 from evaluators.claims.triggers import grammar_for
 from evaluators.marking.numbers import Quantity, read_quantity
 from evaluators.marking.numerals import with_digits
+
+_CLAUSE_END = re.compile(r"[.,;:!?。、！？\n]|\bbut\b")
+_NEGATIVE = re.compile(r"\b(?:no|not|never|cannot)\b|n['’]t\b|ません|(?<![少危])な[いく]", re.IGNORECASE)
+_NEGATING = re.compile(r"no|not|never|longer|cannot|\w+n['’]t|do|does|ませ|ん|な[いく]|で|じゃ")
+_DENIED_BEFORE = re.compile(r"(?:\bno|(?:not|n['’]t) true that(?: an?| the)?|\bnot an?) \Z", re.IGNORECASE)
+_DENIED_AFTER = re.compile("(?:て|で|は|が|も|い|あり|じゃ|写って)*(?:ません|な[いく])")
 
 
 @dataclass(frozen=True)
@@ -95,15 +104,64 @@ def read_reply(fact: Claim, form: Form, reply: str, grammar: Grammar) -> Reading
 def read_caption(fact: Claim, caption: str, grammar: Grammar) -> Reading:
     if grammar_for(caption) is not grammar:
         return Reading(None)
-    if fact.kind == "statement":  # other words may say the same or the opposite, and we cannot tell which
-        return Reading(fact.statement.lower().rstrip(".。") in caption.lower() or None)
+    if fact.kind == "statement":
+        return Reading(_restates(fact.statement, caption, grammar))
     if fact.kind == "count":
         caption = with_digits(caption.lower())
     about = (fact.kind, fact.subject.lower())  # a Japanese subject keeps its capitals: Tシャツ
     same = {c.value for c in grammar.claims(caption) if (c.kind, c.subject.lower()) == about}
+    if fact.value not in same and _denies(fact, caption, grammar):
+        return Reading(False)
     if fact.kind != "count" and not rivals(fact, grammar):
         return Reading(fact.value in same or None)
     return _giving(fact, {v for v in same if v == fact.value or v.isdecimal() or v in grammar.colours})
+
+
+def _denies(fact: Claim, caption: str, grammar: Grammar) -> bool:
+    """The caption says that the thing is not there, or that it is not so."""
+    named = mentions(caption, fact.subject)
+    if named and all(is_said_absent(caption, span) for span in named):
+        return fact.value != "0"
+    return fact.kind != "object" and _restates(fact.statement, caption, grammar) is False
+
+
+def _restates(statement: str, caption: str, grammar: Grammar) -> bool | None:
+    """True if a clause has the statement's words, and False if it has them with the opposite sign.
+
+    None otherwise: other words may say the same or the opposite, and we cannot tell which.
+    """
+    wanted, negative = _gist(statement, grammar), _is_negative(statement)
+    for clause in _CLAUSE_END.split(caption):
+        words = _key_words(clause, grammar)
+        for spans in sliding_window(words, len(wanted)) if wanted else ():
+            if [_stem(clause[slice(*span)]) for span in spans] == wanted:
+                before, within = clause[: spans[0][0]], clause[spans[0][0] : spans[-1][1]]
+                denied = _is_negative(within) or _DENIED_AFTER.match(clause, spans[-1][1])
+                return bool(denied or _DENIED_BEFORE.search(before)) == negative
+    return None
+
+
+def _key_words(text: str, grammar: Grammar) -> list[Offsets]:
+    """Without the filler and the words that negate."""
+    words = ((span, text[slice(*span)].lower()) for span in grammar.words(text))
+    return [
+        span
+        for span, word in words
+        if word[0].isalnum() and word not in grammar.filler and not _NEGATING.fullmatch(word)
+    ]
+
+
+def _gist(text: str, grammar: Grammar) -> list[str]:
+    return [_stem(text[slice(*span)]) for span in _key_words(text, grammar)]
+
+
+def _stem(word: str) -> str:
+    """So that "does not sleep" meets "is sleeping", and 赤くない meets 赤い."""
+    return re.sub("(?<=[a-z]{3})(?:ing|e?s|e)$|(?<=.)[いく]$", "", word.lower())
+
+
+def _is_negative(text: str) -> bool:
+    return bool(_NEGATIVE.search(text))
 
 
 def caption_stance(fact: Claim, caption: str, grammar: Grammar) -> bool | None:

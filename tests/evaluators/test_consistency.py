@@ -90,3 +90,28 @@ def test_a_count_is_the_same_however_it_is_written(text, grammar, short, caption
     fact = stated_fact(text, grammar)
     assert read_reply(fact, three_forms(fact, grammar)[2], short, grammar).affirms is affirms
     assert read_caption(fact, caption, grammar).affirms is affirms
+
+
+@pytest.mark.parametrize(
+    ("fact", "grammar", "caption", "affirms"),
+    [
+        ("The cat is sleeping", EN, "The cat is not sleeping.", False),
+        ("The cat is sleeping", EN, "A room. The black cat isn't sleeping, but it is calm.", False),
+        ("The cat is sleeping", EN, "The cat does not sleep.", False),
+        ("The cat is sleeping", EN, "It is not true that the cat is sleeping.", False),
+        ("The cat is sleeping", EN, "No cat is sleeping here.", False),
+        ("The cat is sleeping", EN, "There is no dog, and a cat is sleeping on the sofa.", True),
+        ("The cat is sleeping", EN, "The dog is not sleeping.", None),
+        ("The cat on the sofa is not sleeping", EN, "The cat on the sofa is sleeping.", False),
+        ("There is a tower", EN, "There is no tower.", False),
+        ("There is a tower", EN, "There is no crane, but there is a tower.", True),
+        ("There are two cats", EN, "I cannot see any cats.", False),
+        ("The tower is red", EN, "The tower is not red.", False),
+        ("猫が寝ています", JA, "猫は寝ていません。", False),
+        ("猫が寝ています", JA, "ソファの上で、猫が寝ている。", True),
+        ("塔は赤い", JA, "塔は赤くありません。", False),
+        ("塔があります", JA, "塔は写っていません。", False),
+    ],
+)
+def test_a_caption_that_denies_the_fact_disagrees(fact, grammar, caption, affirms):
+    assert read_caption(stated_fact(fact, grammar), caption, grammar).affirms is affirms

@@ -15,7 +15,7 @@ from arena.records.regions import Box
 from arena.ui.access.permissions import check_may_run, check_question, own_job, owns, revealed_answer
 from arena.ui.actions import Caller, open_to
 from arena.workflows.asking import question_like
-from arena.workflows.look.retesting import Retesting, mentions, writers_of
+from arena.workflows.look.retesting import Retesting, affirmed_mentions, writers_of
 
 _SHOWN = 12  # the latest tests
 
@@ -126,7 +126,7 @@ def _row(original: Answer, text: str, reply: Reply | None, phrase: str) -> Retes
 
 
 def _said(text: str, reply: Reply | None, phrase: str) -> Said:
-    found = [Highlight(*span) for span in mentions(text, phrase)]
+    found = [Highlight(*span) for span in affirmed_mentions(text, phrase)]
     ending = (reply.stop_reason, reply.error, reply.warning) if reply else (None, None, None)
     return Said(text, to_html(rendered(text, found)), bool(found), *ending)
 

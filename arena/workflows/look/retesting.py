@@ -3,7 +3,6 @@
 The new answers form no battle, so they get no votes and move no rating.
 """
 
-import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -22,6 +21,7 @@ from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.look.changing import change_picture
 from arena.workflows.look.locating import MAX_PHRASE_CHARACTERS
+from evaluators.claims.denials import is_said_absent, mentions
 from evaluators.claims.grammar import Offsets
 
 
@@ -30,13 +30,9 @@ def writers_of(arena: Arena, answers: Sequence[Answer]) -> list[ModelSpec]:
     return [arena.catalog.spec_of(answer.reply.model) for answer in answers]
 
 
-def mentions(text: str, phrase: str) -> list[Offsets]:
-    """Whatever the case, and in the plural too; not as a part of another English word."""
-    if not (words := phrase.split()):
-        return []
-    pattern = r"[\s*_]+".join(map(re.escape, words))
-    found = re.finditer(rf"(?<![a-z]){pattern}(?:e?s)?(?![a-z])", text, re.IGNORECASE)
-    return [each.span() for each in found]
+def affirmed_mentions(text: str, phrase: str) -> list[Offsets]:
+    """Where the text still says the phrase: "there is no tower" does not say "tower"."""
+    return [span for span in mentions(text, phrase) if not is_said_absent(text, span)]
 
 
 class Retesting(Job):

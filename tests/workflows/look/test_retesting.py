@@ -13,7 +13,7 @@ from arena.records.answers import Actor, Credit
 from arena.records.regions import Box
 from arena.workflows import erasing
 from arena.workflows.look.changing import change_picture
-from arena.workflows.look.retesting import mentions
+from arena.workflows.look.retesting import affirmed_mentions
 from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import ME, read_rows
 from tests.support.watchers import TOWER, add_harbour, harbour
@@ -129,8 +129,9 @@ def test_erasing_a_person_takes_what_others_made_from_their_upload(arena):
         ("The **Eiffel** Tower", "eiffel tower", ["Eiffel** Tower"]),
         ("右に東京タワーがある", "タワー", ["タワー"]),
         ("a.c abc", "a.c", ["a.c"]),
+        ("There is no tower.", "tower", []),
         ("Anything", " ", []),
     ],
 )
 def test_mentions(text, phrase, found):
-    assert [text[slice(*span)] for span in mentions(text, phrase)] == found
+    assert [text[slice(*span)] for span in affirmed_mentions(text, phrase)] == found

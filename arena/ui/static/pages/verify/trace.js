@@ -151,7 +151,7 @@ function probe({ understood_as, stances, contradictions }) {
       error ? h("p.problem", {}, told(error)) : h("p.exchange", {}, prompt, h("strong", {}, `→ ${text}`)),
     );
   const pairs = contradictions.map((pair) => pair.map(formName).join(" ≠ ")).join(", ");
-  const comparable = stances.filter(({ affirms }) => affirms != null).length > 1;
+  const said = stances.filter(({ affirms }) => affirms != null).map(({ form }) => form);
   return [
     h("small", {}, t("Asked about: {fact}", { fact: understood_as })),
     pairs
@@ -159,7 +159,11 @@ function probe({ understood_as, stances, contradictions }) {
       : h(
           "p.outcome",
           { role: "status" },
-          comparable ? t("Its answers agree with each other.") : t("Too few answers could be read to compare them."),
+          said.length === stances.length
+            ? t("Its answers agree with each other.")
+            : said.length > 1
+              ? t("These answers agree: {forms}. The rest do not say.", { forms: said.map(formName).join(", ") })
+              : t("Too few answers could be read to compare them."),
         ),
     stances.map(row),
   ];
