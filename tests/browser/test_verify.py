@@ -164,3 +164,18 @@ def test_a_question_being_typed_outlasts_the_end_of_an_upload(page, tmp_path):
     devtools.send("Input.insertText", {"text": "真ん中"})
     expect(question).to_have_value("真ん中")
     expect(question).to_be_focused()
+
+
+def test_enter_during_an_upload_checks_the_new_picture(page, arena, chat, tmp_path):
+    chat.play("qwen-x", captioner(CAPTION))
+    Image.new("RGB", (64, 48), "red").save(tmp_path / "red.png")
+    held = []
+    page.route("**/arena/upload/*", lambda route: held.append(route))
+    page.get_by_role("link", name="Check", exact=True).click()
+    page.locator(".verify .scene").first.click()
+    with page.expect_request("**/arena/upload/*"):
+        page.locator("input[type=file]").set_input_files(tmp_path / "red.png")
+    page.locator(".verify textarea").press("Enter")
+    held[0].continue_()
+    caption = page.locator(".trace[data-answer]").first.get_attribute("data-answer")
+    assert arena.store.pictures.get(arena.store.answers.get(caption).picture_id).width == 64

@@ -13,6 +13,7 @@ export class Picker {
   gallery = { scenes: [], problems: [], photographs_missing: false };
   #pdf = null; // { file, page, pages } while the picture is a page of one
   #busy = null;
+  #latestUpload = null; // resolves to whether its picture was taken
   #unfoldedAt = null; // the id of the picture under which the scenes were opened again
 
   /** `onchange` runs when the person chooses another picture, or none. */
@@ -33,6 +34,11 @@ export class Picker {
 
   get uploading() {
     return this.#busy === "upload";
+  }
+
+  /** Waits for an upload under way. False if that failed, since the picture in view is then not the one meant. */
+  async ready() {
+    return !this.uploading || ((await this.#latestUpload) && !this.uploading);
   }
 
   async loadGallery() {
@@ -66,10 +72,18 @@ export class Picker {
   }
 
   #upload(file, page) {
-    return this.#while("upload", async () => {
-      const { picture, pages } = await upload(file, page);
-      this.#choose(picture, pages > 1 ? { file, page, pages } : null);
-    });
+    // One after another, so that the last one chosen is the one that stays.
+    const before = this.#latestUpload;
+    this.#latestUpload = (async () => {
+      let taken = false;
+      if (this.uploading) await before;
+      await this.#while("upload", async () => {
+        const { picture, pages } = await upload(file, page);
+        this.#choose(picture, pages > 1 ? { file, page, pages } : null);
+        taken = true;
+      });
+      return taken;
+    })();
   }
 
   #downloadPhotographs() {

@@ -128,7 +128,8 @@ export class VerifyPage {
     this.#sending = false;
   }
 
-  #submit() {
+  async #submit() {
+    if (!(await this.#picker.ready())) return;
     if (!this.#picker.picture) return showError(t("Add a picture first."));
     if (this.#pasting) {
       const given = { picture_id: this.#picker.picture.id, caption: this.#text.value, verifiers: this.#models.chosen };
