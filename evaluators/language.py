@@ -19,6 +19,11 @@ _OTHER_LATIN = re.compile(
 )
 
 
+def has_japanese(text: str) -> bool:
+    """For a phrase, which is too short for `detect_language`."""
+    return bool(_KANA.search(text) or _KANJI.search(text))
+
+
 def detect_language(text: str) -> Language:
     """Judged by script and function words, so a quoted sign in another language does not decide."""
     text = unicodedata.normalize("NFKC", text)

@@ -23,6 +23,7 @@ Outcome = Literal[
     "no_probabilities",
     "verifier_without_probabilities",
     "other_language",
+    "verifier_lacks_japanese",
     "stopped",
     "failed",
 ]

@@ -71,9 +71,8 @@ class Calibration:
     measured_at: str = ""  # quantization and detail, as in "int8@low"; empty for the default
 
 
-_UNMEASURED = Calibration(
-    {"object": Rule(refuted_from=0.8), "attribute": Rule(refuted_from=0.9), "count": Rule(refuted_from=0.9)}
-)
+# It cuts no kind of claim that a measured verifier only marks.
+_UNMEASURED = Calibration({"object": Rule(refuted_from=0.8), "attribute": Rule(), "count": Rule()})
 
 
 def log_odds(probability: float) -> float:

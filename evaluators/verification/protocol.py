@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evaluators.claims.grammar import Claim, Grammar
 from evaluators.claims.triggers import THRESHOLD, grammar_for
 from evaluators.claims.verdicts import ClaimVerdict
+from evaluators.language import has_japanese
 from evaluators.tokens import Token
 
 
@@ -39,6 +40,10 @@ class Verifier:
     # Takes questions and a token limit, and gives a response to each, in order and each on its own.
     ask: Callable[[Sequence[str], int], Sequence[Response]]
     model: str = ""  # its Hub id, by which a calibration is found
+    reads_japanese: bool = True  # if not, it would answer a Japanese question all the same, by chance
+
+    def can_read(self, text: str) -> bool:
+        return self.reads_japanese or not has_japanese(text)
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,14 @@ def check(caption: Caption, verifier: Verifier) -> CheckedCaption:
     repeats: dict[str, list[Claim]] = {}
     for claim in mentions:
         repeats.setdefault(claim.key, []).append(claim)
-    exchanges = question([first for first, *_ in repeats.values()], verifier, caption.grammar)
-    checked = [_weighed(c, repeats[c.key], exchanges[c.key], caption, rules[c.kind]) for c in mentions]
+    readable = [first for first, *_ in repeats.values() if verifier.can_read(first.question)]
+    exchanges = question(readable, verifier, caption.grammar)
+    checked = [
+        _weighed(claim, repeats[claim.key], exchanges[claim.key], caption, rules[claim.kind])
+        if claim.key in exchanges
+        else CheckedClaim(claim)
+        for claim in mentions
+    ]
     refuted = {each.claim.key for each in checked if each.verdict == "refuted"}
     return CheckedCaption(checked, repaired(caption.text, refuted, caption.grammar))
 

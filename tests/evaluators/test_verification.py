@@ -57,12 +57,11 @@ def test_the_writer_s_confidence_is_shown_but_decides_nothing_about_what_is_aske
     assert (checked.claims[0].confidence, checked.claims[0].verdict) == (pytest.approx(0.99), "refuted")
 
 
-def test_a_small_verifier_marks_a_colour_and_leaves_it():
-    checked, _ = check("There is a red cat.", believing(red=0.01), "HuggingFaceTB/SmolVLM-500M-Instruct")
-    assert ([each.verdict for each in checked.claims], checked.repaired) == (
-        ["unsure", "supported"],
-        "There is a red cat.",
-    )
+@pytest.mark.parametrize("model", ["HuggingFaceTB/SmolVLM-500M-Instruct", "an/unmeasured-one"])
+@pytest.mark.parametrize("text", ["There is a red cat.", "There are two cats."])
+def test_a_colour_or_a_count_is_marked_and_left(model, text):
+    checked, _ = check(text, believing(red=0.01, two=0.01), model)
+    assert ([each.verdict for each in checked.claims], checked.repaired) == (["unsure", "supported"], text)
 
 
 def test_a_claim_is_doubted_if_it_is_denied_or_may_have_been_overlooked():

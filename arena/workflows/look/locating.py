@@ -12,14 +12,15 @@ from arena.records.answers import Decoding, Detail, ModelIdentity
 from arena.records.regions import Box
 from arena.workflows.asking import clean_text
 from arena.workflows.context import Arena
+from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
 from evaluators.claims import forms
+from evaluators.language import has_japanese
 
 MAX_PHRASE_CHARACTERS = 200
 _DETERMINED = re.compile(
     r"(an?|the|some|any|several|many|this|that|his|her|its|their|one|two|three|four|five|\d+) ", re.IGNORECASE
 )
-_JAPANESE = re.compile("[ぁ-ヺ\u3400-\u9fff]")  # a phrase is too short for `detect_language`
 _PLURAL = re.compile(r"([^sui']s|\b(people|men|women|children))$")
 
 
@@ -51,6 +52,8 @@ def locate(
         raise ArenaError("This answer has no picture to look at.")
     if spec.entry.hosted:
         raise ArenaError("{model} is hosted, and only a local model shows where it looks.", model=spec.name)
+    if any(map(has_japanese, phrases)) and not reads_japanese(arena.catalog, spec):
+        raise ArenaError("{model} cannot read Japanese. Give the phrase in English.", model=spec.name)
     spec = replace(spec, system="")  # like a verifier's, these questions are put plainly
     detail = detail or arena.catalog.detail_for(spec)
     neutral = {phrase: _anything(phrase) for phrase in phrases if needs_baseline(spec.entry.id)}
@@ -89,11 +92,11 @@ def clean_phrase(text: str) -> str:
 
 
 def _anything(phrase: str) -> str:
-    return "物" if _JAPANESE.search(phrase) else "object"
+    return "物" if has_japanese(phrase) else "object"
 
 
 def probe_for(phrase: str, picture: Path, detail: Detail) -> Request:
-    if _JAPANESE.search(phrase):
+    if has_japanese(phrase):
         before, after = "画像の中に", "はありますか？「はい」か「いいえ」で答えてください。"
     else:
         before, after = _opening(phrase), " in the picture? Answer yes or no."

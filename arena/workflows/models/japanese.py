@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.models.catalog import Catalog
+from arena.models.catalog import Catalog, ModelSpec
 from arena.models.device import GB, is_installed, on_zerogpu
 from arena.models.download import size_gb
 
@@ -13,6 +13,13 @@ class JapaneseModel:
     download_gb: float
     memory_gb: float
     has_been_run: bool  # by this project, on its real weights
+
+
+def reads_japanese(catalog: Catalog, spec: ModelSpec) -> bool:
+    """Unless it is known not to: by its own entry, or as a preset's model under another name."""
+    if spec.entry.japanese is not None:
+        return spec.entry.japanese
+    return not any(each.id == spec.entry.id and each.japanese is False for each in catalog.presets.values())
 
 
 def japanese_model(catalog: Catalog) -> JapaneseModel | None:

@@ -13,8 +13,10 @@ from arena.records.verifications import Finding, Outcome, Pass, Probe, Verificat
 from arena.workflows.asking import ask, question_like, request_for
 from arena.workflows.benchmark.controls import refuse_controls
 from arena.workflows.context import Arena
+from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
 from evaluators.claims.triggers import THRESHOLD, claims_in, grammar_for
+from evaluators.language import detect_language
 from evaluators.reasoning import split_reasoning
 from evaluators.verification import METHODS, Caption, CheckedClaim, Response, Verifier
 from evaluators.verification.calibration import calibration_of
@@ -24,11 +26,13 @@ MOST_ROUNDS = 5
 
 _STATEMENTS: dict[Outcome, Message] = {
     "rewritten": message("The model wrote the caption again."),
-    "nothing_refuted": message("Nothing was refuted, so the caption stands."),
+    "nothing_refuted": message(
+        "Nothing was refuted. Only objects, attributes and counts were checked, so the rest may be wrong."
+    ),
     "unconfirmed": message("Nothing was refuted, but not every claim could be confirmed."),
     "nothing_confirmed": message("Nothing could be confirmed, and nothing was refuted."),
     "no_claims": message("The caption makes no claim that can be checked."),
-    "no_triggers": message("No claim was under the threshold, so the caption stands."),
+    "no_triggers": message("No claim was under the threshold, so nothing was checked."),
     "unreadable": message(
         "None of the verifier's replies could be read as an answer, so nothing is confirmed."
     ),
@@ -36,10 +40,17 @@ _STATEMENTS: dict[Outcome, Message] = {
     "no_probabilities": message("This model gives no token probabilities, so triggers cannot be found."),
     "verifier_without_probabilities": message("The verifier gives no token probabilities. Choose another."),
     "other_language": message("Only English and Japanese captions can be checked, and this is neither."),
+    "verifier_lacks_japanese": message(
+        "The verifier cannot read Japanese, so nothing was checked. Choose one that can."
+    ),
     "stopped": message("Stopped"),
 }
-_REPAIRED = message("The refuted claims were taken out, and the rest is unchanged.")
-CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", "other_language")
+_REPAIRED = message(
+    "The refuted claims were taken out. Only objects, attributes and counts were checked, "
+    "so the rest may be wrong."
+)
+UNREAD_LANGUAGE = ("other_language", "verifier_lacks_japanese")
+CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", *UNREAD_LANGUAGE)
 
 
 @dataclass(frozen=True)
@@ -133,7 +144,10 @@ class _Run:
 
     def finish(self) -> Outcome:
         caption, spec = self._readable(), self._plan.verifier or self._writer()
-        checked = self._method.check(caption, Verifier(self._ask, spec.entry.id))
+        verifier = Verifier(self._ask, spec.entry.id, reads_japanese(self._arena.catalog, spec))
+        if not verifier.reads_japanese and detect_language(caption.text) == "ja":
+            raise _Ended("verifier_lacks_japanese")
+        checked = self._method.check(caption, verifier)
         self.passes = (Pass(self._caption.id, _findings(checked.claims)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.

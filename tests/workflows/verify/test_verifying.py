@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
@@ -77,7 +78,7 @@ def test_another_model_can_verify_and_japanese_is_asked_in_japanese(arena, chat,
     [
         (captioner(""), "caption is empty"),
         (captioner("It is so."), "makes no claim"),
-        (captioner("There is a tower."), "so the caption stands"),
+        (captioner("There is a tower."), "the rest may be wrong"),
         (
             captioner(CAPTION, checker=lambda _: Says("No", top={"No": 0.6, "Yes": 0.4})),
             "Nothing could be conf",
@@ -169,3 +170,29 @@ def test_the_command_reports_offsets_in_code_points(arena, chat, tmp_path):
     chat.play("qwen-x", Says(CAPTION, probability=None))
     refused = command("verify", tmp_path / "night.png", "-m", "qwen-x", "--mode", "paper")
     assert refused.returncode == 1 and "no token probabilities" in refused.stderr
+
+
+@pytest.mark.parametrize("caption", ["A cat is swimming. There is no cat.", "A cat is left of a tower."])
+@pytest.mark.parametrize("mode", ["thorough", "paper"])
+def test_a_caption_with_unchecked_parts_never_stands(run, caption, mode):
+    assert "stands" not in str(statement(run(captioner(Says(caption, probability=0.99)), mode=mode)))
+
+
+@pytest.fixture
+def served_smolvlm(chat, home):
+    """The measured verifier, behind a server and under another name."""
+    source = "HuggingFaceTB/SmolVLM-500M-Instruct"
+    with (home / "arena.toml").open("a") as settings:
+        settings.write(f'[models.small]\nid = "{source}"\nbase_url = "{chat.url}"\nquantization = "int8"\n')
+    chat.play(source, doubting_fireworks)
+
+
+def test_a_verifier_that_cannot_read_japanese_checks_nothing(served_smolvlm, lab, chat):
+    picture = Image.new("RGB", (30, 20))
+    result = lab.verify(picture, caption="象が写っています。", verifier="small", detail="low")
+    assert (result.claims, result.checked, result.calibrated, chat.requests) == ([], False, False, [])
+    assert "cannot read Japanese" in result.message
+
+    mixed = lab.verify(picture, caption="There is a tower and a 象.", verifier="small", detail="low")
+    assert [(each.phrase, each.verdict) for each in mixed.claims if each.verdict] == [("tower", "supported")]
+    assert not any("象" in prompt_of(request) for request in chat.requests)
