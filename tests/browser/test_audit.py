@@ -120,3 +120,20 @@ def test_a_folder_is_captioned_first_and_a_run_links_to_its_audit(url, blank_pag
     expect(page.get_by_label("Captions", exact=True)).to_have_value(run.id)
     press(page, "Start the audit")
     expect(page.locator(".rates tbody tr")).to_have_text(re.compile(r"qwen-x\S*50\.0%.*484"))
+
+
+def test_all_of_an_imports_models_are_audited_under_the_files_ids(page, chat, tmp_path):
+    chat.play("sarashina-x", doubting_fireworks)
+    Image.new("RGB", (30, 20), "navy").save(tmp_path / "night.png")
+    rows = "".join(f"cap-{model},night.png,{model},{CAPTION}\n" for model in "abc")
+    (tmp_path / "captions.csv").write_text(f"id,picture,model,caption\n{rows}")
+    page.goto(page.url.split("#")[0] + "#/import/answers")
+    page.locator("input[type=file]").first.set_input_files(
+        [tmp_path / "captions.csv", tmp_path / "night.png"]
+    )
+    press(page, "Store it")
+    page.get_by_role("link", name="Audit these answers").click()
+    press(page, "Start the audit")
+    expect(page.locator(".rates tbody tr")).to_have_count(3)
+    for model in "abc":
+        expect(page.locator(".audited", has_text=f"cap-{model}")).to_be_visible()

@@ -81,7 +81,7 @@ def _start(caller: Caller, what: AuditPlan | Audit) -> None:
 
 def start_audit(
     caller: Caller,
-    run_id: str | None,
+    run_ids: list[str],
     path: str,
     verifier: ChosenModel,
     detail: Detail | None,
@@ -91,12 +91,12 @@ def start_audit(
     found: Filter | None = None,
     name: str = "",
 ) -> None:
-    """Of what a filter has `found`, which takes a `name`; or of a run; or of what is at the path."""
+    """Of what a filter has `found`, which takes a `name`; or of runs; or of what is at the path."""
     source: Path | list[Run] | Captions
     if found:
         source = auditing.captions_of_answers(caller.arena.store, name, found_ids(caller, found), limit)
-    elif run_id:
-        source = [caller.arena.store.runs.get(run_id)]
+    elif run_ids:
+        source = [*map(caller.arena.store.runs.get, run_ids)]
     elif path := path.strip().strip('"'):
         source = Path(path)
     else:

@@ -14,7 +14,7 @@ from arena.models.protocol import Progress, Update
 from arena.records.answers import Actor, Answer, Detail
 from arena.records.audits import Audit, AuditItem
 from arena.records.ids import derived_id
-from arena.records.runs import Run
+from arena.records.runs import Entry, Run
 from arena.records.verifications import Verification
 from arena.store import Store
 from arena.store.database import pages
@@ -25,8 +25,10 @@ from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
+from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch
 from arena.workflows.verify.verifying import DEFAULT_MODE, VerifyPlan, statement, verify
+from evaluators.language import has_japanese
 
 _FAILURES_IN_A_ROW = 5
 _CAPTION_TOKENS = 256
@@ -42,10 +44,16 @@ class Captions:
     made: Sequence[Answer] = ()  # those that are not stored yet
 
 
+def _file_id(entry: Entry) -> str:
+    """Where a file's ids name answers and not questions, its items are numbered and the id is a column."""
+    item = entry.stored.item
+    return next((column.value for column in item.other_columns if column.name == "id"), item.id)
+
+
 def captions_of_runs(store: Store, runs: Sequence[Run], limit: int | None = None) -> Captions:
     refuse_controls(run.model for run in runs)
     entries = (entry for run in runs for entry in store.runs.entries(run.id, brief=True)[:limit])
-    items = [(e.stored.item.id, e.answer_id) for e in entries if e.answer_id and e.stored.picture_id]
+    items = [(_file_id(e), e.answer_id) for e in entries if e.answer_id and e.stored.picture_id]
     return Captions(", ".join(dict.fromkeys(run.selection.name for run in runs)), list(dict.fromkeys(items)))
 
 
@@ -57,7 +65,7 @@ def captions_of_answers(store: Store, name: str, ids: Sequence[str], limit: int 
         for answer in filter(None, map(answers.get, page)):
             reply = answer.reply
             if answer.picture_id and reply.text and not (reply.error or reply.model.control):
-                item_id = entries[answer.id][1].stored.item.id if answer.id in entries else answer.id[:8]
+                item_id = _file_id(entries[answer.id][1]) if answer.id in entries else answer.id[:8]
                 items.append((item_id, answer.id))
     return Captions(_checked_name(name), items[:limit])
 
@@ -184,10 +192,13 @@ class AuditJob(Job):
         """A picture's captions go together, so that it is read once."""
         store, model = arena.store, audit.verifier
         detail: Detail = "low" if model.detail == "low" else "high"
-        plan = VerifyPlan(verifier=arena.catalog.spec_asked_for(model), detail=detail)
+        spec = arena.catalog.spec_asked_for(model)
+        plan = VerifyPlan(verifier=spec, detail=detail)
         items = store.audits.items(audit.id)
         checks = store.traces.verifications(item.verification_id for item in items if item.verification_id)
-        waiting = [item for item in items if not is_settled(checks.get(item.verification_id or ""))]
+        reads = reads_japanese(arena.catalog, spec)
+        done = {id_ for id_, check in checks.items() if is_settled(check) and _is_sound(check, reads)}
+        waiting = [item for item in items if item.verification_id not in done]
         self._progress = AuditProgress("checking", len(items) - len(waiting), len(items))
         watch, failures = Watch(self.stop, on_update=self._on_update, background=True), 0
         pictures = {
@@ -197,7 +208,7 @@ class AuditJob(Job):
         }
         for item in sorted(waiting, key=lambda item: pictures[item.answer_id]):
             caption = store.answers.get(item.answer_id)
-            check = _earlier(store, caption, audit) or verify(arena, caption, plan, audit.owner, watch)
+            check = _earlier(store, caption, audit, reads) or verify(arena, caption, plan, audit.owner, watch)
             if check.outcome == "stopped":
                 return
             store.audits.update(audit.id, replace(item, verification_id=check.id))
@@ -207,11 +218,22 @@ class AuditJob(Job):
                 raise ArenaError.of(statement(check))
 
 
-def _earlier(store: Store, caption: Answer, audit: Audit) -> Verification | None:
+def _earlier(store: Store, caption: Answer, audit: Audit, reads: bool) -> Verification | None:
     """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""
     for check in reversed(store.traces.of_captions([caption.id])):
         same = check.verifier and replace(check.verifier, revision="", method="") == audit.verifier
         doubted = any(finding.doubt is not None for finding in check.findings)
-        if (same and doubted and check.mode == DEFAULT_MODE) or caption.reply.error:
+        if (
+            same and doubted and check.mode == DEFAULT_MODE and _is_sound(check, reads)
+        ) or caption.reply.error:
             return check
     return None
+
+
+def _is_sound(check: Verification, reads_japanese: bool) -> bool:
+    """A stored check may have cut a colour, or put Japanese to a verifier that cannot read it."""
+    return not any(
+        (each.verdict == "refuted" and each.kind != "object")
+        or (each.verdict and has_japanese(each.question) and not reads_japanese)
+        for each in check.findings
+    )

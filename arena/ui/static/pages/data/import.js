@@ -187,7 +187,7 @@ export class ImportPage {
         {},
         set_id && defaults.serve_models && link(`#/benchmarks/set-${set_id}`, t("Run this set")),
         run && link(`#/benchmarks/${run}`, t("See the results")),
-        run && mayVerify() && link(`#/verify/audits-${run}`, t("Audit these answers"), ""),
+        run && mayVerify() && link(`#/verify/audits-${run_ids.join(",")}`, t("Audit these answers"), ""),
         this.#kind === "votes" && link("#/leaderboard", t("Leaderboard")),
         this.#kind === "spans" && link("#/label", t("Queues")),
         button("", t("Import more from these files"), again),

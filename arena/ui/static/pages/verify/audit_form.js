@@ -24,6 +24,8 @@ export class AuditForm {
   #chosen = { run: "", detail: "", writer: "" };
   /** @type {Run[]} */
   #runs = [];
+  /** @type {Run[]} Those that the address names, such as all of one import. */
+  #offered = [];
   #onstart;
 
   /** @param {(plan: object) => void} onstart */
@@ -32,14 +34,15 @@ export class AuditForm {
   }
 
   /**
-   * @param {string} [runId]
+   * @param {string} [runIds] With commas between them.
    * @param {import("../history/view.js").View} [view]
    */
-  async load(runId = this.#chosen.run, view = {}) {
+  async load(runIds = this.#chosen.run, view = {}) {
     this.#found = Object.keys(view).length ? { filter: filterOf(view), note: await handedOver(view) } : null;
     this.#name.value = view.q?.slice(0, 60) ?? namedForToday(t("Audit"));
     [this.#runs] = await Promise.all([call("queue_sources"), this.#verifier.load()]);
-    this.#chosen.run = this.#runs.some(({ run_id }) => run_id === runId) ? runId : "";
+    this.#offered = this.#runs.filter(({ run_id }) => runIds.split(",").includes(run_id));
+    this.#chosen.run = this.#offered.map(({ run_id }) => run_id).join(",");
     this.#draw();
   }
 
@@ -47,7 +50,7 @@ export class AuditForm {
     if (!this.#limit.reportValidity() || (this.#found && !this.#name.reportValidity())) return;
     const { run, detail, writer } = this.#chosen;
     this.#onstart({
-      run_id: run || null,
+      run_ids: run ? run.split(",") : [],
       path: this.#path.value,
       verifier: this.#verifier.chosen[0],
       detail: detail || null,
@@ -72,7 +75,12 @@ export class AuditForm {
   }
 
   #draw() {
-    const runs = this.#runs.map(({ run_id, model, selection }) => [run_id, `${selectionName(selection)} · ${model}`]);
+    /** @param {Run[]} some */
+    const option = (some) => [
+      some.map(({ run_id }) => run_id).join(","),
+      `${selectionName(some[0].selection)} · ${some.map(({ model }) => model).join(", ")}`,
+    ];
+    const runs = [...(this.#offered.length > 1 ? [this.#offered] : []), ...this.#runs.map((run) => [run])].map(option);
     const source = this.#choice(t("Captions"), [["", t("A table or a folder")], ...runs], "run");
     source.classList.add("wide");
     const detail = this.#choice(t("Picture detail"), detailOptions(), "detail");

@@ -53,7 +53,7 @@ export class AuditsPage {
   /** @type {{ visit: number, element: Element } | undefined} */
   #controls;
 
-  /** The address is `audits`, `audits-RUN` to offer that run, or `audit-ID` with an optional `.PAGE`. */
+  /** The address is `audits`, `audits-RUN,RUN` to offer those runs, or `audit-ID` with an optional `.PAGE`. */
   async open(address = this.#address) {
     const [visit, view] = [++this.#visits, viewIn(location.hash)];
     const [, id, page = "1"] = address.match(/^audit-([^.]+)(?:\.([1-9]\d*))?/) ?? [];
@@ -81,12 +81,12 @@ export class AuditsPage {
 
   /**
    * @param {number} visit
-   * @param {string} [runId]
+   * @param {string} [runIds]
    * @param {import("../history/view.js").View} [view] A filter whose answers are to be audited.
    */
-  async #showForm(visit, runId, view) {
+  async #showForm(visit, runIds, view) {
     /** @type {[Heading[], unknown]} */
-    const [all] = await Promise.all([call("earlier_audits"), this.#form.load(runId, view)]);
+    const [all] = await Promise.all([call("earlier_audits"), this.#form.load(runIds, view)]);
     const [earlier, archived] = [false, true].map((away) => all.filter((each) => each.archived === away));
     if (!this.#shows(visit)) return;
     this.#audit = null;
