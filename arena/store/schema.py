@@ -66,7 +66,7 @@ models = sa.Table(
     metadata,
     _id(),
     *(_required(name) for name in ("name", "source", "revision", "quantization", "method", "detail")),
-    *(_added(name) for name in ("reasoning", "system", "control", "base")),
+    *(_added(name) for name in ("reasoning", "system", "control", "base", "options")),
     sa.Column("picture_tokens", sa.Integer),
 )
 
@@ -438,4 +438,18 @@ annotations = sa.Table(
     _created(),
     _required("work", _JSON),
     sa.Column("withdrawn", sa.Boolean, nullable=False, server_default=sa.false()),
+)
+
+imports = sa.Table(
+    "imports", metadata, _id(), *(_required(name) for name in ("kind", "name", "file_name")), _created()
+)
+
+# What each import brought. Imports of files that overlap share records.
+import_records = sa.Table(
+    "import_records",
+    metadata,
+    _link("import_id", "imports", primary_key=True),
+    sa.Column("table_name", EscapedText, primary_key=True),
+    sa.Column("record_id", EscapedText, primary_key=True),
+    sa.Index(None, "record_id", "table_name"),
 )
