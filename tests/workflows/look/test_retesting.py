@@ -110,7 +110,7 @@ def test_erasing_a_picture_takes_what_was_made_from_it_and_nothing_else(lab, are
     with pytest.raises(ArenaError, match="hidden already"):
         lab.retest(hidden.after[0].id, hide=EDGES)
     twice = lab.retest(hidden.after[0].id, only=(0, 0, 0.5, 1))
-    erasing.erase_picture(arena, first.picture.stem)
+    erasing.erase(arena, "picture", first.picture.stem)
     assert [*store.pictures.all()] == [lookalike]
     assert not hidden.picture.exists() and not twice.picture.exists()
 
@@ -118,7 +118,7 @@ def test_erasing_a_picture_takes_what_was_made_from_it_and_nothing_else(lab, are
 def test_erasing_a_person_takes_what_others_made_from_their_upload(arena):
     source = add_harbour(arena, Actor("gone"))
     changed = change_picture(arena.store, source, "hide", Box(*EDGES), ME).picture_id
-    erasing.erase_person(arena, "gone")
+    erasing.erase(arena, "person", "gone")
     assert not {source, changed} & {picture.id for picture in arena.store.pictures.all()}
 
 
