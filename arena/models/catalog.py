@@ -1,6 +1,7 @@
 """From what a user types for a model to what should be loaded."""
 
 import difflib
+import json
 import os
 import re
 from contextlib import suppress
@@ -17,6 +18,7 @@ from arena.models import folders
 from arena.models.device import GB, Device, find_device
 from arena.models.footprint import Footprint
 from arena.records.answers import REASONING, Detail, ModelIdentity, Quantization, system_tag
+from arena.records.ids import derived_id
 
 QUANTIZATIONS: tuple[str, ...] = get_args(Quantization)
 _HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*")
@@ -52,6 +54,12 @@ class ModelSpec:
         setting = self.entry.reasoning
         return setting if isinstance(setting, str) else "on" * setting
 
+    def options(self, detail: str) -> str:
+        """A digest, since identities are shown and exported, and extra_body may hold a secret."""
+        body = json.loads(self.entry.extra_body)
+        side = None if detail == "low" else self.entry.longest_side
+        return derived_id("options", body, side)[:12] if self.entry.hosted and (body or side) else ""
+
     def identity(self, detail: str, revision: str = "", method: str = "") -> ModelIdentity:
         entry = self.entry
         if not revision and (entry.revision or "").startswith(folders.LOCAL):
@@ -62,6 +70,7 @@ class ModelSpec:
             *(self.name, entry.id, revision, self.quantization, method, detail, self.reasoning, self.system),
             base=base if _HUB_ID.fullmatch(base) else PureWindowsPath(base).name,  # which knows both slashes
             picture_tokens=None if usual_cap else entry.picture_tokens,
+            options=self.options(detail),
         )
 
 
@@ -165,9 +174,15 @@ class Catalog:
 
     def spec_asked_for(self, model: ModelIdentity) -> ModelSpec:
         """The other way from `ModelSpec.identity`, for a model that has not answered yet."""
-        if self.entry_of(model) or model.quantization not in QUANTIZATIONS:
-            return self.spec_of(model)
-        return _spec_like(model, ModelEntry(id=model.source))
+        if not self.entry_of(model) and model.quantization in QUANTIZATIONS:
+            return _spec_like(model, ModelEntry(id=model.source))
+        spec = self.spec_of(model)
+        if spec.options(model.detail) != model.options:
+            raise ArenaError(
+                "{model} has another extra_body or longest_side than when this began. Start it anew.",
+                model=model.name,
+            )
+        return spec
 
     def lineup(self) -> list[ModelSpec]:
         """The models that meet in blind battles, and that the page starts with."""

@@ -43,6 +43,12 @@ def find_weights(entry: ModelEntry) -> Weights | None:
             _check_adapter(entry, folder)
         elif not (folder / "config.json").is_file():
             raise ArenaError("{folder} is not a model folder: it has no config.json.", folder=folder)
+        elif (folder / ADAPTER_CONFIG).exists():  # transformers would apply it, even to a merged model
+            raise ArenaError(
+                "{folder} holds both a whole model and an adapter, which may be merged into it already. "
+                "Move the adapter's files to a folder of their own.",
+                folder=folder,
+            )
         return Weights(folder, folders.fingerprint(folder))
     try:
         folder = _snapshot(entry, local_files_only=True)

@@ -7,6 +7,7 @@ from threading import Event
 from typing import Literal, Protocol
 
 from arena.errors import Message
+from arena.models.call_cap import CallCap
 from arena.records.answers import Decoding, Detail, Reply
 
 Stage = Literal["queued", "downloading", "installing", "loading", "reading", "writing"]
@@ -26,6 +27,7 @@ class Request:
     stream: bool = True  # False if only the finished text is wanted, without probabilities
     reasoning: str | None = None  # "on", an effort, or "" for off; the pool fills in the model's setting
     looks_at: tuple[int, int] | None = None  # in a probe's question, the phrase whose attention is wanted
+    cap: CallCap | None = None  # for a hosted model: counts every request to its server, retries included
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Actor:
     """Whoever asks, uploads or judges."""
 
     name: str
-    kind: Literal["person", "model"] = "person"
+    kind: Literal["person", "model", "import"] = "person"
 
     @property
     def id(self) -> str:
@@ -68,12 +68,14 @@ class ModelIdentity:
     control: Control | Literal[""] = ""  # empty if it was shown the picture that the question is about
     base: str = ""  # if `source` is an adapter: the Hub id, or the folder's name, of the model under it
     picture_tokens: int | None = None  # the cap, unless it is the default and the model cannot reach it
+    options: str = ""  # a digest of a hosted model's extra_body and longest_side; empty if it has neither
 
     @property
     def id(self) -> str:
         parts = (self.name, self.source, self.revision, self.quantization, self.method, self.detail)
         later = {"reasoning": self.reasoning, "system": self.system, "control": self.control}
-        return derived_id("model", *parts, **later, base=self.base, picture_tokens=self.picture_tokens)
+        later |= {"base": self.base, "options": self.options}
+        return derived_id("model", *parts, **later, picture_tokens=self.picture_tokens)
 
     @property
     def variant(self) -> str:

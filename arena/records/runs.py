@@ -9,6 +9,7 @@ from arena.errors import Message
 from arena.records.answers import Actor, Decoding, ModelIdentity
 from arena.records.ids import derived_id
 from evaluators.benchmarks.protocol import Item, Score
+from evaluators.benchmarks.unanswered import NO_ANSWER
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +98,11 @@ class Entry:
     @property
     def answered(self) -> bool:
         return self.answer_id is not None and not self.failed
+
+    @property
+    def only_reasoned(self) -> bool:
+        """The model had its turn and came to no answer, so the item is settled, and wrong."""
+        return self.score.extracted == NO_ANSWER
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,18 @@ class Answers:
         with self._database.read() as connection:
             return {row[0]: row[1] for query in queries for row in connection.execute(query)}
 
+    def unfinished(self, ids: Iterable[str]) -> dict[str, Reply]:
+        """Of those that failed or were cut off at the token limit."""
+        query = _BY_ID.where(answers.c.stop_reason.in_(("failed", "length")))
+        with self._database.read() as connection:
+            rows = (row for page in pages(ids) for row in connection.execute(query, {"ids": page}))
+            return {row.id: _answer(row).reply for row in rows}
+
+    def count_reasoned(self, ids: Iterable[str]) -> int:
+        reasoned = sa.select(sa.func.count()).where(answers.c.reasoning != "")
+        with self._database.read() as connection:
+            return sum(connection.scalar(reasoned.where(answers.c.id.in_(page))) or 0 for page in pages(ids))
+
     def with_text(self, ids: Iterable[str]) -> set[str]:
         """Other than what came before a failure."""
         written = sa.select(answers.c.id).where(answers.c.text != "", answers.c.stop_reason != "failed")

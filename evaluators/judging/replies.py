@@ -4,38 +4,46 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from evaluators.benchmarks.yes_no import read_yes_no
+from evaluators.judging import loose
 from evaluators.votes import Winner
 
 SpanType = Literal["invention", "mischaracterization", "OCR", "miscounting", "other"]
+_Choice = Literal["first", "second", "tie", "both_bad"]
+_Reason = Annotated[str, BeforeValidator(loose.joined)]
 
 
 class _Reply(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _own_fields(cls, given: object) -> object:
+        return loose.only_fields(given, cls.model_fields)
+
 
 class PairwiseReply(_Reply):
-    reason: str
-    winner: Literal["first", "second", "tie", "both_bad"]
+    reason: _Reason
+    winner: Annotated[_Choice, BeforeValidator(loose.one_of(get_args(_Choice)))]
 
 
 class ScoreReply(_Reply):
-    reason: str
-    score: int = Field(ge=1, le=10)
+    reason: _Reason
+    score: Annotated[int, Field(ge=1, le=10), BeforeValidator(loose.whole_mark)]
 
 
 class Quoted(_Reply):
-    quote: str
-    type: SpanType
-    correction: str
+    quote: Annotated[str, BeforeValidator(loose.as_text)]
+    type: Annotated[SpanType, BeforeValidator(loose.one_of(get_args(SpanType)))]
+    correction: Annotated[str, BeforeValidator(loose.as_text)]
 
 
 class SpansReply(_Reply):
-    spans: list[Quoted]
+    spans: Annotated[list[Quoted], BeforeValidator(loose.as_list)]
 
 
 @dataclass(frozen=True)
@@ -67,17 +75,16 @@ R = TypeVar("R", bound=_Reply)
 
 def _parse(text: str, reply: type[R]) -> R | None:
     """The whole reply must be the object, so one quoted from the judged answer cannot pass for it."""
-    fenced = re.fullmatch(r"```(?:json)?\s*(.*?)\s*```", text.strip(), re.DOTALL)
     try:
-        return reply.model_validate_json(fenced[1] if fenced else text)
-    except ValidationError:
+        return reply.model_validate(loose.json_value(text))
+    except (ValueError, RecursionError):
         return None
 
 
 def closing_block(text: str, material: str) -> str | None:
-    """The one fenced block with which a reply ends, after prose; not if it is copied from what was judged."""
-    found = re.fullmatch(r"[^{]*?```(?:json)?([^`]*)```\s*", text)
-    return found[1] if found and _letters(found[1]) not in _letters(material) else None
+    """The one marked block with which a reply ends, after prose; not if it is copied from what was judged."""
+    block = loose.after_prose(text)
+    return block if block and _letters(block) not in _letters(material) else None
 
 
 def _letters(text: str) -> str:
@@ -127,7 +134,7 @@ def _locate(quote: str, answer: str, taken: set[int]) -> int | None:
 
 
 def read_heron(text: str) -> Verdict | None:
-    first, _, rest = text.strip().partition("\n")
+    first, _, rest = loose.without_markers(text).partition("\n")
     marks = unicodedata.normalize("NFKC", first).replace(",", " ").split()
     if len(marks) != 2 or not all(
         re.fullmatch(r"\d+\.?\d*|\.\d+", mark) and float(mark) <= 10 for mark in marks
@@ -137,5 +144,5 @@ def read_heron(text: str) -> Verdict | None:
 
 
 def read_consistency(text: str) -> Verdict | None:
-    word = read_yes_no(text)
+    word = read_yes_no(loose.without_markers(text))
     return Verdict(consistent=word == "yes") if word else None

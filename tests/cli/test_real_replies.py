@@ -67,7 +67,7 @@ def test_a_reply_that_only_reasoned_is_a_failure_with_advice(chat, picture):
     chat.play("qwen-x", by_prompt(replies))
     table = [f"p.png,How many {things}?,{n}" for things, n in (("sails", 2), ("masts", 3), ("portholes", 8))]
     ran, rows = run_table(picture.parent, "picture,question,answer", *table)
-    assert [row["benchmark_score"] for row in rows.values() if row["benchmark_score"] is not None] == [1]
+    assert [rows[id_]["benchmark_score"] for id_ in "123"] == [1, None, 0]
     assert "only reasoned" in ran.stdout + ran.stderr and "ran out of tokens" in ran.stdout + ran.stderr
     asked = command("ask", picture, "How many masts?", "-m", "qwen-x")
     assert asked.returncode == 1 and "only reasoned" in asked.stderr

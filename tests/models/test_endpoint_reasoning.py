@@ -70,13 +70,16 @@ def test_a_reply_that_only_reasoned_is_a_failure(connect, events, asked, advice)
     assert (reply.stop_reason, reply.text, reply.error) == ("failed", "", advice)
 
 
-@pytest.mark.parametrize(
-    ("finish", "warned"), [("length", "may be reasoning"), ("stop", "showed no reasoning")]
-)
-def test_asked_for_reasoning_that_does_not_show_is_a_warning(connect, finish, warned):
-    plain, asked = ask(connect(Says("Let me count", finish=finish)), HELLO, THINKING)
+def test_asked_for_reasoning_that_does_not_show_is_a_warning(connect):
+    plain, asked = ask(connect(Says("Let me count")), HELLO, THINKING)
     assert (plain.warning, asked.text) == (None, "Let me count")
-    assert warned in str(asked.warning)
+    assert "showed no reasoning" in str(asked.warning)
+
+
+def test_text_that_is_cut_before_any_sign_of_asked_for_reasoning_is_that_reasoning(connect):
+    plain, asked = ask(connect(Says("Let me count", finish="length")), HELLO, THINKING)
+    assert (plain.text, plain.stop_reason) == ("Let me count", "length")
+    assert (asked.text, asked.reasoning, asked.error) == ("", "Let me count", OUT_OF_TOKENS)
 
 
 DRAFT = scored("Yes", 0.1, Yes=0.1, No=0.9)
@@ -148,7 +151,6 @@ NO_THINKING = {"reasoning_effort": '"llava" does not support thinking'}
         UNRECOGNIZED,
         dict.fromkeys(UNRECOGNIZED, "Extra inputs are not permitted"),
         {"chat_template_kwargs": "chat_template is not supported for this tokenizer."},
-        {"reasoning_effort": "This model only works in thinking mode."},
     ],
 )
 def test_a_server_that_rejects_a_switch_still_answers_and_loses_nothing_else(connect, server, complaints):
@@ -157,6 +159,19 @@ def test_a_server_that_rejects_a_switch_still_answers_and_loses_nothing_else(con
         assert ask(endpoint, HELLO)[0].text == "ok"
     assert len(server.requests) == len(complaints) + 2
     assert set(server.requests[0]) - set(server.requests[-1]) == set(complaints)
+
+
+def test_a_model_that_takes_no_effort_at_all_is_asked_without(connect, server):
+    endpoint = connect(rejecting({"reasoning_effort": "This model only works in thinking mode."}))
+    assert [ask(endpoint, HELLO)[0].text for _ in range(2)] == ["ok", "ok"]
+    assert [sent.get("reasoning_effort") for sent in server.requests] == [
+        "none",
+        "minimal",
+        "low",
+        None,
+        None,
+    ]
+    assert set(server.requests[0]) - set(server.requests[-1]) == {"reasoning_effort"}
 
 
 def test_an_error_that_only_looked_like_a_rejection_changes_nothing(connect, server):

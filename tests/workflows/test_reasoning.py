@@ -90,12 +90,13 @@ def test_imported_answers_and_votes(lab, tmp_path):
     rows.append({"id": 3, "response": "Blue.", "reasoning": "Like the sea."})
     (tmp_path / "m.jsonl").write_text("\n".join(map(json.dumps, rows)))
     importing = ("import", "answers", tmp_path / "m.jsonl", "--set", colour_set(tmp_path / "set"), "--json")
-    assert "hold only reasoning, and have no score: 1," in command(*importing).stderr
+    importing += ("--column", "id=id")
+    assert "ended before any answer, which are wrong: 1," in command(*importing).stderr
     assert json.loads(command(*importing).stdout)["imported"] == 0
     found = lab.answers().sort_values("item_id").fillna({"benchmark_score": -1})
     assert found[["text", "reasoning", "stop_reason", "benchmark_score"]].values.tolist() == [
         ["Red.", "Green?", "finished", 1],
-        ["", "Green, or", "failed", -1],
+        ["", "Green, or", "failed", 0],
         ["Blue.", "Like the sea.", "finished", 1],
     ]
 

@@ -20,7 +20,7 @@ def write_official_files(store: Store, run: Run, folder: Path) -> Path:
     texts = store.answers.texts(ids)
     target = folder / _safe(run.model.label + (REFINED if run.refine else ""))
     answered = [
-        (entry.stored.item, split_reasoning(texts[id_]).answer)
+        (entry.stored.item, "" if entry.only_reasoned else split_reasoning(texts[id_]).answer)
         for entry, id_ in zip(entries, ids, strict=True)
     ]
     for name, content in layout(answered).items():

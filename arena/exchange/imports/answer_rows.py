@@ -14,12 +14,13 @@ from arena.exchange.imports.pictures import Named, pictures_of
 from arena.exchange.imports.table import Cells, Table
 from arena.io.columns import Role
 from arena.io.row_pictures import holds_picture
-from arena.models.reasoning import separated
+from arena.models.reasoning import OUT_OF_TOKENS, separated
 from arena.records.answers import CONTROL_NAMES, ModelIdentity, Reply, StopReason, system_tag
 from arena.workflows.benchmark.own_tables import PICTURE, QUESTION
 from evaluators.benchmarks.protocol import OtherColumn
 from evaluators.reading.files import PictureSource
 from evaluators.reading.rows import Row, shown
+from evaluators.reasoning import split_reasoning
 
 _RESPONSE = ("response", "text", "model_output_text", "応答", "回答", "出力", "prediction")
 _CAPTION = ("model_output", "model_answer", "caption", "キャプション", "説明文")
@@ -75,8 +76,15 @@ class GivenAnswer:
 
     def reply(self, model: ModelIdentity) -> Reply:
         if self.error:
-            return replace(Reply.failure(model, self.error), text=self.written)
+            return replace(Reply.failure(model, self.error), text=self.written, reasoning=self.reasoning)
         return separated(Reply(model, self.written, self.stop_reason, reasoning=self.reasoning))
+
+
+def usually_reasons(answers: Collection[GivenAnswer]) -> bool:
+    """Whether most of one model's finished answers came after reasoning."""
+    finished = [each for each in answers if not each.error and each.stop_reason != "length"]
+    reasoned = sum(bool(each.reasoning or split_reasoning(each.written).reasoning) for each in finished)
+    return 2 * reasoned > len(finished)
 
 
 def open_answers(path: Path, chosen: Mapping[str, str] | None = None) -> Table[AnswerLayout]:
@@ -150,8 +158,12 @@ def _cause_of_failure(cells: Cells, written: str, stop_reason: StopReason | None
     cause = written if _FAILED_CALL.match(written) else ""
     if stop_reason == "failed" or not written.strip():
         cause = cause or (cells.text("error") if cells.raw("error") else "")
+    if cause == str(OUT_OF_TOKENS):  # as our own export says it
+        return OUT_OF_TOKENS
     if cause:
         return message("The call failed where this answer was made: {cause}", cause=first_line(cause))
     if stop_reason == "failed" or ("response" in cells.columns and cells.raw("response") is None):
+        if stop_reason == "length":
+            return OUT_OF_TOKENS
         return message("The file has no answer for this item.")
     return None

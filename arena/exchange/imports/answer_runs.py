@@ -7,17 +7,18 @@ from dataclasses import replace
 from more_itertools import chunked
 
 from arena.errors import message
-from arena.exchange.imports.answer_rows import GivenAnswer
+from arena.exchange.imports.answer_rows import GivenAnswer, usually_reasons
 from arena.exchange.imports.imported import Losses, OnProgress
 from arena.records.answers import Actor, Answer, ModelIdentity, system_tag
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run, StoredItem
 from arena.store.runs import RunPart
-from arena.workflows.benchmark.answering import scored
+from arena.workflows.benchmark.answering import with_reply
 from arena.workflows.benchmark.sets import Prepared
 
 _AT_A_TIME = 2000  # entries, so that the rows for the database never all exist at once
-_FAILED = message("Answers that failed or hold only reasoning, and have no score")
+_FAILED = message("Answers that failed, and have no score")
+_ONLY_REASONED = message("Replies that ended before any answer, which are wrong")
 _EMPTY = message("Empty answers, which are scored as unreadable")
 Answered = dict[str, dict[int, GivenAnswer]]  # by model, then by the item's position
 
@@ -45,12 +46,12 @@ class RunWriter:
         """All are scored first, since nobody else can write while they are being stored."""
         total, parts = sum(len(items) for _, items, _ in self.runs), list[RunPart]()
         for run, items, own in self.runs:
-            model_id = run.model.id
+            model_id, reasons = run.model.id, usually_reasons(own.values())
             for some in chunked(enumerate(items), _AT_A_TIME):
                 self._report(total)
                 parts.append(part := RunPart(run, [], []))
                 for position, stored in some:
-                    self._add(part, Entry(position, stored), own.get(position), model_id)
+                    self._add(part, Entry(position, stored), own.get(position), model_id, reasons)
                 self._steps += len(part.entries)
         return self._reported(parts, total)
 
@@ -63,7 +64,9 @@ class RunWriter:
     def _report(self, total: int) -> None:
         self._on_progress("storing", self._steps // 2, total)
 
-    def _add(self, part: RunPart, entry: Entry, given: GivenAnswer | None, model_id: str) -> None:
+    def _add(
+        self, part: RunPart, entry: Entry, given: GivenAnswer | None, model_id: str, reasons: bool
+    ) -> None:
         if given is None:
             part.entries.append(entry)
             return
@@ -76,7 +79,8 @@ class RunWriter:
         if given.others:
             others = tuple(dict.fromkeys((*stored.item.other_columns, *given.others)))
             entry = replace(entry, stored=replace(stored, item=replace(stored.item, other_columns=others)))
-        if reply.error or not reply.text.strip():
-            self._losses.add(_FAILED if reply.error else _EMPTY, given.place)
-        failed = replace(entry, answer_id=id_, failed=True) if reply.error else None
-        part.entries.append(failed or scored(part.run, entry, id_, reply.text))
+        part.entries.append(entry := with_reply(part.run, entry, id_, reply, reasons))
+        if entry.only_reasoned:
+            self._losses.add(_ONLY_REASONED, given.place)
+        elif entry.failed or not reply.text.strip():
+            self._losses.add(_FAILED if entry.failed else _EMPTY, given.place)

@@ -10,8 +10,8 @@ from arena.errors import ArenaError, Message, message
 from arena.io.text import encodable
 from arena.models.catalog import ModelSpec
 from arena.models.hosted.chunks import Choice, Chunk, ScoredToken, Written
-from arena.models.hosted.dialect import Dialect
-from arena.models.hosted.failures import BrokenReply
+from arena.models.hosted.dialect import EFFORT, Dialect
+from arena.models.hosted.failures import BrokenReply, short_context
 from arena.models.protocol import Alternative, Done, Request, Update
 from arena.models.reasoning import separated, so_far
 from arena.records.answers import Reply, StopReason, Usage
@@ -27,6 +27,8 @@ _FINISH_REASONS: dict[StopReason, str] = {
 _STOP_REASONS = {word: reason for reason, words in _FINISH_REASONS.items() for word in words.split()}
 # No reply within its token limit comes near this many characters.
 _CHARACTERS_A_TOKEN, _SPARE_CHARACTERS = 16, 8192
+_OLLAMA = "fp_ollama"  # its fingerprint
+_OLLAMA_CONTEXT = 4096  # by default; it cuts a longer prompt to this, or one less, with no error
 _MOST_REASONING = 200_000  # characters; some servers leave reasoning out of the token limit
 
 
@@ -41,12 +43,30 @@ class _Attempt:
     prompt_tokens: int | None = None
     output_tokens: int | None = None
     reasoning_tokens: int | None = None
+    total_tokens: int | None = None
+    fingerprint: str = ""
     started: float = field(default_factory=time.perf_counter)
     first_token_seconds: float | None = None
 
     @property
     def length(self) -> int:
         return len(self.text) + len(self.reasoning)
+
+    @property
+    def unlisted_tokens(self) -> int:
+        """Gemini counts its reasoning in the total alone."""
+        if not (self.total_tokens and self.prompt_tokens) or (self.text and not self.output_tokens):
+            return 0
+        return max(0, self.total_tokens - self.prompt_tokens - (self.output_tokens or 0))
+
+    @property
+    def reasoned_unseen(self) -> bool:
+        return bool(self.reasoning_tokens or self.unlisted_tokens)
+
+    @property
+    def reasoned(self) -> bool:
+        tagged = any(tag in self.text for pair in TAGS.items() for tag in pair)
+        return bool(self.reasoning) or self.reasoned_unseen or tagged
 
 
 class Call:
@@ -72,7 +92,9 @@ class Call:
         """Returns whether the model wrote anything, which a keep-alive does not."""
         attempt, before = self._attempt, self._attempt.length
         attempt.revision = encodable(chunk.model or attempt.revision)
+        attempt.fingerprint = chunk.system_fingerprint or attempt.fingerprint
         if counts := chunk.usage:
+            attempt.total_tokens = counts.total_tokens or attempt.total_tokens
             attempt.prompt_tokens = counts.prompt_tokens or attempt.prompt_tokens
             attempt.output_tokens = counts.completion_tokens or attempt.output_tokens
             if details := counts.completion_tokens_details:
@@ -110,19 +132,27 @@ class Call:
                 model=self._spec.name,
                 reason=encodable(self._attempt.finish_reason[:40]),
             )
+        attempt = self._attempt
+        # Cut well short of our limit, it was the server that had no room, which is not the model's doing.
+        early = 0 < (attempt.output_tokens or 0) < self.dialect.limit(self.request) - 1
+        if attempt.fingerprint == _OLLAMA and self._stop_reason() == "length" and early:
+            raise ArenaError.of(short_context(self._spec))
 
     @property
     def reasoned(self) -> bool:
-        attempt = self._attempt
-        tagged = any(tag in attempt.text for pair in TAGS.items() for tag in pair)
-        return bool(attempt.reasoning or attempt.reasoning_tokens or tagged)
+        return self._attempt.reasoned
+
+    def _has_yet_to_reason(self, attempt: _Attempt) -> bool:
+        """It was asked to, and shows no sign of it. A template may open the block, and so its first tag."""
+        return bool(self.request.reasoning) and not attempt.reasoned and not self.dialect.openai
 
     def done(self) -> Done:
         attempt = self._attempt
         reply = self._reply(attempt, self._stop_reason() or "failed")
         reply = replace(reply, tokens=_tokens(reply.text, attempt), warning=self._warning(reply))
         spent = bool(self.request.reasoning) and reply.stop_reason == "length"
-        reply = separated(reply, hidden=bool(attempt.reasoning_tokens) or spent)
+        opened = spent and self._has_yet_to_reason(attempt)
+        reply = separated(reply, opened=opened, hidden=attempt.reasoned_unseen or spent)
         first = _first_token(reply.text, attempt.scored, self.reasoned)
         tops = (first.top_logprobs or ()) if first else ()
         likeliest = (
@@ -133,7 +163,8 @@ class Call:
     def stopped(self) -> Done:
         attempt = self._best_attempt()
         reply = self._reply(attempt, "stopped")
-        return Done(self.index, separated(replace(reply, tokens=_tokens(reply.text, attempt))))
+        reply = replace(reply, tokens=_tokens(reply.text, attempt))
+        return Done(self.index, separated(reply, opened=self._has_yet_to_reason(attempt)))
 
     def failed(self, error: Message) -> Reply:
         """With what was written before the break."""
@@ -150,24 +181,25 @@ class Call:
     def _reply(self, attempt: _Attempt, reason: StopReason) -> Reply:
         unset = sorted(self.dialect.dropped & {"temperature", "top_p", "seed"})
         runtime = "endpoint" + (f", which chose its own {', '.join(unset)}" if unset else "")
+        if self.dialect.least_effort != "none" and EFFORT not in self.dialect.dropped:
+            runtime += f", at its least reasoning effort, {self.dialect.least_effort}"
+        written = (attempt.output_tokens or 0) + attempt.unlisted_tokens or None
         seconds = (attempt.first_token_seconds, _since(attempt.started))
         return Reply(
             self._spec.identity(self.request.detail, attempt.revision, "endpoint"),
             _readable(attempt.text),
             reason,
-            usage=Usage(attempt.prompt_tokens, attempt.output_tokens, *seconds, runtime),
+            usage=Usage(attempt.prompt_tokens, written, *seconds, runtime),
             reasoning=_readable(attempt.reasoning),
             warning=self.picture_warning,
         )
 
     def _warning(self, reply: Reply) -> Message | None:
         request, limit = self.request, self.dialect.limit(self.request)
-        if request.reasoning and reply.text and not self.reasoned and not self.dialect.openai:
-            if reply.stop_reason == "length":
-                return message(
-                    "The reply was cut off with no sign of where its reasoning ends, so it may be reasoning "
-                    "and no answer. Raise the token limit."
-                )
+        attempt = self._attempt
+        if attempt.fingerprint == _OLLAMA and attempt.prompt_tokens in (_OLLAMA_CONTEXT - 1, _OLLAMA_CONTEXT):
+            return short_context(self._spec)
+        if reply.text and reply.stop_reason != "length" and self._has_yet_to_reason(attempt):
             return message(
                 "The model was asked to reason and showed no reasoning. Its server may ignore that."
             )

@@ -88,6 +88,7 @@ class OutputDetails(BaseModel):
 class Counts(BaseModel):
     prompt_tokens: Dispensable[Count] = None
     completion_tokens: Dispensable[Count] = None
+    total_tokens: Dispensable[Count] = None
     completion_tokens_details: Dispensable[OutputDetails] = None
 
 
@@ -95,5 +96,6 @@ class Chunk(BaseModel):
     """A piece of a stream, or a whole completion."""
 
     model: Dispensable[str] = None
+    system_fingerprint: Dispensable[str] = None
     choices: list[Choice | None] | None = None
     usage: Dispensable[Counts] = None

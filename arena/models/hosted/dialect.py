@@ -13,6 +13,7 @@ from arena.records.answers import Detail
 # The two switches for reasoning. OpenAI and Ollama read the first; chat templates read the second.
 EFFORT, TEMPLATE = "reasoning_effort", "chat_template_kwargs"
 _USUAL_EFFORT = "medium"
+_NEXT_EFFORT = {"none": "minimal", "minimal": "low"}  # for a model whose reasoning cannot be turned off
 _LOW_DETAIL_SIDE = 512
 _OPENAI_SIDE = 2048  # larger pictures are scaled down on arrival, so sending more only costs time
 _ROOM_FOR_A_REPLY = 16  # OpenAI's reasoning models spend a few tokens before the first word
@@ -32,10 +33,10 @@ _OPTIONAL = (
 )
 _SYNONYMS = {"json_schema": "response_format", "enable_thinking": TEMPLATE, "chat_template": TEMPLATE}
 _ABOUT_REASONING = re.compile(r"\bthink|\breasoning|\beffort")
-_ABOUT_SOME_FIELD = re.compile(
-    r"(?:unknown|unrecogni[sz]ed|unexpected|unsupported|invalid|extra|additional) (?:\w+ )?"
-    r"(?:field|param|argument|propert|input|key)"
-)
+_UNKNOWN = "unknown|unrecogni[sz]ed|unexpected|unsupported|extra|additional"
+_FIELD = r"(?:\w+ )?(?:field|param|argument|propert|input|key)"
+_NO_SUCH_FIELD = re.compile(f"(?:{_UNKNOWN}) {_FIELD}")
+_ABOUT_SOME_FIELD = re.compile(f"(?:{_UNKNOWN}|invalid) {_FIELD}")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Dialect:
     dropped: frozenset[str] = frozenset()
     top_tokens: int = TOP_TOKENS
     least_tokens: int = 1
+    least_effort: str = "none"  # what is sent where reasoning is off
 
     @classmethod
     def expected(cls, entry: ModelEntry, host: str) -> "Dialect":
@@ -77,10 +79,11 @@ class Dialect:
         fields: dict[str, Any] = {
             "max_completion_tokens" if "max_tokens" in self.dropped else "max_tokens": self.limit(request),
             "temperature": request.decoding.temperature,
-            "top_p": 1,
             "seed": request.decoding.seed,
             "store": False,
         }
+        if request.decoding.temperature:  # at 0 it changes nothing, and Claude refuses the two together
+            fields["top_p"] = 1
         if request.stream:
             fields |= {"logprobs": True, "stream_options": {"include_usage": True}}
         if request.schema:
@@ -91,7 +94,9 @@ class Dialect:
         fields = {name: value for name, value in fields.items() if name not in self.dropped}
         fields |= json.loads(self.entry.extra_body)
         if EFFORT not in self.dropped:
-            fields[EFFORT] = _USUAL_EFFORT if request.reasoning == "on" else request.reasoning or "none"
+            fields[EFFORT] = (
+                _USUAL_EFFORT if request.reasoning == "on" else request.reasoning or self.least_effort
+            )
         if TEMPLATE not in self.dropped:
             fields[TEMPLATE] = fields.get(TEMPLATE, {}) | {"enable_thinking": bool(request.reasoning)}
         return fields
@@ -106,6 +111,11 @@ class Dialect:
         if "max_tokens" in sent and "max_completion_tokens" in words:
             return replace(self, dropped=self.dropped | {"max_tokens"})
         blamed = _blamed(complaint, set(sent) - self.dropped)
+        if blamed == "temperature" and "top_p" in sent and "top_p" in words:
+            blamed = "top_p"  # without its temperature the model would sample
+        has_next = not request.reasoning and self.least_effort in _NEXT_EFFORT
+        if blamed == EFFORT and has_next and not _NO_SUCH_FIELD.search(complaint.text.lower()):
+            return replace(self, least_effort=_NEXT_EFFORT[self.least_effort])
         if blamed in ("top_logprobs", "logprobs") and "top_logprobs" in sent:
             stated = map(int, re.findall(r"(?<![\w.-])\d\d?(?![\w-]|\.\d)", complaint.text))
             guess = _FEWER_TOP_TOKENS if blamed == "top_logprobs" else 0

@@ -13,6 +13,7 @@ from typing import Any
 import openai
 
 from arena.errors import ArenaError, Message, message
+from arena.models.call_cap import CallCap
 from arena.models.catalog import ModelSpec
 from arena.models.hosted import failures
 from arena.models.hosted.chat import Call, endless, unreadable
@@ -28,6 +29,10 @@ _ATTEMPTS = 4
 _RATE_LIMIT_WAITS = 10
 _TIMEOUTS_IN_ALL = 10  # a reply that keeps coming may take this many times the entry's timeout
 _MOST_BYTES = 32_000_000  # of a reply that is not streamed
+
+
+class _Capped(Exception):
+    """The cap left no room for the request, and the server had not failed."""
 
 
 class Endpoint:
@@ -88,17 +93,22 @@ class Endpoint:
                 if call.dialect != known:
                     self._dialects[call.request.reasoning or ""] = call.dialect
             call.report(call.done())
+        except _Capped:
+            call.report(call.stopped())
         except Exception as error:
             told, complaint = self._describe(error), Complaint.of(error)
             fatal = complaint.fatal or isinstance(error, CannotReason)
             call.report(Done(call.index, call.failed(told), fatal=fatal, retired=complaint.retired))
 
     async def _call_with_retries(self, call: Call) -> None:
-        request = call.request
+        request, cap = call.request, call.request.cap or CallCap(None)
         messages = await asyncio.to_thread(_messages, call)
         attempts = waits = 0
+        fault: Exception | None = None
         refusal = self._spec.entry.id  # the server's words for it, once it has turned a switch down
         while not request.reasoning or call.dialect.can_ask_for(request.reasoning):
+            if not cap.take():
+                raise fault or _Capped
             call.restart()
             try:
                 await self._send(call, messages)
@@ -115,7 +125,9 @@ class Endpoint:
                     attempts += 1
                 if attempts == _ATTEMPTS or waits > _RATE_LIMIT_WAITS or not complaint.passing:
                     raise
-                await self._pause(call, error, failures.delay(error, attempts + waits))
+                fault = error
+                if cap.has_room():
+                    await self._pause(call, error, failures.delay(error, attempts + waits))
                 continue
             # A server that rejected one switch may only have ignored the other.
             if request.reasoning and EFFORT in call.dialect.dropped and not call.reasoned:

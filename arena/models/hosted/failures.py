@@ -15,6 +15,9 @@ from arena.models.hosted.keys import key_variable
 _LONGEST_WAIT_SECONDS = 60.0
 _MODERATED = re.compile(r"moderat(?:ion|ed)|flagged|content[_ ](?:filter|policy|management)|guardrail")
 _BAD_KEY = re.compile(r"api key not valid|valid api key|api_key_invalid")  # Gemini says so with a 400
+_NO_ROOM = re.compile(
+    r"(?:exceeds?|longer than|maximum) (?:\w+ ){0,3}(?:context|model) (?:length|size|window)"
+)
 _GONE = ("model_not_found", "model_deprecated")
 
 
@@ -70,6 +73,10 @@ class Complaint:
         return self.status in (400, 403) and bool(_MODERATED.search(self.words))
 
     @property
+    def out_of_context(self) -> bool:
+        return bool(_NO_ROOM.search(self.text.lower()))
+
+    @property
     def no_such_model(self) -> bool:
         return self.status in (404, 410) or self.code in _GONE
 
@@ -114,6 +121,14 @@ def cause_of(complaint: Complaint, key: str) -> str:
     return encodable(first_line(complaint.text.replace(key, "…") if key else complaint.text))
 
 
+def short_context(spec: ModelSpec) -> Message:
+    return message(
+        "The context of {model} is too short for this. Raise it on the server (for Ollama, set "
+        "OLLAMA_CONTEXT_LENGTH), or lower longest_side in arena.toml.",
+        model=spec.name,
+    )
+
+
 def describe(error: Exception, spec: ModelSpec, key: str, host: str) -> Message:
     if isinstance(error, ArenaError) or not isinstance(error, FAULTS):
         return explain(error)
@@ -134,6 +149,8 @@ def describe(error: Exception, spec: ModelSpec, key: str, host: str) -> Message:
         )
     if complaint.moderated:
         return message("The moderation of {model} blocked this input: {cause}", model=name, cause=cause)
+    if complaint.out_of_context:
+        return message("{problem} Its server said: {cause}", problem=short_context(spec), cause=cause)
     if complaint.status == 413:
         return message(
             "The request is too large for the server of {model}. Lower its longest_side in arena.toml.",

@@ -8,8 +8,10 @@ from itertools import islice
 from threading import Event
 
 from arena.errors import ArenaError
+from arena.models.download import find_weights
 from arena.models.protocol import Done, Progress, Request
-from arena.records.answers import Answer, Detail, ModelIdentity
+from arena.models.reasoning import only_reasoned
+from arena.records.answers import Answer, Detail, ModelIdentity, Reply
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run
 from arena.store import Store
@@ -17,7 +19,8 @@ from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.results import benchmark_of, is_refined, is_waiting
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
-from arena.workflows.verify.verifying import CANNOT_CHECK, VerifyPlan, statement, verify
+from arena.workflows.verify.verifying import CANNOT_CHECK, UNREAD_LANGUAGE, VerifyPlan, statement, verify
+from evaluators.benchmarks.unanswered import no_answer
 from evaluators.reasoning import split_reasoning
 
 _LOCAL_BATCH, _HOSTED_BATCH = 16, 256
@@ -35,16 +38,41 @@ class RunProgress:
 
 def scored(run: Run, entry: Entry, answer_id: str, text: str) -> Entry:
     # An answer stored by the first release still holds its reasoning.
-    score = benchmark_of(run).score(entry.stored.item, split_reasoning(text).answer)
+    answer = split_reasoning(text).answer
+    if answer != text and not answer:
+        return _wrong(run, entry, answer_id)
+    score = benchmark_of(run).score(entry.stored.item, answer)
     return replace(entry, answer_id=answer_id, failed=False, score=score)
+
+
+def _wrong(run: Run, entry: Entry, answer_id: str) -> Entry:
+    score = no_answer(benchmark_of(run), entry.stored.item)
+    return replace(entry, answer_id=answer_id, failed=False, score=score)
+
+
+def with_reply(run: Run, entry: Entry, answer_id: str, reply: Reply, usually_reasons: bool = False) -> Entry:
+    """Scored, wrong for want of an answer, or failed and left out."""
+    if only_reasoned(reply, usually_reasons=usually_reasons):
+        return _wrong(run, entry, answer_id)
+    if reply.error:
+        return replace(entry, answer_id=answer_id, failed=True)
+    return scored(run, entry, answer_id, reply.text)
 
 
 def rescore(store: Store, run: Run) -> None:
     """Score a run's stored answers by today's rules."""
-    entries = [entry for entry in store.runs.entries(run.id) if entry.answered]
-    texts = store.answers.texts(entry.answer_id or "" for entry in entries)
-    again = ((e, scored(run, e, e.answer_id, texts[e.answer_id])) for e in entries if e.answer_id)
-    store.runs.update(run.id, [new for old, new in again if new != old])
+    entries = [(entry, entry.answer_id) for entry in store.runs.entries(run.id) if entry.answer_id]
+    texts = store.answers.texts(id_ for _, id_ in entries)
+    unfinished = store.answers.unfinished(texts)
+    finished = texts.keys() - unfinished.keys()
+    usually_reasons = bool(unfinished) and 2 * store.answers.count_reasoned(finished) > len(finished)
+
+    def again(entry: Entry, id_: str) -> Entry:
+        if id_ in unfinished:
+            return with_reply(run, entry, id_, unfinished[id_], usually_reasons)
+        return scored(run, entry, id_, texts[id_])
+
+    store.runs.update(run.id, [new for old, id_ in entries if (new := again(old, id_)) != old])
 
 
 def _steps_done(entries: Iterable[Entry]) -> int:
@@ -67,12 +95,14 @@ class Runner:
         self._model: ModelIdentity | None = None
         self._failures = self._done = self._total = 0
         self._began: tuple[float, int] | None = None
+        self._any_cut_off = False
 
     def finish(self) -> None:
         rescore(self._store, self._run)
         # Read only now, with today's scores, since they are saved again.
         self._entries = {entry.position: entry for entry in self._store.runs.entries(self._run.id)}
-        self._model = self._store.runs.coverage(self._run.id).model
+        if earlier := self._store.runs.coverage(self._run.id).model:
+            self._check_same_model(earlier)
         if control := self._run.model.control:
             items = (entry.stored for entry in self._entries.values())
             self._stand_ins = stand_ins(control, items, self._run.selection.seed)
@@ -88,6 +118,8 @@ class Runner:
             with self._store.leases.wait_for(map(self._answer_id, batch), self._stop) as held:
                 if held:
                     self._do(batch)
+        if self._any_cut_off:  # only the other answers can tell whether that was reasoning
+            rescore(self._store, self._run)
 
     def _do_what_is_free(self) -> list[Entry]:
         """Returns the entries that another process is answering, for this run or one that shares them."""
@@ -130,15 +162,34 @@ class Runner:
             replies = {id_: answer.reply for id_, answer in self._store.answers.get_many(ids).items()}
             for reply in replies.values():
                 self._check_same_model(reply.model)
-            self._save([scored(self._run, waiting[id_], id_, reply.text) for id_, reply in replies.items()])
+            self._save([self._with_reply(waiting[id_], id_, reply) for id_, reply in replies.items()])
+
+    def _with_reply(self, entry: Entry, answer_id: str, reply: Reply) -> Entry:
+        self._any_cut_off |= reply.stop_reason == "length"
+        new = with_reply(self._run, entry, answer_id, reply)
+        self._total -= is_refined(self._run, entry) and new.only_reasoned  # there is no caption to refine
+        return new
 
     def _check_same_model(self, model: ModelIdentity) -> None:
+        outdated = self._model is None and self._has_other_weights(model)
         self._model = self._model or model
-        if model != self._model:
+        if outdated or model != self._model:
             raise ArenaError(
                 "{model} has another revision or method than when this run began. Start a fresh run.",
                 model=model.label,
             )
+
+    def _has_other_weights(self, model: ModelIdentity) -> bool:
+        """A folder may have been trained over, or another revision set, since a stored answer was written."""
+        entry = self._spec.entry
+        if entry.hosted:
+            return False
+        if weights := find_weights(entry):
+            return weights.revision not in model.revision.split("+")  # an adapter's, and its base's
+        return bool(entry.revision) and self._fetched_revision() != model.revision
+
+    def _fetched_revision(self) -> str:
+        return self._arena.pool.fetch(self._spec, self._report).revision
 
     def _save(self, changed: Sequence[Entry], made: Sequence[Answer] = ()) -> None:
         self._store.runs.update(self._run.id, changed, made)
@@ -177,7 +228,7 @@ class Runner:
     def _keep(self, entry: Entry, done: Done) -> None:
         reply = replace(done.reply, model=replace(done.reply.model, control=self._run.model.control))
         answer = Answer(entry.stored.item.prompt, self._shown(entry), reply, self._decoding, self._run.owner)
-        if reply.error:
+        if reply.error and not only_reasoned(reply):
             self._save([replace(entry, answer_id=answer.id, failed=True)], [answer])
             self._failures += 1
             if done.fatal or self._failures >= _FAILURES_IN_A_ROW:
@@ -186,7 +237,7 @@ class Runner:
             self._failures = 0
             self._check_same_model(reply.model)
             answer = replace(answer, id=self._answer_id(entry))
-            self._save([scored(self._run, entry, answer.id, reply.text)], [answer])
+            self._save([self._with_reply(entry, answer.id, reply)], [answer])
         self._done += 1
         self._report(Progress("writing"))
 
@@ -199,7 +250,7 @@ class Runner:
         if trace.outcome == "stopped":
             return
         # A caption in another language stays as it is, like one without triggers.
-        if trace.outcome in CANNOT_CHECK and trace.outcome != "other_language":
+        if trace.outcome in CANNOT_CHECK and trace.outcome not in UNREAD_LANGUAGE:
             raise ArenaError.of(statement(trace))
         self._save([replace(entry, refined_id=trace.refined_id)])
         self._done += 1

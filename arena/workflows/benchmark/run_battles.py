@@ -29,7 +29,7 @@ def _contenders(store: Store, runs: Sequence[Run], position: int | None = None) 
     for run in (run for run in runs if not run.model.control):
         model = store.runs.coverage(run.id).model
         for entry in store.runs.entries(run.id, None if position is None else [position], brief=True):
-            if model and entry.answered:
+            if model and entry.answered and not entry.only_reasoned:
                 found.setdefault(entry.position, {})[model] = entry
     return [list(answers.items()) for answers in found.values()]
 

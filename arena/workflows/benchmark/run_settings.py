@@ -59,6 +59,7 @@ def settings_of(run: Run, model: ModelIdentity) -> list[Setting]:
         setting("method", message("Method"), model.method, _UNKNOWN),
         Setting("detail", message("Picture detail"), _DETAILS.get(model.detail, _UNKNOWN)),
         setting("picture_tokens", message("Cap on picture tokens"), model.picture_tokens),
+        setting("options", message("Request options"), model.options),
         setting("reasoning", message("Reasoning"), model.reasoning),
         setting("system", message("System prompt"), model.system),
         Setting("control", message("Picture shown"), _PICTURES[model.control]),

@@ -43,15 +43,14 @@ class Column:
         return self.left_out or (self.reply is not None and self.reply.stop_reason == "failed")
 
     def take(self, update: Update, *, hidden: bool = False) -> None:
+        if isinstance(update, Partial):  # reasoning is no silence, even where it is not shown
+            self.wrote_at = time.monotonic()
         match update:
             case Progress():
                 self.progress = update
             case Partial() if hidden and self.spec.reasoning and not update.reasoning:
                 pass  # this may yet prove to be reasoning whose opening tag was in the prompt
             case Partial(text=text, reasoning=reasoning):
-                # Blind, reasoning counts as silence: to wait differently for it would show that there is any.
-                if text != self.text or (reasoning != self.reasoning and not hidden):
-                    self.wrote_at = time.monotonic()
                 # The text shrinks when a closing tag shows that it had been reasoning.
                 self.text, self.reasoning = text, reasoning
                 if text:

@@ -1,13 +1,14 @@
 """Running a judge. Every reply is stored as it arrives, so nothing is paid for twice."""
 
 import threading
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from arena.config.settings import DEFAULT_JUDGE
 from arena.errors import ArenaError, Message
+from arena.models.call_cap import CallCap
 from arena.models.protocol import Done, Progress, Request
 from arena.models.reasoning import ONLY_REASONED, OUT_OF_TOKENS
 from arena.records.answers import Decoding, Reply, StopReason
@@ -34,7 +35,7 @@ _FAILURES_IN_A_ROW = 20  # then the server is down, and going on would only fill
 class Tally:
     total: int
     statuses: Counter[Status] = field(default_factory=Counter)
-    calls: int = 0
+    calls: int = 0  # as the server counts them
     tokens: int = 0
     capped: bool = False
     failure: Message | None = None  # why the latest judgment that got no reply got none
@@ -56,7 +57,8 @@ class JudgeJob(Job):
     ) -> None:
         super().__init__(key)
         self.tally = Tally(len(planned))
-        self.judge, self._planned, self._max_calls, self.background = judge, planned, max_calls, background
+        self.judge, self._planned, self.background = judge, planned, background
+        self._cap = CallCap(max_calls)
         self._lock = threading.Lock()
         self._delays: dict[int, Message] = {}  # by thread
         self._halted = threading.Event()  # unlike Stop, lets calls that are already paid for arrive
@@ -90,13 +92,17 @@ class JudgeJob(Job):
         entry = self.judge.spec.entry
         if self._planned:
             self.judge.check_ready()
+        waiting, used = deque(self._planned), self._cap.used
+        # One call first finds the settings that the server takes. Several could spend a cap on being refused.
+        while waiting and self._cap.most is not None and self._cap.used == used:
+            self._settle(arena, waiting.popleft())
         with ThreadPoolExecutor(entry.concurrency if entry.hosted else 1) as threads:
-            list(threads.map(lambda planned: self._settle(arena, planned), self._planned))
+            list(threads.map(lambda planned: self._settle(arena, planned), waiting))
 
     def _hand_over(self, successor: Judge) -> None:
         """Only what is left of this job, which is what its cost was estimated for."""
         self._planned = [each._replace(asked=0) for each in self._planned if each not in self._settled]
-        self.judge, self._fatal, self._answered, self.tally.capped = successor, None, False, False
+        self.judge, self._fatal, self._answered = successor, None, False
         self._halted.clear()
 
     def _settle(self, arena: Arena, planned: Planned) -> None:
@@ -141,7 +147,8 @@ class JudgeJob(Job):
             task_id=task_id,
             kind=task.kind,
             prompt_version=VERSIONS[task.kind],
-            judge=judge_actor(last.model, task.kind),
+            # A reply from an earlier release's cache does not name the options that it was asked with.
+            judge=judge_actor(replace(last.model, options=self.judge.options), task.kind),
             target=task.target,
             repeat=planned.repeat,
             status=status,
@@ -178,23 +185,22 @@ class JudgeJob(Job):
         )
 
     def _buy(self, arena: Arena, request: Request) -> Reply:
-        with self._lock:
-            if self.tally.calls == self._max_calls:
-                self.tally.capped = True
-                self._halted.set()
-            if self._halted.is_set():
-                raise _Abandoned
-            self.tally.calls += 1
+        if self._halted.is_set():
+            raise _Abandoned
+        if self.judge.spec.entry.hosted:
+            request = replace(request, cap=self._cap)
+        elif not self._cap.take():
+            self._note_calls()
+            raise _Abandoned
         for update in arena.pool.generate(self.judge.spec, [request], self.stop, background=self.background):
             self._note_delay(update.delay if isinstance(update, Progress) else None)
+            self._note_calls()
             if isinstance(update, Done):
                 done = update
         with self._lock:
             self.tally.tokens += (done.reply.usage.prompt_tokens or 0) + (done.reply.usage.output_tokens or 0)
             self._answered |= not done.reply.error or str(done.reply.error) in _UNANSWERED
-            if done.retired:
-                self._retired = True
-                self.tally.calls -= 1  # it cost nothing, and must not use up the cap
+            self._retired |= done.retired
             if done.fatal:
                 self._halt(done.reply.error)
         if done.fatal or done.reply.stop_reason == "stopped":
@@ -203,6 +209,12 @@ class JudgeJob(Job):
         if ending := _UNANSWERED.get(str(done.reply.error)):
             return replace(done.reply, stop_reason=ending, error=None)
         return done.reply
+
+    def _note_calls(self) -> None:
+        with self._lock:
+            self.tally.calls, self.tally.capped = self._cap.used, self._cap.reached
+            if self.tally.capped:
+                self._halted.set()
 
     def _note_delay(self, cause: Message | None) -> None:
         with self._lock:

@@ -42,13 +42,17 @@ class Judge:
         later |= {"base": model.base, "picture_tokens": model.picture_tokens}
         return derived_id(*asked, reasoning=self.spec.reasoning, **later)
 
+    @cached_property
+    def options(self) -> str:
+        return self.spec.options(self.detail)
+
     def call_id(self, prompt: Prompt, picture_id: str | None, repeat: int, attempt: int) -> str:
         sent = (prompt.text, prompt.system, prompt.schema, prompt.max_tokens)
         return derived_id("call", self.key, *sent, picture_id, repeat, attempt)
 
     def task_id(self, task: JudgeTask, repeat: int) -> str:
         target = (task.target.answer_id, task.target.other_answer_id, task.target.battle_id)
-        return derived_id("task", self.key, VERSIONS[task.kind], *target, repeat)
+        return derived_id("task", self.key, VERSIONS[task.kind], *target, repeat, options=self.options)
 
     def check_ready(self) -> None:
         if self.spec.entry.hosted:
@@ -81,7 +85,8 @@ def judge_actor(model: ModelIdentity, kind: JudgmentKind) -> Actor:
     """Named by what really answered and by the prompt, so that neither can change unnoticed."""
     returned = model.revision.replace("\\", "/").rsplit("/", 1)[-1]  # llama.cpp returns a file's path
     name, revision = (model.variant, returned) if model.method == "endpoint" else (model.label, returned[:12])
-    return Actor(f"{name} ({', '.join(filter(None, (revision, VERSIONS[kind])))})", "model")
+    options = model.options and f"options-{model.options[:6]}"
+    return Actor(f"{name} ({', '.join(filter(None, (revision, options, VERSIONS[kind])))})", "model")
 
 
 class Planned(NamedTuple):

@@ -157,9 +157,8 @@ def _tasks_of_runs(
 ) -> Iterator[JudgeTask]:
     if kinds and {"pairwise", "score", "spans"} & set(kinds):
         entries = (entry for run in runs for entry in arena.store.runs.entries(run.id, brief=True))
-        yield from _tasks_of_answers(
-            arena, [e.answer_id for e in entries if e.answer_id and e.answered], kinds
-        )
+        ids = [e.answer_id for e in entries if e.answer_id and e.answered and not e.only_reasoned]
+        yield from _tasks_of_answers(arena, ids, kinds)
     for run in runs:
         if kinds is None or judged_kind(run) in kinds:
             yield from run_tasks(arena, run)

@@ -94,6 +94,19 @@ def test_a_blind_pairs_follow_up_never_shows_which_is_the_slower(arena, jobs, ch
     assert len(outcome(arena, jobs, round_)[0].battles) == 1
 
 
+@pytest.mark.parametrize("mode", ["blind", "named"])
+@pytest.mark.parametrize("update", [Partial(0, "", "Hm."), Partial(0, "Hm.")], ids=["field", "no tag yet"])
+def test_a_model_that_streams_its_reasoning_is_not_silent(arena, jobs, release, mode, update):
+    round_ = started(jobs, new_round(arena, ("qwen-x", "sarashina-x", "third-x+reasoning"), mode), 2)
+    (thinking,) = (column for column in round_.columns if column.reply is None)
+    thinking.wrote_at -= 3600
+    assert round_view(round_, 0).may_go_on
+    thinking.take(update, hidden=mode == "blind")
+    assert not round_view(round_, 0).may_go_on
+    jobs.stop(round_.key)
+    assert outcome(arena, jobs, round_)[1]["third-x+reasoning"][1] == "stopped"
+
+
 def test_stop_does_not_turn_a_failure_into_an_answer():
     broken = Reply(ModelIdentity("a", "a"), "Half an ans", "failed")
     assert cut(broken, 4) == broken

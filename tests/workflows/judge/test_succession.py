@@ -35,9 +35,10 @@ def test_the_default_judges_while_it_answers(lab, chat):
 
 def test_the_successor_finishes_the_job_and_is_never_pooled(lab, chat):
     chat.play(OLD, crane_lover, GONE)
-    done = command("judge", "--kind", "score", "--concurrency", 1, "--max-calls", 4, "--json")
+    done = command("judge", "--kind", "score", "--concurrency", 1, "--max-calls", 5, "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["graded"], asked(chat)) == (0, 4, [OLD, OLD, NEW, NEW, NEW])
+    assert result["calls"] == 5
     assert done.stderr.count("gpt-4o has been retired, so gpt-6-luna") == 1
     assert {each["judge"].split()[0]: each["graded"] for each in result["conduct"]} == {"gpt-4o": 1, NEW: 3}
 

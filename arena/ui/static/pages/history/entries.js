@@ -38,7 +38,8 @@ const tag = (style, text) => h(`span.tag${style}`, {}, text);
  * @param {{ score: number | null, unreadable: boolean } | null} scored
  */
 export function outcomeTag(stopReason, scored) {
-  if (stopReason === "failed") return tag(".flag", `⚠ ${t("Failed")}`);
+  // A model that ran out of tokens while reasoning has a score.
+  if (stopReason === "failed" && scored?.score == null) return tag(".flag", `⚠ ${t("Failed")}`);
   if (stopReason === "refused") return tag(".flag", `⊘ ${t("Refused")}`);
   if (scored?.score == null) return null;
   if (scored.unreadable) return tag(".flag", `? ${t("Unreadable")}`);
