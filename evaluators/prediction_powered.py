@@ -7,15 +7,19 @@ With n labelled items and N others, the rate is
 
 A biased model costs precision, not correctness, provided that the labelled items were drawn at random.
 The rate is that of items like these, so its interval does not close when all of them are labelled.
+
+`clusters` name each item's picture: the labelled items' first, and then the others'. Items that share one
+are not independent. Without them, each item is its own.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from evaluators.agreement import Array, Estimate, wilson
+from evaluators.agreement import Array, Clusters, Estimate, numbered
+from evaluators.clusters import design_effect, rate_interval
 
 # Half an item for each way in which a label and a prediction can agree or differ. Without them, a small
 # sample in which the model happens never to err would be taken to show that it never does.
@@ -31,7 +35,7 @@ class PoweredRate:
 
 
 def powered_rate(
-    labels: Sequence[float], predictions: Sequence[float], others: Sequence[float]
+    labels: Sequence[float], predictions: Sequence[float], others: Sequence[float], clusters: Clusters = None
 ) -> PoweredRate:
     """`labels` and `predictions` have shape (n,), and the predictions on the `others` (N,). All are 0 to 1.
 
@@ -39,26 +43,36 @@ def powered_rate(
     are all alike, so this is Wilson's at the effective number of labels, which tends to it as they grow.
     """
     truth, predicted, rest = _checked(labels, predictions, others)
-    weight = _weight(truth, predicted, rest)
+    names, weight = _named(clusters, len(truth) + len(rest)), _weight(truth, predicted, rest)
+    alone = len(truth) / design_effect(truth - truth.mean(), names[: len(truth)])
     if weight == 0:
-        return PoweredRate(wilson(float(truth.sum()), len(truth)), 0, len(truth))
+        return PoweredRate(rate_interval(float(truth.mean()), alone), 0, alone)
     value = float(np.clip(truth.mean() + weight * (rest.mean() - predicted.mean()), 0, 1))
     spread, contrast = _padded_covariance(truth, predicted), np.array([1, -weight])
-    variance = contrast @ spread @ contrast / len(truth) + weight**2 * rest.var() / len(rest)
+    # The estimate is a sum with one part from each item.
+    parts = (truth - weight * predicted) / len(truth), weight * rest / len(rest)
+    errors = np.concatenate([part - part.mean() for part in parts])
+    deviations = (contrast @ spread @ contrast) ** 0.5 / len(truth), parts[1].std()
+    scales = np.repeat(deviations, [len(truth), len(rest)])
+    variance = scales @ scales * design_effect(errors, names, scales)
     effective = float(spread[0, 0] / variance)
-    return PoweredRate(_wilson(value, effective), weight, effective)
+    return PoweredRate(rate_interval(value, effective), weight, effective)
 
 
 def more_labels_needed(
-    labels: Sequence[float], predictions: Sequence[float], others: Sequence[float], margin: float
+    labels: Sequence[float],
+    predictions: Sequence[float],
+    others: Sequence[float],
+    margin: float,
+    clusters: Clusters = None,
 ) -> int | None:
     """How many of the others to label for an interval of half-width `margin`; None if all are too few.
 
-    It is a forecast, from the rate and the model's accuracy so far.
+    It is a forecast, from the rate, the model's accuracy and the likeness of a picture's labels so far.
     """
     if not 0 < margin < 1:
         raise ValueError("The margin must be between 0 and 1.")
-    now = powered_rate(labels, predictions, others)
+    now = powered_rate(labels, predictions, others, clusters)
     if _half_width(now.rate) <= margin:
         return 0
     truth, predicted, rest = _checked(labels, predictions, others)
@@ -66,14 +80,31 @@ def more_labels_needed(
     explained = max(spread[0, 1], 0) ** 2 / (spread[0, 0] * spread[1, 1]) if now.weight else 0
     # Padded too, since a sample without a hit would promise that none will ever come.
     rate = ((now.rate.value or 0) * now.effective_labels + 1) / (now.effective_labels + 2)
+    from_pictures = _variance_from_clusters(truth, _named(clusters, total))
 
     def enough(more: int) -> bool:
         labelled = len(truth) + more
-        effective = labelled / (1 - explained * (1 - labelled / total))
-        return _half_width(_wilson(rate, effective)) <= margin
+        variance = (1 - explained * (1 - labelled / total)) / labelled + from_pictures
+        return _half_width(rate_interval(rate, 1 / variance)) <= margin
 
     more = 1 + bisect_left(range(1, len(rest) + 1), True, key=enough)
     return more if more <= len(rest) else None
+
+
+def _variance_from_clusters(truth: Array, names: Sequence[Hashable]) -> float:
+    """What having so few pictures adds, in units of one label's variance. No further label takes it away."""
+    cluster = numbered(names)
+    # How many others an item shares its picture with, on average
+    in_sample, in_all = (np.bincount(own)[own].mean() - 1 for own in (cluster[: len(truth)], cluster))
+    excess = design_effect(truth - truth.mean(), names[: len(truth)]) - 1
+    correlation = excess / in_sample if in_sample else 1
+    return float(correlation * in_all / len(names))
+
+
+def _named(clusters: Clusters, items: int) -> Sequence[Hashable]:
+    if clusters is not None and len(clusters) != items:
+        raise ValueError("Give one cluster for each label, and then one for each of the others.")
+    return range(items) if clusters is None else clusters
 
 
 def _checked(*given: Sequence[float]) -> tuple[Array, Array, Array]:
@@ -102,11 +133,6 @@ def _padded_covariance(truth: Array, predicted: Array) -> Array:
     return np.asarray(
         np.cov(np.hstack([[truth, predicted], _PADDING]), aweights=weights, ddof=0), dtype=float
     )
-
-
-def _wilson(rate: float, trials: float) -> Estimate:
-    interval = wilson(rate * trials, trials)
-    return Estimate(rate, min(rate, interval.lower or 0), max(rate, interval.upper or 0))
 
 
 def _half_width(estimate: Estimate) -> float:

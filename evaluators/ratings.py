@@ -14,7 +14,7 @@ A model that wins three votes of four is 400 * log10(3) = 191 points ahead:
     >>> [(each.model, round(each.rating), each.caveat) for each in rate(votes)]
     [(0, 1095, 'few_votes'), (1, 905, 'few_votes')]
 
-In shapes, V counts votes, M models, B battles and R rows of the fit. There are M + 1 coefficients: each
+In shapes, V counts votes, M models, C clusters and R rows of the fit. There are M + 1 coefficients: each
 model's strength, and last the effect of length. A group is a connected component of the graph of who met
 whom. An SCC is a strongly connected component of the graph of who won or tied against whom.
 
@@ -37,26 +37,26 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluators.agreement import Array
+from evaluators.agreement import Array, Z
 
 Indexes = NDArray[np.int64]
-Caveat = Literal["unbeaten", "winless", "one_sided", "few_votes"]
+Caveat = Literal["unbeaten", "winless", "one_sided", "few_votes", "few_pictures"]
 POINTS = 400 / math.log(10)
 CENTRE = 1000
 ENOUGH_BATTLES = 30
-_Z = 1.959964  # the normal quantile of a two-sided 95% interval
 _LENGTH_RIDGE = 0.1  # an L2 penalty, which keeps the fit finite where the longer answer always wins
 
 
 @dataclass(frozen=True)
 class Votes:
-    """Every array has shape (V,). Models and battles are numbered from 0."""
+    """Every array has shape (V,). Models, battles and clusters are numbered from 0."""
 
     a: Indexes
     b: Indexes
     outcome: Array  # 1 if a won, 0 if b won, a half for a tie
-    battle: Indexes  # the cluster: votes that share one are not independent
+    battle: Indexes  # votes that share one are not independent
     length: Array | None = None  # (a's - b's) / (a's + b's), to control for
+    cluster: Indexes | None = None  # the battle's picture, which joins battles; by default each is its own
 
 
 @dataclass(frozen=True)
@@ -102,10 +102,16 @@ def rate(votes: Votes) -> list[Rating]:
     # (M, M): contrasts that take from each strength the mean of its reference set
     centring = np.eye(size) - reference / reference.sum(axis=1, keepdims=True)
     robust, model_based, battles = _variances(votes, coefficients, pseudo_ties, groups, centring)
-    caveats = [_caveat(m, points, (sccs[reference[m]] == sccs[m]).all(), battles[m]) for m in range(size)]
+    crowding = _battles_per_cluster(votes, size)
+    independent = battles / crowding
+    caveats = [
+        _caveat(m, points, (sccs[reference[m]] == sccs[m]).all(), battles[m], independent[m])
+        for m in range(size)
+    ]
     # Without a caveat, the floor is what one decisive vote would add: ties alone make nothing certain.
-    floor = model_based / np.where([caveat is None for caveat in caveats], battles.clip(1), 1)
-    margins = _Z * POINTS * np.sqrt(np.maximum(robust, floor).clip(0))
+    # With one, it takes each picture as a single decisive vote.
+    floor = model_based * np.where([caveat is None for caveat in caveats], 1 / battles.clip(1), crowding)
+    margins = Z * POINTS * np.sqrt(np.maximum(robust, floor).clip(0))
     values = CENTRE + POINTS * (centring @ coefficients[:size])
     counts = (met + met.T).sum(axis=1)
     order = list(np.argsort(-np.bincount(groups, counts), kind="stable"))
@@ -135,7 +141,7 @@ def chance_of_wrong_order(one: Rating | None, other: Rating | None) -> float:
     """By the normal approximation, taking the two as independent. A half where nothing is known."""
     if one is None or other is None or one.group != other.group:
         return 0.5
-    error = math.hypot(one.upper - one.rating, other.upper - other.rating) / _Z
+    error = math.hypot(one.upper - one.rating, other.upper - other.rating) / Z
     return 0.5 * math.erfc(abs(one.rating - other.rating) / max(error, 1e-9) / math.sqrt(2))
 
 
@@ -232,8 +238,8 @@ def _variances(
 ) -> tuple[Array, Array, Array]:
     """Three arrays of shape (M,): the cluster-robust variance, the model-based one, and the battles.
 
-    The first is the sandwich inv(I) @ S.T @ S @ inv(I), of the Fisher information I and each battle's
-    score vector S, of shape (B, M + 1). With few battles it can shrink to nothing. The second is inv(I)
+    The first is the sandwich inv(I) @ S.T @ S @ inv(I), of the Fisher information I and each cluster's
+    score vector S, of shape (C, M + 1). With few clusters it can shrink to nothing. The second is inv(I)
     with each battle weighted as one vote, which cannot.
     """
     from scipy.sparse import coo_array
@@ -245,9 +251,9 @@ def _variances(
     columns = [(residuals, a), (-residuals, b)]
     columns += [] if votes.length is None else [(residuals * length, np.full(len(a), size))]
     values, places = (np.concatenate(part) for part in zip(*columns, strict=True))
-    per_battle = np.bincount(votes.battle)
+    cluster = _clusters(votes)
     scores = coo_array(
-        (values, (np.tile(votes.battle, len(columns)), places)), (len(per_battle), size + 1)
+        (values, (np.tile(cluster, len(columns)), places)), (cluster.max() + 1, size + 1)
     ).tocsr()
     pa, pb = np.nonzero(pseudo_ties)
     tie_probability = _sigmoid(coefficients[pa] - coefficients[pb])
@@ -261,17 +267,39 @@ def _variances(
         rows: Array = centring @ np.linalg.inv(information)[:size]  # (M, M + 1)
         return rows
 
-    inverse_information, share = centred_inverse(weights), 1 / per_battle[votes.battle]
+    inverse_information, share = centred_inverse(weights), _shares(votes)
     robust = ((inverse_information @ (scores.T @ scores).toarray()) * inverse_information).sum(axis=1)
     model_based = (centred_inverse(weights * share)[:, :size] * centring).sum(axis=1)
     return robust, model_based, (np.bincount(a, share, size) + np.bincount(b, share, size)).astype(float)
 
 
-def _caveat(model: int, points: Array, in_reference: np.bool_, battles: float) -> Caveat | None:
+def _clusters(votes: Votes) -> Indexes:
+    return votes.battle if votes.cluster is None else votes.cluster
+
+
+def _shares(votes: Votes) -> Array:
+    """(V,): each vote's part of its battle."""
+    return 1 / np.bincount(votes.battle)[votes.battle]
+
+
+def _battles_per_cluster(votes: Votes, size: int) -> Array:
+    """(M,): how many of a model's battles lie in the cluster of a typical one of them. It is at least 1."""
+    places = np.tile(_clusters(votes), 2) * size + np.concatenate([votes.a, votes.b])
+    cells, cell = np.unique(places, return_inverse=True)  # one for each cluster and model
+    battles, model = np.bincount(cell, np.tile(_shares(votes), 2)), cells % size
+    weighted, total = (np.bincount(model, each, size) for each in (battles * battles.clip(1), battles))
+    return np.divide(weighted, total, out=np.ones(size), where=total > 0)
+
+
+def _caveat(
+    model: int, points: Array, in_reference: np.bool_, battles: float, independent: float
+) -> Caveat | None:
     if not points[:, model].any():
         return "unbeaten"
     if not points[model].any():
         return "winless"
     if not in_reference:
         return "one_sided"
-    return "few_votes" if battles < ENOUGH_BATTLES - 1e-6 else None
+    if battles < ENOUGH_BATTLES - 1e-6:
+        return "few_votes"
+    return "few_pictures" if independent < ENOUGH_BATTLES - 1e-6 else None

@@ -6,7 +6,7 @@ follow Mu-SHROOM (SemEval-2025 Task 3). The types, and the consensus that keeps 
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, groupby
 from operator import attrgetter
 from statistics import fmean
@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from evaluators import agreement
-from evaluators.agreement import Estimate
+from evaluators.agreement import Clusters, Estimate
 
 
 class Marked(Protocol):
@@ -28,6 +28,7 @@ class Marked(Protocol):
 
 
 Marks = Sequence[Marked]  # one annotator's, on one answer
+_UNKNOWN = Estimate()
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class SpanAgreement:
     iou: Estimate  # of marked characters: the mean over pairs, then over answers
     type: Estimate  # of the characters that both marked with a type, those where a type is shared
     alpha: Estimate  # Krippendorff's, on whether the answer has any hallucination
+    # Two who mark nothing have an IoU of 1, so where most answers are clean it is high for anyone.
+    baseline_iou: Estimate = _UNKNOWN  # what marking nothing would score against these people
+    precision: Estimate = _UNKNOWN  # of the characters that it marked, those that a person marked too
+    recall: Estimate = _UNKNOWN  # of the characters that a person marked, those that it marked too
 
 
 def _labels_at(marks: Marks) -> dict[int, set[str]]:
@@ -62,21 +67,32 @@ class Overlap:
     typed: int
     same_type: int
     votes: tuple[float, float]  # for clean, and for hallucinated
+    # Means over the pairs, in which the first is measured against the second
+    baseline_iou: float = 0
+    by_both: float = 0  # characters
+    by_first: float = 0
+    by_second: float = 0
 
 
 def _overlap(annotators: Sequence[Marks], pairs: Iterable[tuple[int, int]], votes: Sequence[bool]) -> Overlap:
     at, ious, typed, same = [_labels_at(marks) for marks in annotators], [], 0, 0
+    counts = []
     for one, other in ((at[a], at[b]) for a, b in pairs):
         both, either = one.keys() & other.keys(), one.keys() | other.keys()
         ious.append(len(both) / len(either) if either else 1)
         named = [p for p in both if any(one[p]) and any(other[p])]
         typed, same = typed + len(named), same + sum(any(one[p] & other[p]) for p in named)
-    return Overlap(fmean(ious), typed, same, (votes.count(False), votes.count(True)))
+        counts.append((not other, len(both), len(one), len(other)))
+    means = map(fmean, zip(*counts, strict=True))
+    return Overlap(fmean(ious), typed, same, (votes.count(False), votes.count(True)), *means)
 
 
 def among(people: Sequence[Marks]) -> Overlap:
     """For two or more annotators."""
-    return _overlap(people, combinations(range(len(people)), 2), [bool(marks) for marks in people])
+    found = _overlap(people, combinations(range(len(people)), 2), [bool(marks) for marks in people])
+    # Nobody comes first, so each is measured against the others.
+    marked = (found.by_first + found.by_second) / 2
+    return replace(found, baseline_iou=found.votes[0] / len(people), by_first=marked, by_second=marked)
 
 
 def against(model: Marks, people: Sequence[Marks]) -> Overlap:
@@ -86,14 +102,22 @@ def against(model: Marks, people: Sequence[Marks]) -> Overlap:
     return _overlap([model, *people], pairs, [bool(model), lead > 0] if lead else [])
 
 
-def span_agreement(overlaps: Sequence[Overlap]) -> SpanAgreement:
-    figures = [(o.iou, o.same_type, o.typed, *o.votes, 0) for o in overlaps]  # the 0 is alpha's count of ties
-    rows = np.array(figures, dtype=float).reshape(-1, 6)  # (answers, 6)
+def span_agreement(overlaps: Sequence[Overlap], clusters: Clusters = None) -> SpanAgreement:
+    """`clusters` names each answer's picture."""
+
+    def share(hits: Callable[[Overlap], float], total: Callable[[Overlap], float] = lambda _: 1) -> Estimate:
+        top, bottom = (np.array([*map(part, overlaps)], dtype=float) for part in (hits, total))
+        return agreement.share(top, bottom, clusters)
+
+    votes = np.array([(*o.votes, 0) for o in overlaps], dtype=float)  # the 0 is alpha's count of ties
     return SpanAgreement(
         answers=len(overlaps),
-        iou=agreement.share(rows[:, 0], np.ones(len(rows))),
-        type=agreement.share(rows[:, 1], rows[:, 2]),
-        alpha=agreement.alpha(rows[:, 3:]),
+        iou=share(lambda o: o.iou),
+        type=share(lambda o: o.same_type, lambda o: o.typed),
+        alpha=agreement.alpha(votes.reshape(-1, agreement.LABELS), clusters),
+        baseline_iou=share(lambda o: o.baseline_iou),
+        precision=share(lambda o: o.by_both, lambda o: o.by_first),
+        recall=share(lambda o: o.by_both, lambda o: o.by_second),
     )
 
 

@@ -96,10 +96,10 @@ def _span_lines(report: "SpanReport") -> Iterator[str]:
         return
     yield f"\nSpans: {report.marks} on {report.labelled} answers, {report.accepted} accepted from a model"
     for name, each in {"people": report.people, **report.models}.items():
-        figures = (
-            f"IoU {_shown(each.iou, '.4f')}, type {_shown(each.type)}, alpha {_shown(each.alpha, '.4f')}"
-        )
-        yield f"  {name} against people, {each.answers} answers: {figures}"
+        iou, baseline = _shown(each.iou, ".4f"), _shown(each.baseline_iou, ".4f")
+        yield f"  {name} against people, {each.answers} answers: IoU {iou}; marking nothing scores {baseline}"
+        yield f"    precision {_shown(each.precision)}, recall {_shown(each.recall)}"
+        yield f"    type {_shown(each.type)}, alpha {_shown(each.alpha, '.4f')}"
 
 
 def conduct_line(each: "Conduct") -> str:

@@ -69,6 +69,7 @@ class Vote(NamedTuple):
     fair: bool  # blind, and without a leaked name
     a: Entrant
     b: Entrant
+    cluster: str  # the id of the battle's picture or, without one, its own
 
 
 class LabelledSpan(NamedTuple):
@@ -85,6 +86,7 @@ class Labelling(NamedTuple):
     actor_id: str
     final: bool
     marks: list[LabelledSpan]
+    queue_id: str
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,20 @@ class Tallies:
         with self._database.read_at_one_moment() as connection:
             rows: Any = connection.execute(_VOTES.where(*_conditions(only), *chosen)).all()
             entrants = _entrants(connection, lengths, among) if rows else {}
+            clusters = _clusters(connection, battles, among) if rows else {}
             judges = {id_: name for id_, name in connection.execute(_JUDGES)}
             opened = set(connection.scalars(_OPENED_ANSWERS))
         found = [
-            Vote(judges.get(voter), voter, battle, winner, fair, entrants[battle, a], entrants[battle, b])
+            Vote(
+                judges.get(voter),
+                voter,
+                battle,
+                winner,
+                fair,
+                entrants[battle, a],
+                entrants[battle, b],
+                clusters[battle],
+            )
             for voter, battle, winner, fair, a, b in rows
         ]
         return _each_pair_once(found, opened) if opened else found
@@ -134,13 +146,20 @@ class Tallies:
             return set(connection.scalars(query))
 
     def labels(self) -> Iterator[Labelling]:
-        """Oldest first, with each type under the name that its queue has for it today."""
+        """Oldest first, with each type under today's name in the queue that last labelled its answer."""
         with self._database.read_at_one_moment() as connection:
             renamed = connection.execute(sa.select(queues.c.id, queues.c.renamed))
             names = {queue_id: dict(pairs or ()) for queue_id, pairs in renamed}
             rows: Any = connection.execute(_LABELS).all()
+        last = {answer_id: queue_id for answer_id, _, _, queue_id, _, _ in rows}
         for answer_id, model_id, actor_id, queue_id, final, work in rows:
-            yield Labelling(answer_id, model_id, actor_id, final, _spans(work, names[queue_id]))
+            spans = _spans(work, names[last[answer_id]])
+            yield Labelling(answer_id, model_id, actor_id, final, spans, queue_id)
+
+    def clusters(self, answer_ids: Collection[str]) -> dict[str, str]:
+        """What an interval takes as independent: the id of each answer's picture or, without one, its own."""
+        with self._database.read() as connection:
+            return _clusters(connection, answers, answer_ids)
 
     def refined_answers(self) -> set[str]:
         """The ids of all repairs and rewrites."""
@@ -184,6 +203,13 @@ def _conditions(only: VoteFilter) -> Iterator[sa.ColumnElement[bool]]:
         yield ballots.c.created_at >= only.since
     if only.until is not None:
         yield ballots.c.created_at < only.until
+
+
+def _clusters(connection: sa.Connection, table: sa.Table, among: Collection[str] | None) -> dict[str, str]:
+    """Of answers or battles, by id."""
+    chosen = [] if among is None else [one_of(table.c.id, among)]
+    rows: Any = connection.execute(sa.select(*plain(table.c.id, table.c.picture_id)).where(*chosen)).all()
+    return {id_: picture_id or id_ for id_, picture_id in rows}
 
 
 def _entrants(

@@ -1,24 +1,30 @@
 """Intervals for a headline, the paired test between two models and its correction, mean ranks and sampling.
 
-The items of a case are not independent, so the case is the unit throughout. In shapes, C counts cases.
+The items of a case are not independent, nor are the cases on one picture. So the unit throughout is a
+cluster: a picture, or a case that has none. `pictures` names them by case. In shapes, C counts clusters.
 
 Sources:
 - Clustered standard errors and paired differences: Miller (2024), "Adding Error Bars to Evals",
   arXiv:2411.00640. A headline that is a ratio is first made linear, by the delta method.
 - McNemar's exact test and Holm's adjustment: statsmodels' `mcnemar` and `multipletests`.
+- That test on clusters: SciPy's `permutation_test`, on each cluster's pair of totals.
 """
 
 import math
 import random
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from evaluators.agreement import FEWEST_ITEMS, Array, Estimate, wilson
+from evaluators.agreement import FEWEST_ITEMS, Array, Estimate, Z, numbered
 from evaluators.benchmarks.protocol import Item, Term
+from evaluators.clusters import clustered_rate
+
+LEVEL = 0.05
+Pictures = Mapping[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,16 @@ class PairedTest:
     method: Literal["mcnemar", "t"]
 
 
-def _influence(terms: Sequence[Term], cases: Sequence[str]) -> tuple[float, Array] | None:
-    """The headline, and each case's first-order effect on it, of shape (C,)."""
-    rows, groups = {case: row for row, case in enumerate(cases)}, dict[str, int]()
-    row = np.array([rows[term.case] for term in terms], dtype=int)
-    group = np.array([groups.setdefault(term.group, len(groups)) for term in terms], dtype=int)
+def _clusters(terms: Sequence[Term], pictures: Pictures) -> dict[str, int]:
+    """Each case's, numbered from 0."""
+    cases, known = sorted({term.case for term in terms}), pictures or {}
+    names = [("picture", known[case]) if case in known else ("case", case) for case in cases]
+    return dict(zip(cases, numbered(names).tolist(), strict=True))
+
+
+def _influence(terms: Sequence[Term], clusters: Mapping[str, int]) -> tuple[float, Array] | None:
+    """The headline, and each cluster's first-order effect on it, of shape (C,)."""
+    row, group = [clusters[term.case] for term in terms], numbered([term.group for term in terms])
     top, bottom = np.array([t.numerator for t in terms]), np.array([t.denominator for t in terms])
     totals = np.bincount(group, bottom)
     if not (used := int((totals > 0).sum())):
@@ -41,17 +52,17 @@ def _influence(terms: Sequence[Term], cases: Sequence[str]) -> tuple[float, Arra
     totals[totals == 0] = np.inf  # such a group has no ratio
     ratios = np.bincount(group, top) / totals
     effects = (top - ratios[group] * bottom) / totals[group] / used
-    return float(ratios.sum() / used), np.bincount(row, effects, len(cases)).astype(float)
+    return float(ratios.sum() / used), np.bincount(row, effects).astype(float)
 
 
-def _right_or_wrong(terms: Sequence[Term], cases: Sequence[str]) -> bool:
+def _right_or_wrong(terms: Sequence[Term]) -> bool:
     plain = all(term.denominator == 1 and term.numerator in (0, 1) for term in terms)
-    return plain and len(terms) == len(cases) and len({term.group for term in terms}) == 1
+    return plain and len({term.group for term in terms}) == 1
 
 
 def _standard_error(effects: Array) -> float | None:
-    cases = len(effects)
-    error = math.sqrt(float(effects @ effects) * cases / (cases - 1)) if cases >= FEWEST_ITEMS else 0
+    size = len(effects)
+    error = math.sqrt(float(effects @ effects) * size / (size - 1)) if size >= FEWEST_ITEMS else 0
     return error if error > 1e-12 else None  # equal results do not make a figure certain
 
 
@@ -64,38 +75,70 @@ def _around(value: float, effects: Array, lowest: float) -> Estimate:
     return Estimate(value, max(lowest, value - margin), value + margin)
 
 
-def headline(terms: Sequence[Term]) -> Estimate:
-    """With Wilson's interval where each case is right or wrong, and otherwise the delta method's."""
-    cases = list(dict.fromkeys(term.case for term in terms))
-    if not terms or (found := _influence(terms, cases)) is None:
+def headline(terms: Sequence[Term], pictures: Pictures = None) -> Estimate:
+    """With Wilson's interval where each term is right or wrong, and otherwise the delta method's."""
+    clusters = _clusters(terms, pictures)
+    if not terms or (found := _influence(terms, clusters)) is None:
         return Estimate()
-    if _right_or_wrong(terms, cases):
-        return wilson(sum(term.numerator for term in terms), len(cases))
+    if _right_or_wrong(terms):
+        return clustered_rate([term.numerator for term in terms], [clusters[term.case] for term in terms])
     return _around(*found, lowest=0)
 
 
-def paired_test(first: Sequence[Term], second: Sequence[Term]) -> PairedTest | None:
-    """McNemar's exact test where each case is right or wrong, and otherwise a paired t test.
+def paired_test(
+    first: Sequence[Term], second: Sequence[Term], pictures: Pictures = None
+) -> PairedTest | None:
+    """McNemar's exact test where each term is right or wrong, and otherwise a paired t test.
 
     It is made on the cases that both have; None if there are none.
     """
-    from scipy.special import bdtr, stdtr
+    from scipy.special import stdtr
 
     shared = {term.case for term in first} & {term.case for term in second}
-    cases = sorted(shared)
     first, second = ([term for term in terms if term.case in shared] for terms in (first, second))
-    if not cases or not (a := _influence(first, cases)) or not (b := _influence(second, cases)):
+    clusters = _clusters(first, pictures)
+    if not shared or not (a := _influence(first, clusters)) or not (b := _influence(second, clusters)):
         return None
     difference, effects = a[0] - b[0], a[1] - b[1]
     estimate = _around(difference, effects, lowest=-math.inf)
-    if _right_or_wrong(first, cases) and _right_or_wrong(second, cases):
-        right_a, right_b = ({term.case for term in terms if term.numerator} for terms in (first, second))
-        only = (len(right_a - right_b), len(right_b - right_a))
-        p_value = min(1.0, 2 * float(bdtr(min(only), sum(only), 0.5))) if any(only) else 1.0
-        return PairedTest(len(cases), estimate, p_value, "mcnemar")
+    matched = Counter(term.case for term in first) == Counter(term.case for term in second)
+    if matched and _right_or_wrong(first) and _right_or_wrong(second):
+        right_a, right_b = (
+            np.bincount([clusters[t.case] for t in terms], [t.numerator for t in terms])
+            for terms in (first, second)
+        )
+        p_value = _mcnemar((right_a - right_b).astype(int).tolist())
+        return PairedTest(len(shared), _in_step(estimate, p_value), p_value, "mcnemar")
     if (error := _standard_error(effects)) is None:
-        return PairedTest(len(cases), estimate, None, "t")
-    return PairedTest(len(cases), estimate, 2 * float(stdtr(len(cases) - 1, -abs(difference) / error)), "t")
+        return PairedTest(len(shared), estimate, None, "t")
+    p_value = 2 * float(stdtr(len(effects) - 1, -abs(difference) / error))
+    return PairedTest(len(shared), estimate, p_value, "t")
+
+
+def _mcnemar(gains: Sequence[int]) -> float:
+    """The chance of a total as far from 0, if each cluster's net gain might as well have been a loss."""
+    sizes = [abs(gain) for gain in gains if gain]
+    chances = np.zeros(sum(sizes) + 1)  # of each sum of the sizes that fall as gains
+    chances[0] = 1
+    for size in sizes:
+        chances = (chances + np.roll(chances, size)) / 2
+    lesser_side = (sum(sizes) - abs(sum(gains))) // 2
+    return min(1.0, 2 * float(chances[: lesser_side + 1].sum()))
+
+
+def _in_step(difference: Estimate, p_value: float) -> Estimate:
+    """Makes the approximate interval hold 0 just when the exact test says chance.
+
+    Five fixes and no regression put Student's interval above 0, yet five coins fall alike once in 16 times.
+    Where the two disagree so, the standard error is the one that the p-value implies.
+    """
+    from scipy.special import ndtri
+
+    value, lower, upper = difference.value, difference.lower, difference.upper
+    if value is None or lower is None or upper is None or (lower <= 0 <= upper) == (p_value >= LEVEL):
+        return difference
+    margin = abs(value) * Z / -float(ndtri(p_value / 2))
+    return Estimate(value, max(-1, value - margin), min(1, value + margin))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -13,6 +13,7 @@ from arena.workflows.benchmark.diffing import paired_change
 from arena.workflows.benchmark.results import RunResults, is_right
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Benchmark, Result
+from evaluators.benchmarks.statistics import Pictures
 
 
 def stand_ins(control: Control, items: Iterable[StoredItem], seed: int) -> dict[str, str | None]:
@@ -91,21 +92,22 @@ def _effect(seeing: RunResults, control: RunResults) -> PictureEffect:
     categories = defaultdict(list)
     for pair in pairs:
         categories[pair[0].item.category].append(pair)
-    gains = {name: _gain(seeing.benchmark, own) for name, own in sorted(categories.items()) if name}
+    pictures = seeing.pictures
+    gains = {name: _gain(seeing.benchmark, own, pictures) for name, own in sorted(categories.items()) if name}
     assert control.run.model.control
     return PictureEffect(
         control=control.run.model.control,
         run_id=seeing.run.id,
         control_run_id=control.run.id,
-        overall=_gain(seeing.benchmark, pairs),
+        overall=_gain(seeing.benchmark, pairs, pictures),
         by_category={name: gain for name, gain in gains.items() if gain},
         right_without=[result.item.id for result in control.results.values() if is_right(result)],
     )
 
 
-def _gain(benchmark: Benchmark, pairs: Sequence[tuple[Result, Result]]) -> Gain | None:
+def _gain(benchmark: Benchmark, pairs: Sequence[tuple[Result, Result]], pictures: Pictures) -> Gain | None:
     """The control is the baseline, which the picture improves on."""
-    change = paired_change(benchmark, [(control, seeing) for seeing, control in pairs])
+    change = paired_change(benchmark, [(control, seeing) for seeing, control in pairs], pictures)
     if change is None:
         return None
     return Gain(change.cases, change.candidate, change.baseline, change.difference, change.p_value)

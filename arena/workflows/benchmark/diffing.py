@@ -12,10 +12,9 @@ from arena.workflows.benchmark.run_settings import SettingChange, changed_settin
 from arena.workflows.benchmark.score_table import run_labels
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Benchmark, Result
-from evaluators.benchmarks.statistics import headline, holm, paired_test
+from evaluators.benchmarks.statistics import LEVEL, Pictures, headline, holm, paired_test
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 
-_LEVEL = 0.05
 _TOP_MARK = 10
 _LARGE_MOVE = 0.3  # of the scale, for a judge's mark or a partial score that stays on one side of right
 Pair = tuple[Result, Result]  # the baseline's and the candidate's
@@ -94,7 +93,8 @@ def diff_results(loaded: tuple[RunResults, RunResults], summaries: tuple[Summary
     moves = [_move(pair, judged) for pair in pairs]
     # Or a category with no gold answers would be measured by the judge, and the others by accuracy.
     pairs = pairs if judged else [_unmarked(pair) for pair in pairs]
-    overall, labels = paired_change(before.benchmark, pairs), run_labels(summaries)
+    pictures = before.pictures
+    overall, labels = paired_change(before.benchmark, pairs, pictures), run_labels(summaries)
     outcome = _outcome(overall)
     return RunDiff(
         baseline=first,
@@ -104,20 +104,22 @@ def diff_results(loaded: tuple[RunResults, RunResults], summaries: tuple[Summary
         compared=sum(move is not None for move in moves),
         overall=overall,
         outcome=outcome,
-        verdict=_VERDICTS[outcome] if overall else message("There are no scores to compare yet."),
-        categories=_categories(before.benchmark, pairs),
+        verdict=_verdict(outcome, first, second)
+        if overall
+        else message("There are no scores to compare yet."),
+        categories=_categories(before.benchmark, pairs, pictures),
         regressed=[item for item, move in zip(answered, moves, strict=True) if move == -1],
         fixed=[item for item, move in zip(answered, moves, strict=True) if move == 1],
         settings=changed_settings(settings_of(first.run, first.model), settings_of(second.run, second.model)),
-        notes=[*_notes(loaded, len(shared), pairs, judged), *_on_the_interval(overall, outcome)],
+        notes=[*_notes(loaded, len(shared), pairs, judged)],
     )
 
 
-def paired_change(benchmark: Benchmark, pairs: Sequence[Pair]) -> ScoreChange | None:
+def paired_change(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures) -> ScoreChange | None:
     """None if no case has a score in both. A judge's marks count only on items where both runs have them."""
     pairs = [pair if all(result.marks for result in pair) else _unmarked(pair) for pair in pairs]
     before, after = (benchmark.terms([pair[side] for pair in pairs]) for side in (0, 1))
-    if (test := paired_test(after, before)) is None:
+    if (test := paired_test(after, before, pictures)) is None:
         return None
     shared = {term.case for term in before} & {term.case for term in after}
     first, second = (headline([t for t in terms if t.case in shared]).value for terms in (before, after))
@@ -157,16 +159,18 @@ def _move(pair: Pair, judged: bool) -> int | None:
     return None
 
 
-def _categories(benchmark: Benchmark, pairs: Sequence[Pair]) -> list[CategoryChange]:
+def _categories(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures) -> list[CategoryChange]:
     within = grouped(pairs, lambda pair: pair[0].item.category or UNCATEGORISED)
     if len(within) < 2:
         return []
-    changes = {name: found for name, own in within.items() if (found := paired_change(benchmark, own))}
+    changes = {
+        name: found for name, own in within.items() if (found := paired_change(benchmark, own, pictures))
+    }
     tested = {name: change.p_value for name, change in changes.items() if change.p_value is not None}
     adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
     categories = (
         CategoryChange(
-            **vars(change), name=name, adjusted_p=adjusted.get(name), flagged=adjusted.get(name, 1) < _LEVEL
+            **vars(change), name=name, adjusted_p=adjusted.get(name), flagged=adjusted.get(name, 1) < LEVEL
         )
         for name, change in changes.items()
     )
@@ -181,19 +185,23 @@ _VERDICTS: dict[Outcome, Message] = {
 }
 
 
+def _verdict(outcome: Outcome, baseline: Summary, candidate: Summary) -> Message:
+    """A control is no contender, so it is neither better nor worse."""
+    if outcome not in ("better", "worse") or not (baseline.is_control or candidate.is_control):
+        return _VERDICTS[outcome]
+    if baseline.is_control and candidate.is_control:
+        return message("The two controls score differently, and that is unlikely to be chance.")
+    if (outcome == "worse") == candidate.is_control:
+        return message("The score is higher with the picture, and that is unlikely to be chance.")
+    return message("The score is lower with the picture, and that is unlikely to be chance.")
+
+
 def _outcome(change: ScoreChange | None) -> Outcome:
     if change is None or change.p_value is None:
         return "untested"
-    if change.p_value >= _LEVEL:
+    if change.p_value >= LEVEL:
         return "chance"
     return "better" if change.candidate > change.baseline else "worse"
-
-
-def _on_the_interval(change: ScoreChange | None, outcome: Outcome) -> Iterator[Message]:
-    """Five fixes and no regression give an interval above 0, yet five coins fall alike once in 16 times."""
-    lower, upper = (change.difference.lower, change.difference.upper) if change else (None, None)
-    if outcome == "chance" and lower is not None and upper is not None and not lower <= 0 <= upper:
-        yield message("The interval is approximate, and just misses 0. The verdict follows the exact test.")
 
 
 def _notes(
@@ -220,5 +228,11 @@ def _notes(
             count=unmarked,
             total=shared,
         )
-    if len({first.item.case for first, _ in pairs}) < len(pairs):
+    cases, pictures = {first.item.case for first, _ in pairs}, loaded[0].pictures
+    shown = [pictures[case] for case in cases if case in pictures]
+    if len(set(shown)) < len(shown):
+        yield message(
+            "Items on one picture are not independent, so the test and the interval count pictures."
+        )
+    elif len(cases) < len(pairs):
         yield message("Items of one case are not independent, so the test and the interval count cases.")

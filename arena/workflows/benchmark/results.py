@@ -14,6 +14,7 @@ from evaluators.benchmarks import BENCHMARKS
 from evaluators.benchmarks.protocol import Benchmark, Figure, JudgedBy, Result
 from evaluators.benchmarks.statistics import headline
 from evaluators.benchmarks.tally import grouped, scored
+from evaluators.benchmarks.unanswered import with_lowest_verdicts
 from evaluators.judging.replies import Verdict
 
 Metrics = dict[str, float | dict[str, float | None] | None]
@@ -64,6 +65,12 @@ class RunResults:
     def benchmark(self) -> Benchmark:
         return benchmark_of(self.run)
 
+    @property
+    def pictures(self) -> dict[str, str]:
+        """The id of each case's own picture, whatever a control was shown in its place."""
+        stored = (entry.stored for entry in reversed(self.entries))
+        return {each.item.case: each.picture_id for each in stored if each.picture_id}
+
 
 def benchmark_of(run: Run) -> Benchmark:
     return BENCHMARKS[run.selection.benchmark]
@@ -79,7 +86,7 @@ def _is_caption(run: Run, entry: Entry) -> bool:
 
 
 def is_refined(run: Run, entry: Entry) -> bool:
-    return bool(run.refine) and _is_caption(run, entry)
+    return bool(run.refine) and _is_caption(run, entry) and not entry.only_reasoned
 
 
 def is_waiting(run: Run, entry: Entry) -> bool:
@@ -104,10 +111,12 @@ def judged_kind(run: Run) -> JudgedBy:
 def judge_targets(run: Run, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Target]]]:
     """A judge holds each answer against the reference, or against the caption and its rewrite."""
     answered = [entry for entry in entries if entry.answered]
-    captions = {entry.stored.item.case: entry for entry in answered if _is_caption(run, entry)}
+    captions = {e.stored.item.case: e for e in answered if _is_caption(run, e) and not e.only_reasoned}
     for entry in answered:
         item, answer_id = entry.stored.item, entry.answer_id or ""
-        if judged_kind(run) == "heron":
+        if entry.only_reasoned:
+            yield entry, []
+        elif judged_kind(run) == "heron":
             yield entry, [Target(answer_id)] if item.reference else []
         elif (caption := captions.get(item.case)) and caption is not entry:
             yield entry, [Target(answer_id, id_) for id_ in (caption.answer_id, caption.refined_id) if id_]
@@ -172,6 +181,8 @@ def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
             marks = (first.reference_score, first.score)
         before, after = (verdict.consistent if verdict else None for verdict in (first, second))
         results[entry.position] = Result(entry.stored.item, entry.score, marks, before, after)
+    if verdicts or not wanted:  # or these alone would make a figure, before any judge has run
+        results = with_lowest_verdicts(benchmark_of(run), results)
     refused = store.runs.refused(run.id)
     return RunResults(run, entries, results, judge if verdicts else None, verdicts, len(wanted), refused)
 
@@ -187,7 +198,7 @@ def summarise(loaded: RunResults, coverage: Coverage) -> Summary:
     return Summary(
         run=loaded.run,
         coverage=coverage,
-        headline=headline(benchmark.terms(results)),
+        headline=headline(benchmark.terms(results), loaded.pictures),
         figures=figures,
         judge=loaded.judge,
         graded=graded,

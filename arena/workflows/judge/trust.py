@@ -23,6 +23,7 @@ class _Item:
     """Two answers that were voted on."""
 
     battle_id: str
+    cluster: str
     positions: tuple[int, int]
     longer: int
     people: list[int]  # votes for each label
@@ -105,14 +106,14 @@ def _items(votes: Iterable[Vote], blind_only: bool) -> tuple[list[_Item], int]:
     """And how many of people's votes are left out."""
     items: dict[tuple[str, int, int], _Item] = {}
     left_out = 0
-    for judge, _, battle_id, winner, fair, a, b in votes:
+    for judge, _, battle_id, winner, fair, a, b, cluster in votes:
         if judge is None and blind_only and not fair:
             left_out += 1
             continue
         if (item := items.get(key := (battle_id, a.position, b.position))) is None:
             excess = (b.length or 0) - (a.length or 0)
             longer = int(excess > 0) if excess else _LABEL["tie"]
-            item = items[key] = _Item(battle_id, (a.position, b.position), longer, [0] * agreement.LABELS, {})
+            item = items[key] = _Item(battle_id, cluster, key[1:], longer, [0] * agreement.LABELS, {})
         if judge is None:
             item.people[_LABEL[winner]] += 1
         else:
@@ -124,24 +125,29 @@ def _counts(items: Sequence[_Item]) -> Array:
     return np.array([item.people for item in items], dtype=float).reshape(-1, agreement.LABELS)
 
 
+def _clusters(items: Sequence[_Item]) -> list[str]:
+    return [item.cluster for item in items]
+
+
 def _labels(values: Sequence[int]) -> Choices:
     return np.array(values, dtype=np.int64)
 
 
 def _people(items: Sequence[_Item]) -> People:
-    counts = _counts(items)
+    counts, clusters = _counts(items), _clusters(items)
     return People(
         votes=int(counts.sum()),
         items=len(items),
         shared_items=int((counts.sum(axis=1) > 1).sum()),
-        agreement=agreement.observed_agreement(counts),
-        alpha=agreement.alpha(counts),
-        leanings=agreement.leanings(counts, _labels([item.longer for item in items])),
+        agreement=agreement.observed_agreement(counts, clusters),
+        alpha=agreement.alpha(counts, clusters),
+        leanings=agreement.leanings(counts, _labels([item.longer for item in items]), clusters),
     )
 
 
 def _judge(store: Store, name: str, items: Sequence[_Item]) -> JudgeTrust:
     counts, verdicts = _counts(items), _labels([item.judges[name] for item in items])
+    clusters, longer = _clusters(items), _labels([item.longer for item in items])
 
     def margin(item: _Item) -> int:
         return max(item.people) - item.people[item.judges[name]]
@@ -150,10 +156,10 @@ def _judge(store: Store, name: str, items: Sequence[_Item]) -> JudgeTrust:
     battles = store.battles.get_many(item.battle_id for item in worst)
     return JudgeTrust(
         judge=name,
-        match=agreement.match(counts, verdicts),
-        kappa=agreement.kappa(counts, verdicts),
+        match=agreement.match(counts, verdicts, clusters),
+        kappa=agreement.kappa(counts, verdicts, clusters),
         confusion=agreement.confusion(counts, verdicts).astype(int).tolist(),
-        leanings=agreement.leanings(np.eye(agreement.LABELS)[verdicts], _labels([i.longer for i in items])),
+        leanings=agreement.leanings(np.eye(agreement.LABELS)[verdicts], longer, clusters),
         people=_people(items),
         disagreements=[
             _disagreement(battles[i.battle_id], i, i.judges[name]) for i in worst if i.battle_id in battles
@@ -172,7 +178,7 @@ def _disagreement(battle: Battle, item: _Item, verdict: int) -> Disagreement:
 
 
 def _rivalry(names: tuple[str, str], items: Sequence[_Item]) -> Rivalry:
-    counts = _counts(items)
+    counts, clusters = _counts(items), _clusters(items)
     first, second = (_labels([item.judges[name] for item in items]) for name in names)
-    matches = (agreement.match(counts, first), agreement.match(counts, second))
-    return Rivalry(names, len(items), matches, agreement.match_difference(counts, first, second))
+    matches = (agreement.match(counts, first, clusters), agreement.match(counts, second, clusters))
+    return Rivalry(names, len(items), matches, agreement.match_difference(counts, first, second, clusters))

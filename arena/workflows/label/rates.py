@@ -1,6 +1,7 @@
 """Each model's hallucination rate: by people alone, by one judge or verifier alone, and by PPI++ from both.
 
-The rate is the share of a model's answers that hold at least one hallucination.
+The rate is the share of a model's answers that hold at least one hallucination. Answers about one
+picture are not independent, so `clusters` holds each answer's picture, by answer id.
 """
 
 from collections import defaultdict
@@ -16,7 +17,8 @@ from arena.store.database import pages
 from arena.workflows.label.review import Labels
 from arena.workflows.label.samples import MOST_MISSING, Sample, Sampler, draws_of
 from arena.workflows.label.suggestions import model_marks
-from evaluators.agreement import FEWEST_ITEMS, Estimate, wilson
+from evaluators.agreement import FEWEST_ITEMS, Estimate
+from evaluators.clusters import clustered_rate
 from evaluators.prediction_powered import more_labels_needed, powered_rate
 
 MARGIN = 0.05
@@ -74,26 +76,34 @@ class QueueRates:
 
 
 def queue_rates(store: Store, queue: Queue, margin: float = MARGIN) -> QueueRates:
-    """Of all the answers that the queue was drawn from."""
+    """Of all the answers that the queue was drawn from, by the labels that count in it."""
     if queue.kind != "spans":
         raise ArenaError("This queue holds votes, which give no hallucination rate.")
     draws = draws_of(store, queue)
-    models = hallucination_rates(store, (id_ for draw in draws for id_ in draw.pool), margin)
+    models = hallucination_rates(store, (id_ for draw in draws for id_ in draw.pool), margin, queue)
     return QueueRates(models, None if all(draw.pool_is_known for draw in draws) else _ONLY_ITS_OWN)
 
 
-def hallucination_rates(store: Store, answer_ids: Iterable[str], margin: float = MARGIN) -> list[ModelRates]:
-    """For each model that wrote any of these. `margin` is the wanted half-width of a 95% interval."""
+def hallucination_rates(
+    store: Store, answer_ids: Iterable[str], margin: float = MARGIN, queue: Queue | None = None
+) -> list[ModelRates]:
+    """For each model that wrote any of these. `margin` is the wanted half-width of a 95% interval.
+
+    Everyone's labels count, or with a `queue` those that count there.
+    """
     if not 0 < margin <= 0.5:
         raise ArenaError("A margin is above 0 and at most 0.5: 0.05 stands for 5 points either way.")
     writers = store.answers.models_of(store.answers.with_text(set(answer_ids)))
     labels, marked = store.annotations.of_answers(writers), _marked(store, writers)
+    if queue:
+        labels = {id_: queue.counted(own) for id_, own in labels.items()}
+    clusters = store.tallies.clusters(writers)
     sampler, by_model = Sampler(store, labels), defaultdict[str, set[str]](set)
     names, refined = distinct_labels(set(writers.values())), store.tallies.refined_answers()
     for id_, model in writers.items():
         by_model[names[model.id] + REFINED * (id_ in refined)].add(id_)
     return [
-        _model_rates(name, own, sampler.sample_of(own), labels, marked, margin)
+        _model_rates(name, own, sampler.sample_of(own), labels, marked, clusters, margin)
         for name, own in sorted(by_model.items())
     ]
 
@@ -117,8 +127,9 @@ def _verdict(annotations: Sequence[Annotation]) -> float:
     return 0.5 if lead == 0 else float(lead > 0)
 
 
-def _share(verdicts: Sequence[float]) -> Share:
-    return Share(len(verdicts), sum(verdicts), wilson(sum(verdicts), len(verdicts)))
+def _share(verdicts: Mapping[str, float], clusters: Mapping[str, str]) -> Share:
+    rate = clustered_rate([*verdicts.values()], [clusters[id_] for id_ in verdicts])
+    return Share(len(verdicts), sum(verdicts.values()), rate)
 
 
 def _model_rates(
@@ -127,19 +138,21 @@ def _model_rates(
     sample: Sample,
     labels: Mapping[str, Sequence[Annotation]],
     marked: Mapping[str, Mapping[str, bool]],
+    clusters: Mapping[str, str],
     margin: float,
 ) -> ModelRates:
     verdicts = {id_: _verdict(labels[id_]) for id_ in sorted(sample.answer_ids)}
-    people, rest = _share([*verdicts.values()]), sorted(answer_ids - sample.answer_ids)
+    people, rest = _share(verdicts, clusters), sorted(answer_ids - sample.answer_ids)
     markers = [
-        _marker_rates(marker, own, verdicts, rest, sample.problem, margin)
+        _marker_rates(marker, own, verdicts, rest, sample.problem, clusters, margin)
         for marker in sorted(marked)
         if (own := {id_: marked[marker][id_] for id_ in answer_ids if id_ in marked[marker]})
     ]
     if sample.problem:
         people = replace(people, rate=Estimate(people.rate.value))
         return ModelRates(name, len(answer_ids), people, sample.problem, None, markers, [])
-    forecast = _forecast([*verdicts.values()], [0] * len(verdicts), [0] * len(rest), margin)
+    pictures = [clusters[id_] for id_ in (*verdicts, *rest)]
+    forecast = _forecast([*verdicts.values()], [0] * len(verdicts), [0] * len(rest), pictures, margin)
     notes = _notes(sample, verdicts, {id_: labels[id_] for id_ in answer_ids if labels.get(id_)})
     return ModelRates(name, len(answer_ids), people, None, forecast, markers, notes)
 
@@ -150,16 +163,18 @@ def _marker_rates(
     verdicts: Mapping[str, float],
     rest: Sequence[str],
     not_random: Message | None,
+    clusters: Mapping[str, str],
     margin: float,
 ) -> MarkerRates:
-    alone = _share([*marked.values()])
+    alone = _share(marked, clusters)
     if refusal := not_random or _refusal(marked, [*verdicts], rest):
         return MarkerRates(marker, alone, None, refusal)
     usual = fmean(marked.values())  # stands in for the few that it left, so that none is dropped
     labels, predictions = [*verdicts.values()], [marked.get(id_, usual) for id_ in verdicts]
     others = [marked.get(id_, usual) for id_ in rest]
-    found = powered_rate(labels, predictions, others)
-    forecast = _forecast(labels, predictions, others, margin)
+    pictures = [clusters[id_] for id_ in (*verdicts, *rest)]
+    found = powered_rate(labels, predictions, others, pictures)
+    forecast = _forecast(labels, predictions, others, pictures, margin)
     powered = Powered(found.rate, round(found.effective_labels), forecast)
     return MarkerRates(marker, alone, powered, None)
 
@@ -184,9 +199,13 @@ def _refusal(marked: Mapping[str, bool], labelled: Sequence[str], rest: Sequence
 
 
 def _forecast(
-    labels: Sequence[float], predictions: Sequence[float], others: Sequence[float], margin: float
+    labels: Sequence[float],
+    predictions: Sequence[float],
+    others: Sequence[float],
+    pictures: Sequence[str],
+    margin: float,
 ) -> Forecast:
-    more = more_labels_needed(labels, predictions, others, margin)
+    more = more_labels_needed(labels, predictions, others, margin, pictures)
     return Forecast(len(others), enough=False) if more is None else Forecast(more, enough=True)
 
 

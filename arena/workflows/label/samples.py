@@ -69,6 +69,24 @@ def answers_of_runs(store: Store, run_ids: Collection[str]) -> list[str]:
     return [entry.answer_id for entry in entries if entry.answer_id]
 
 
+def picked_as_suspect(store: Store, labelled_in: Mapping[str, Set[str]]) -> set[str]:
+    """The answers that have labels only because they looked wrong, given each one's queues' ids."""
+    queues = [queue for queue in store.queues.all() if queue.kind == "spans"]
+    unfinished = {
+        queue.id
+        for queue in queues
+        if queue.order == "suspect" and any(draw.pool - labelled_in.keys() for draw in draws_of(store, queue))
+    }
+    picked = {id_ for id_, own in labelled_in.items() if own <= unfinished}
+    # A random queue does not hand out again what it finds labelled, so what it has passed is in its sample.
+    for queue in (queue for queue in queues if picked and queue.order == "random"):
+        positions = store.queues.positions(queue.id)
+        finished = positions.keys() <= labelled_in.keys()
+        last = max((at for id_, at in positions.items() if queue.id in labelled_in.get(id_, ())), default=-1)
+        picked -= {id_ for id_, at in positions.items() if finished or at <= last}
+    return picked
+
+
 class Sampler:
     """Finds the random sample of a set of answers, from every queue's draws."""
 

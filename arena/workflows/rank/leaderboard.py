@@ -12,6 +12,7 @@ from arena.records.answers import REFINED, distinct_labels
 from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.tallies import Vote, VoteFilter
+from evaluators.agreement import numbered
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
 
 _OUTCOMES = {"model_a": 1.0, "model_b": 0.0}
@@ -20,6 +21,9 @@ _CAVEATS: dict[Caveat, Message] = {
     "winless": message("Has never won, so the votes set no lower limit. The rating is a cautious guess."),
     "one_sided": message("All votes that link it to the rest went one way. The rating is a cautious guess."),
     "few_votes": message("Has fewer than {count} battles.", count=ENOUGH_BATTLES),
+    "few_pictures": message(
+        "Many of its battles share a picture, so they count as fewer than {count}.", count=ENOUGH_BATTLES
+    ),
 }
 
 
@@ -74,7 +78,7 @@ def _board(
     names: dict[str, _Name],
 ) -> Board:
     counted = [vote for vote in given if counts_on_board(vote, only)]
-    numbers, battles = dict[str, int](), dict[str, int]()
+    numbers = dict[str, int]()
     sides = [
         numbers.setdefault(side.contender, len(numbers)) for vote in counted for side in (vote.a, vote.b)
     ]
@@ -83,9 +87,8 @@ def _board(
         a=a,
         b=b,
         outcome=np.array([_OUTCOMES.get(vote.winner, 0.5) for vote in counted]),
-        battle=np.array(
-            [battles.setdefault(vote.battle_id, len(battles)) for vote in counted], dtype=np.int64
-        ),
+        battle=numbered([vote.battle_id for vote in counted]),
+        cluster=numbered([vote.cluster for vote in counted]),
         length=np.array([_longer_by(vote) for vote in counted]) if control_length else None,
     )
     ids, ratings = list(numbers), rate(votes)

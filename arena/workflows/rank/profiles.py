@@ -10,11 +10,15 @@ from arena.models.catalog import QUANTIZATIONS, Catalog
 from arena.models.device import GB
 from arena.models.sources import on_its_base
 from arena.records.answers import REFINED, ModelIdentity, distinct_labels
+from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.tallies import LabelledSpan, Labelling, Speed
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.context import Arena
-from evaluators.agreement import Estimate, wilson
+from arena.workflows.label.samples import picked_as_suspect
+from evaluators.agreement import Estimate
+from evaluators.benchmarks.tally import grouped
+from evaluators.clusters import clustered_rate
 from evaluators.spans import majority
 
 
@@ -47,7 +51,7 @@ class Profile:
 @in_bulk()
 def profiles(arena: Arena, scoreboard: Scoreboard) -> dict[str, Profile]:
     """By model id, perhaps with REFINED, for the contenders of which anything is known."""
-    store, rates, speeds = arena.store, _hallucinations(arena), arena.store.tallies.speeds()
+    store, rates, speeds = arena.store, _hallucinations(arena.store), arena.store.tallies.speeds()
     scores = defaultdict[str, list[BenchmarkScore]](list)
     for line in scoreboard.table().lines:
         scores[line.model_id] += [
@@ -69,21 +73,27 @@ def profiles(arena: Arena, scoreboard: Scoreboard) -> dict[str, Profile]:
     }
 
 
-def _hallucinations(arena: Arena) -> dict[str, Hallucinations]:
-    labelled, marked, types = Counter[str](), Counter[str](), defaultdict[str, Counter[str]](Counter)
-    by_answer = defaultdict[tuple[str, str], list[Labelling]](list)
-    refined = arena.store.tallies.refined_answers()
-    for each in arena.store.tallies.labels():
-        by_answer[each.answer_id, each.model_id + REFINED * (each.answer_id in refined)].append(each)
-    for (_, contender), labels in by_answer.items():
-        labelled[contender] += 1
-        if agreed := agreed_types(labels):
-            marked[contender] += 1
-            types[contender].update(sorted(agreed - {""}))
+def _hallucinations(store: Store) -> dict[str, Hallucinations]:
+    by_answer = grouped(store.tallies.labels(), lambda each: each.answer_id)
+    suspect = picked_as_suspect(
+        store, {id_: {each.queue_id for each in own} for id_, own in by_answer.items()}
+    )
+    refined, clusters = store.tallies.refined_answers(), store.tallies.clusters(by_answer)
+    by_contender = grouped(
+        (id_ for id_ in by_answer if id_ not in suspect),
+        lambda id_: by_answer[id_][0].model_id + REFINED * (id_ in refined),
+    )
     return {
-        id_: Hallucinations(n, wilson(marked[id_], n), {name: k / n for name, k in types[id_].most_common()})
-        for id_, n in labelled.items()
+        contender: _summed([agreed_types(by_answer[id_]) for id_ in own], [clusters[id_] for id_ in own])
+        for contender, own in by_contender.items()
     }
+
+
+def _summed(agreed: Sequence[frozenset[str]], clusters: Sequence[str]) -> Hallucinations:
+    """From each answer's types and picture."""
+    types = Counter(name for own in agreed for name in sorted(own - {""}))
+    rate = clustered_rate([bool(own) for own in agreed], clusters)
+    return Hallucinations(len(agreed), rate, {name: k / len(agreed) for name, k in types.most_common()})
 
 
 def agreed_types(labels: Sequence[Labelling]) -> frozenset[str]:

@@ -13,8 +13,7 @@ from arena.store.database import pages
 from arena.workflows.verify.auditing import is_settled
 from arena.workflows.verify.verifying import CANNOT_CHECK, is_calibrated, statement
 from evaluators.agreement import Estimate
-from evaluators.benchmarks.protocol import Term
-from evaluators.benchmarks.statistics import headline
+from evaluators.clusters import clustered_rate
 
 _NOT_YET = message("Not checked yet.")
 
@@ -120,10 +119,7 @@ def _rates(captions: Sequence[AuditedCaption]) -> list[DoubtRate]:
 
 def _rate(model: str, captions: Sequence[AuditedCaption]) -> DoubtRate:
     claims = [claim for caption in captions for claim in caption.claims]
-    terms = [
-        Term(each.answer.picture_id or "", sum(claim.doubtful for claim in each.claims), len(each.claims))
-        for each in captions
-        if each.claims
-    ]
+    pictures = [each.answer.picture_id or each.answer.id for each in captions for _ in each.claims]
+    rate = clustered_rate([claim.doubtful for claim in claims], pictures)
     doubtful, refuted = sum(c.doubtful for c in claims), sum(c.verdict == "refuted" for c in claims)
-    return DoubtRate(model, len(captions), len(claims), doubtful, refuted, headline(terms))
+    return DoubtRate(model, len(captions), len(claims), doubtful, refuted, rate)

@@ -46,15 +46,11 @@ def test_one_of_many_categories_under_five_percent_is_not_flagged(arena):
     assert (worst.p_value, worst.adjusted_p, worst.flagged) == (0.03125, 0.125, False)
 
 
-def test_an_interval_that_contradicts_the_exact_test_is_explained(arena):
+def test_the_interval_holds_0_where_the_exact_test_says_chance(arena):
     runs = [planted(arena.store, "m", questions(30), [n >= lost for n in range(30)]) for lost in (5, 0)]
     found = diff_runs(arena.store, *runs)
-    assert (found.overall.difference.lower > 0, found.overall.p_value, found.outcome) == (
-        True,
-        1 / 16,
-        "chance",
-    )
-    assert "exact test" in str(found.notes[0])
+    assert (found.overall.p_value, found.outcome, found.notes) == (1 / 16, "chance", [])
+    assert -0.02 < found.overall.difference.lower < 0
 
 
 def test_conbench_is_tested_by_case_and_listed_by_item(arena):

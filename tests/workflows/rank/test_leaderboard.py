@@ -133,7 +133,7 @@ def test_the_types_on_the_leaderboard_are_those_that_the_labels_agree_on(given_l
         Annotation("", "", "", Actor(name), Work(tuple(marks)), final) for name, final, marks in given_labels
     ]
     brief = [
-        Labelling("", "", name, final, [LabelledSpan(m.start, m.end, m.label) for m in marks])
+        Labelling("", "", name, final, [LabelledSpan(m.start, m.end, m.label) for m in marks], "")
         for name, final, marks in given_labels
     ]
     assert agreed_types(brief) == {span.label for span in Labels.of(whole).agreed}

@@ -133,7 +133,7 @@ export function trustReport({ people, left_out, judges, rivalries, conduct }) {
         "small",
         {},
         t(
-          "Brackets are 95% intervals, given from ten pairs on. A dash means that the votes cannot tell. “Both bad” counts as a tie.",
+          "Brackets are 95% intervals, given from ten pictures on. A battle without a picture counts as one. A dash means that the votes cannot tell. “Both bad” counts as a tie.",
         ),
       ),
   ];

@@ -15,19 +15,38 @@ function effortRow({ name, done, skipped, seconds }) {
 }
 
 function spanCard({ people, models, marks, accepted }) {
-  const row = (name, { answers, iou, type, alpha }) => [
+  const row = (name, { answers, iou, baseline_iou, precision, recall, type, alpha }) => [
     name,
     answers,
     figure(iou, coefficient),
+    figure(baseline_iou, coefficient),
+    figure(precision),
+    figure(recall),
     figure(type),
     figure(alpha, coefficient),
   ];
-  const headings = [t("Against people"), t("Answers"), t("Position (IoU)"), t("Type"), t("Per answer (alpha)")];
+  const headings = [
+    t("Against people"),
+    t("Answers"),
+    t("Position (IoU)"),
+    t("IoU of marking nothing"),
+    t("Precision"),
+    t("Recall"),
+    t("Type"),
+    t("Per answer (alpha)"),
+  ];
   return h(
     "section.card",
     {},
     h("h3", {}, t("Agreement")),
     table(headings, [row(t("People"), people), ...Object.entries(models).map(([name, each]) => row(name, each))]),
+    h(
+      "small",
+      {},
+      t(
+        "Two who mark nothing agree fully, so compare each IoU with that of marking nothing. Precision and recall count marked characters.",
+      ),
+    ),
     !people.answers && h("small", {}, t("Agreement among people needs answers that two of them have labelled.")),
     accepted > 0 &&
       h(
