@@ -138,9 +138,11 @@ def score(
     from evaluators.reading.charsets import saved_as
 
     with saved_as(encoding, file):
-        scored, failed = score_file(benchmark := benchmark.lower(), file, chosen_columns(columns))
+        scored, failed, unfit = score_file(benchmark := benchmark.lower(), file, chosen_columns(columns))
     if failed:
         print_note(f"{failed} rows are failed calls, which have no score.")
+    if unfit:
+        print_note(f"Rows left out, as the gold answer is not an option: {unfit}.")
     figures = BENCHMARKS[benchmark].figures([result for _, result in scored])
     if BENCHMARKS[benchmark].item_of is None:
         print_note("A judge scores this set: use `vlm-arena import answers`, then `judge --run`.")

@@ -40,7 +40,7 @@ def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: 
         if path.suffix.lower() in (".jsonl", ".json") or re.match(r"\s*(\{|\[\s*[{\]])", text):
             return (_checked(row, is_header, needs) for row in _json_rows(path, text))
         rows = next(
-            filter(None, (_with_header(path, _records(text, d), is_header) for d in _DELIMITERS)), None
+            filter(None, (_with_header(path, _records(text, d), is_header, d) for d in _DELIMITERS)), None
         )
     if rows is None:
         raise ArenaError("{path} has no header row with the columns {needs}.", path=path, needs=needs)
@@ -54,7 +54,10 @@ def _checked(row: Row, is_header: Callable[[Collection[str]], bool], needs: str)
 
 
 def _with_header(
-    path: Path, records: Iterator[tuple[int, list[str]]], is_header: Callable[[Collection[str]], bool]
+    path: Path,
+    records: Iterator[tuple[int, list[str]]],
+    is_header: Callable[[Collection[str]], bool],
+    delimiter: str = "",
 ) -> Iterator[Row] | None:
     for _, (number, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
         if is_header(header := [fold(cell) for cell in cells]):
@@ -62,7 +65,7 @@ def _with_header(
                 raise Row(row_place(path.name, number), {}).error(
                     message("the column '{name}' appears twice.", name=twice[0])
                 )
-            return _csv_rows(path, header, records, dict(zip(header, cells, strict=True)))
+            return _csv_rows(path, header, records, dict(zip(header, cells, strict=True)), delimiter)
     return None
 
 
@@ -90,10 +93,19 @@ def _with_strays_quoted(text: str, delimiter: str) -> str:
 
 
 def _csv_rows(
-    path: Path, header: list[str], records: Iterator[tuple[int, list[str]]], spelt: dict[str, str]
+    path: Path,
+    header: list[str],
+    records: Iterator[tuple[int, list[str]]],
+    spelt: dict[str, str],
+    delimiter: str,
 ) -> Iterator[Row]:
     for number, cells in records:
-        row = Row(row_place(path.name, number), dict(zip(header, cells, strict=False)), spelt=spelt)
+        row = Row(
+            row_place(path.name, number),
+            dict(zip(header, cells, strict=False)),
+            spelt=spelt,
+            delimiter=delimiter,
+        )
         if cells[-1].endswith(_END):
             raise row.error(message("a quotation mark opens here and is never closed."))
         if any(cell.strip() for cell in cells[len(header) :]):

@@ -16,12 +16,12 @@ from evaluators.benchmarks.conbench_figures import (
     terms,
 )
 from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Example, Figure, Item, Loaded, Score
-from evaluators.benchmarks.rows import collect, not_one_of
+from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import Message, message, note
 from evaluators.reading.files import existing, search
-from evaluators.reading.rows import Row, Values, at, json_rows, optional, text
+from evaluators.reading.rows import Row, Values, at, cell, json_rows, optional, text
 
 REPOSITORY = "ConBench/ConBench_D"
 DOCUMENTED_CASES = 1000
@@ -46,17 +46,24 @@ def item_of(row: Values) -> Item:
 
 def _item(row: Values, name: str, category: str, case: str) -> Item:
     kind, question = _field(row), optional(row, "question")
-    gold: tuple[str, ...] = () if kind == CAPTION else (text(row, "answer").strip(),)
-    if kind in _GOLDS and gold[0].lower() not in _GOLDS[kind]:
-        raise BenchmarkError(
+    if _gold_is_no_option(row):
+        raise GoldNoOption(
             note(
                 "The answer {answer} to a {kind} question is not {known}.",
-                answer=gold[0],
+                answer=optional(row, "answer") or "''",
                 kind=kind,
                 known=_either(*_GOLDS[kind]),
             )
         )
+    gold: tuple[str, ...] = () if kind == CAPTION else (text(row, "answer").strip(),)
     return Item(name, question + _APPENDED.get(kind, ""), category, kind, case, gold, question=question)
+
+
+def _gold_is_no_option(row: Values) -> bool:
+    if (kind := _field(row)) not in _GOLDS:
+        return False
+    cell(row, "answer")
+    return optional(row, "answer").lower() not in _GOLDS[kind]
 
 
 def _either(first: str, *rest: str) -> Message | str:
@@ -122,6 +129,9 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
             if not len(rows) == len(by_field) == len(fields):
                 excluded += [note("incomplete case")] * len(rows)
                 continue
+            if unfit := _count_unfit(rows):  # a ConScore needs every question of a case
+                excluded += [GOLD_NO_OPTION] * unfit + [note("incomplete case")] * (len(rows) - unfit)
+                continue
             with at(rows[0]):
                 picture = rows[0].picture("image")
             if picture is None:
@@ -139,6 +149,14 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
     )
     documented = DOCUMENTED_CASES * len(fields)
     return collect(examples, origin, TERMS, excluded=excluded, documented=documented, notes=notes)
+
+
+def _count_unfit(rows: Sequence[Row]) -> int:
+    count = 0
+    for row in rows:
+        with at(row):
+            count += _gold_is_no_option(row.values)
+    return count
 
 
 def score(item: Item, response: str) -> Score:

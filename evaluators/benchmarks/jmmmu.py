@@ -20,7 +20,7 @@ from evaluators.benchmarks.protocol import (
     Result,
     Score,
 )
-from evaluators.benchmarks.rows import collect
+from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
 from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.errors import note
 from evaluators.reading.files import existing, search
@@ -81,15 +81,16 @@ def item_of(row: Values) -> Item:
         if not (gold := alternatives(row, "answer")):
             raise BenchmarkError(note("The column {column} is empty.", column="answer"))
         return Item(name, f"{question}\n\n{_OPEN_INSTRUCTION}", category, OPEN, case, gold, question=question)
-    if not (options := tuple(map(_repaired, as_list(cell(row, "options"), "options") or ()))):
+    if (listed := as_list(cell(row, "options"), "options")) is None:
         raise BenchmarkError(note("The column options must be a list, such as ['one', 'two']."))
-    prompt = choice_prompt(question, options)
-    gold = tuple(letter.upper() for letter in alternatives(row, "answer") or [text(row, "answer")])
-    if not set(gold) <= set(ascii_uppercase[: len(options)]):
-        raise BenchmarkError(
+    prompt = choice_prompt(question, options := tuple(map(_repaired, listed)))
+    cell(row, "answer")
+    gold = tuple(letter.upper() for letter in alternatives(row, "answer"))
+    if not gold or not set(gold) <= set(ascii_uppercase[: len(options)]):
+        raise GoldNoOption(
             note(
                 "The answer {answer} is not a letter of the {count} options.",
-                answer=", ".join(gold),
+                answer=", ".join(gold) or "''",
                 count=len(options),
             )
         )
@@ -111,7 +112,11 @@ def load(path: Path | None) -> Loaded:
     for row in source.rows:
         with at(row):
             text(row.values, "question")
-            item = item_of(row.values)
+            try:
+                item = item_of(row.values)
+            except GoldNoOption:
+                excluded.append(GOLD_NO_OPTION)
+                continue
             numbers = set(_PLACEHOLDER.findall(item.question))
             if len(numbers) > 1:
                 excluded.append(note("more than one picture"))

@@ -19,6 +19,7 @@ from evaluators.marking.choices import read_choice
 from evaluators.marking.numbers import as_quantity, read_quantity
 from evaluators.marking.phrases import normalised, states_phrase
 from evaluators.marking.replies import shortened
+from evaluators.marking.separators import as_in_gold
 from evaluators.marking.yes_no import as_gold, read_yes_or_no
 
 CHOICE, SHORT = "choice", "short"
@@ -43,7 +44,7 @@ def _against(gold: str, response: str, question: str) -> Score:
         said = read_yes_or_no(shortened(response), question)
         return Score(said, float(said == verdict))
     if wanted := as_quantity(gold):
-        given = read_quantity(shortened(response), question, wanted)
+        given = read_quantity(as_in_gold(shortened(response), gold), question, wanted)
         return Score(str(given), float(given.answers(wanted))) if given else Score(None, 0.0)
     stated = states_phrase(response, gold)
     return Score(None if stated is None else normalised(response), float(bool(stated)))

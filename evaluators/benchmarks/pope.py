@@ -18,15 +18,16 @@ from evaluators.benchmarks.protocol import (
     Result,
     Score,
 )
-from evaluators.benchmarks.rows import collect
+from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
 from evaluators.benchmarks.tables import from_hub, from_parquet
+from evaluators.benchmarks.unanswered import NO_ANSWER
 from evaluators.errors import message, note
 from evaluators.marking.replies import shortened
 from evaluators.marking.yes_no import read_yes_or_no
 from evaluators.reading.files import Folder, existing, search
-from evaluators.reading.rows import Row, Source, Values, at, json_rows, optional, text
+from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
 
-REPOSITORY = "lmms-lab/POPE"
+REPOSITORY = "lmms-lab-encoder/POPE"
 TERMS = "The pictures are COCO's or GQA's, each under its own owner's licence."
 ASSUMED_YES = "assumed yes"
 _KIND = "yes_no"
@@ -36,9 +37,9 @@ _PICTURE_FOLDERS = ("val2014", "images")
 
 def item_of(row: Values) -> Item:
     """From the authors' `text` and `label`, or the Hub's `question` and `answer`."""
-    gold = text(row, "label" if "label" in row else "answer").strip().lower()
-    if gold not in ("yes", "no"):
-        raise BenchmarkError(note("The label must be yes or no, not '{label}'.", label=gold[:60]))
+    cell(row, column := "label" if "label" in row else "answer")
+    if (gold := optional(row, column).lower()) not in ("yes", "no"):
+        raise GoldNoOption(note("The label must be yes or no, not '{label}'.", label=gold[:60]))
     name = optional(row, "id") or text(row, "question_id").strip()
     # In a file of answers, `text` is the reply and `prompt` the question.
     question = optional(row, "question") or optional(row, "prompt") or optional(row, "text")
@@ -47,10 +48,15 @@ def item_of(row: Values) -> Item:
 
 def load(path: Path | None) -> Loaded:
     source = from_hub(REPOSITORY, "test") if path is None else _local_source(existing(path))
-    examples, missing = [], 0
+    examples, excluded, missing = [], [], 0
     for row in source.rows:
         with at(row):
-            if not (item := item_of(row.values)).prompt:
+            try:
+                item = item_of(row.values)
+            except GoldNoOption:
+                excluded.append(GOLD_NO_OPTION)
+                continue
+            if not item.prompt:
                 raise BenchmarkError(note("The question is empty."))
             picture = _picture(row)
             name = picture.name if picture else text(row.values, "image")
@@ -60,7 +66,7 @@ def load(path: Path | None) -> Loaded:
     if len({each.item.id for each in examples}) < len(examples):  # every split counts from 1
         examples = [replace(e, item=replace(e.item, id=f"{e.item.category}/{e.item.id}")) for e in examples]
     lack = note("{count} questions lack their picture, so they can be scored but not run.", count=missing)
-    return collect(examples, source.origin, TERMS, notes=[lack] if missing else [])
+    return collect(examples, source.origin, TERMS, excluded=excluded, notes=[lack] if missing else [])
 
 
 def _local_source(path: Path) -> Source:
@@ -109,13 +115,15 @@ def score(item: Item, response: str) -> Score:
 
 def _rates(results: Sequence[Result]) -> Iterator[tuple[str, float, int]]:
     """Yes is the positive class. A rate with nothing to divide by is 0, as scikit-learn has it."""
-    counts = Counter(("yes" in each.item.gold, each.score.extracted != "no") for each in results)
-    hits, invented, missed = counts[True, True], counts[False, True], counts[True, False]
+    # By the score, so that an item with no answer is a mistake whichever its gold.
+    counts = Counter(("yes" in each.item.gold, each.score.value == 1) for each in results)
+    hits, invented, missed = counts[True, True], counts[False, False], counts[True, False]
+    said_yes = sum(each.score.extracted not in ("no", NO_ANSWER) for each in results)
     for name, part, whole, covered in (
         ("precision", hits, hits + invented, hits + invented),
         ("recall", hits, hits + missed, hits + missed),
         ("f1", 2 * hits, 2 * hits + invented + missed, len(results)),
-        ("yes_ratio", hits + invented, len(results), len(results)),
+        ("yes_ratio", said_yes, len(results), len(results)),
     ):
         yield name, part / whole if whole else 0.0, covered
 

@@ -51,6 +51,7 @@ class Loaded:
     # Reasons and warnings that are made with `evaluators.errors.note` can be shown in another language.
     excluded: Counter[str] = field(default_factory=Counter)  # by reason
     warnings: tuple[str, ...] = ()
+    numbered: bool = False  # its file may have had no ids, so that the items go by their rows
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,8 @@ from evaluators.reading.rows import (
 )
 
 __all__ = [
+    "GOLD_NO_OPTION",
+    "GoldNoOption",
     "Row",
     "Source",
     "Values",
@@ -40,6 +42,13 @@ __all__ = [
     "text",
     "written_list",
 ]
+
+
+GOLD_NO_OPTION = note("the gold answer is not an option")
+
+
+class GoldNoOption(BenchmarkError):
+    """No reply could be right. A user cannot mend a published set, so its loader leaves the row out."""
 
 
 def not_one_of(column: str, written: str, known: Iterable[str]) -> Note:

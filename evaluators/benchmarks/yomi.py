@@ -18,11 +18,11 @@ from evaluators.benchmarks.protocol import (
     Score,
     Term,
 )
-from evaluators.benchmarks.rows import collect, not_one_of
+from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import Note, note
 from evaluators.reading.files import existing, search
-from evaluators.reading.rows import Values, at, json_rows, optional, text
+from evaluators.reading.rows import Values, at, cell, json_rows, optional, text
 
 READING = ("kanji_reading_prediction/single", "kanji_reading_prediction/multiple")
 SELECTION = ("rhyme_selection/kanji", "rhyme_selection/hiragana")
@@ -57,16 +57,18 @@ def _task_of(folder: str) -> str | None:
 def _item(row: Values, name: str, task: str, case: str) -> Item:
     prompt = text(row, "input")
     # Generation's output is only an example, so it is shown but never compared.
-    gold = optional(row, "output") if task == GENERATION else text(row, "output").strip()
+    if task != GENERATION:
+        cell(row, "output")
+    gold = text(row, "output").strip() if task in READING else optional(row, "output")
     options: tuple[str, ...] = ()
     if task in SELECTION:
         if gold not in ("0", "1", "2", "3"):
-            raise BenchmarkError(
+            raise GoldNoOption(
                 note("The output {output} is not an option's index, from 0 to 3.", output=gold)
             )
         gold, options = answers.LETTERS[int(gold)], answers.listed_options(prompt)
     elif task in CHECKING and gold.lower() not in ("yes", "no"):
-        raise BenchmarkError(note("The output {output} is not Yes or No.", output=gold))
+        raise GoldNoOption(note("The output {output} is not Yes or No.", output=gold))
     elif task == GENERATION and not answers.is_kana(answers.asked_word(prompt)):
         raise BenchmarkError(note("The input has no kana word in its first 「」."))
     return Item(name, prompt, task.replace("/", "_"), task, case, (gold,) if gold else (), options, prompt)
@@ -83,9 +85,12 @@ def load(path: Path | None) -> Loaded:
     path = existing(path)
     tasks = tally.grouped(search(path, "*_[0-4].jsonl", depth=5), lambda f: _task_of(str(f.parent)) or "")
     examples: list[Example] = []
+    excluded: list[str] = []
     notes = [note("The task {task} was not found.", task=task) for task in PUBLISHED if task not in tasks]
     for task in (task for task in TASKS if task in tasks):
-        wordings = [_read_file(task, file) for file in _one_a_wording(tasks[task])]
+        read = [_read_file(task, file) for file in _one_a_wording(tasks[task])]
+        wordings = [[item for item in items if item] for items in read]
+        excluded += (GOLD_NO_OPTION for items in read for item in items if item is None)
         notes += _oddities(task, wordings)
         examples += (Example(item) for items in wordings for item in items)
     if not tasks.keys() & set(TASKS):
@@ -96,7 +101,7 @@ def load(path: Path | None) -> Loaded:
                 task=GENERATION,
             )
         )
-    return collect(examples, str(path), terms=LICENCE, notes=notes)
+    return collect(examples, str(path), terms=LICENCE, excluded=excluded, notes=notes)
 
 
 def _one_a_wording(files: list[Path]) -> list[Path]:
@@ -109,13 +114,16 @@ def _one_a_wording(files: list[Path]) -> list[Path]:
     return [wordings[wording][0] for wording in sorted(wordings)]
 
 
-def _read_file(task: str, file: Path) -> list[Item]:
-    items = []
+def _read_file(task: str, file: Path) -> list[Item | None]:
+    """None for a row whose gold is no option."""
+    items: list[Item | None] = []
     for number, row in enumerate(json_rows(file)):
         with at(row):
-            items.append(
-                _item(row.values, f"{task}/wording{file.stem[-1]}/{number}", task, f"{task}/{number}")
-            )
+            name = f"{task}/wording{file.stem[-1]}/{number}"
+            try:
+                items.append(_item(row.values, name, task, f"{task}/{number}"))
+            except GoldNoOption:
+                items.append(None)
     return items
 
 

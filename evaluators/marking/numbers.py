@@ -18,12 +18,13 @@ from evaluators.marking.replies import (
     sentences,
     word_pattern,
 )
+from evaluators.marking.separators import without_spaces
 
 _DIGITS = r"(?:(?<![a-z0-9])-)?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
 # Not part of a name (B3), a time, a date, a fraction or a version.
 _NUMBER = re.compile(
     rf"(?P<sign>[$¥€£])? ?(?<![a-z\d])(?<!\d[:/.])(?P<digits>(?>{_DIGITS}))(?![:/.]\d)"
-    r"(?: ?(?P<unit>%|°[cf]?|per cent|[a-z]+\d?|[ァ-ヶー]+|つ|[一-龥]))?"
+    r"(?: ?(?P<unit>%|[$¥€£](?! ?\d)|°[cf]?|per cent|[a-z]+\d?|[ァ-ヶー]+|つ|[一-龥]))?"
 )
 _LIST_NUMBER = re.compile(
     r"^[-• ]*(?:(?:step|ステップ) ?\d+[.:)]?|\(?\d{1,2}[.)](?!\d))(?= ?\S)", re.MULTILINE
@@ -85,7 +86,7 @@ class Quantity:
 
 def as_quantity(gold: str) -> Quantity | None:
     """If the gold is one number, with a unit at most."""
-    found = _NUMBER.fullmatch(_digits(gold).rstrip(".。").removesuffix("です"))
+    found = _NUMBER.fullmatch(_digits(without_spaces(gold)).rstrip(".。").removesuffix("です"))
     if not found or found["unit"] in _NOT_UNITS:
         return None
     return Quantity(Decimal(found["digits"]), _unit(found))

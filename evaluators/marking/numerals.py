@@ -8,6 +8,7 @@ from kanjize import kanji2number
 from text_to_num import alpha2digit
 
 from evaluators.claims.japanese import GRAMMAR
+from evaluators.marking.separators import with_points
 
 _KANJI = "〇零一二三四五六七八九十百千万億"
 _WITH_KANJI = re.compile(rf"(?<![\d.])(?:\d++(?:\.\d++)?)?[{_KANJI}][\d{_KANJI}]*")
@@ -19,7 +20,6 @@ _IN_KANA = {
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALED = re.compile(rf"(?<![\d.])(\d{{1,9}}(?:\.\d+)?) ({'|'.join(_SCALES)})\b")
-_GROUPED = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?!\d)")
 # text2num would convert these, though they count nothing.
 _NO_NUMBER = re.compile(
     r"\b(?:no|the|this|that|which|each|any|every|another|other|last|(?:the|that|this) (?!is\b)[a-z]+) one\b"
@@ -29,8 +29,8 @@ _NO_NUMBER = re.compile(
 
 
 def with_digits(text: str) -> str:
-    """Takes lower case. Thousands lose their commas, and words such as "no one" and 一緒 stay."""
-    text = _SCALED.sub(_scaled, _GROUPED.sub(lambda number: number[0].replace(",", ""), text))
+    """Takes lower case. Numbers get one notation, and words such as "no one" and 一緒 stay."""
+    text = _SCALED.sub(_scaled, with_points(text))
     text = re.sub(r"\bhalf a dozen\b", "6", text)
     text = re.sub(r"\ba (?=(?:dozen|hundred|thousand|million)\b)", "one ", text)
     text = re.sub(rf"({_NO_NUMBER.pattern})|[a-z]+(?:[ -](?!{_NO_NUMBER.pattern})[a-z]+)*", _english, text)

@@ -29,6 +29,7 @@ class Row:
     values: Values  # by column; a picture is a `PictureSource` or a path
     folder: Folder | None = None  # where paths are looked up
     spelt: Mapping[str, str] | None = None  # the columns' names as the file has them, if those differ
+    delimiter: str = ""  # between its cells, in a text file
 
     def spelling(self, column: str) -> str:
         return (self.spelt or {}).get(column, column).strip()

@@ -14,14 +14,14 @@ from evaluators.benchmarks.protocol import Item
 
 _PLACEHOLDER = re.compile(r"<image ?\d*>")
 _OTHER_WORDING = message("Answers whose question or picture is not as the set has it")
-_BY_NUMBER = message("Answers that were matched by number alone, with no question or picture to confirm it")
 _OTHER_GOLD = message("Answers whose gold differs from the set's, which was used")
 _Index = defaultdict[object, set[int]]
 
 
 class Joiner:
-    def __init__(self, opened: OpenSet, id_column: str, losses: Losses) -> None:
-        self._name, self._losses = opened.name, losses
+    def __init__(self, opened: OpenSet, id_column: str, losses: Losses, *, id_chosen: bool = False) -> None:
+        """`id_chosen` says that the user named the column of ids, and so vouches for them."""
+        self._name, self._id_column, self._losses = opened.name, id_column, losses
         self._items = [example.item for example in opened.loaded.examples]
         # A set with two columns of ids goes by one, and the answers may go by the other.
         other = _ids_in(self._items, id_column)
@@ -29,6 +29,11 @@ class Joiner:
         numbers = all(item.id == item.case and item.id.isdecimal() for item in self._items)
         # Then the ids may be nothing but row numbers, which another file need not share.
         self._numbered = opened.benchmark == "own" and numbers and not other
+        self._needs_proof = self._numbered and opened.loaded.numbered and not id_chosen
+        # An own set tells apart the rows that share an id as ID#NUMBER.
+        self._repeated = {
+            item.id.rpartition("#")[0] for item in self._items if item.id.endswith(f"#{item.case}")
+        } - {""}
         self._by_picture, self._by_line, self._by_whole, self._by_both = (_Index(set) for _ in range(4))
         self._questions = [_lines(item.question or item.prompt) for item in self._items]
         for position, (item, lines) in enumerate(zip(self._items, self._questions, strict=True)):
@@ -43,15 +48,24 @@ class Joiner:
     def position(self, given: GivenAnswer, hint: str, gold: str) -> int | None:
         """None if the set has no such item."""
         lines = _lines(f"{hint}\n{given.question}") if given.question else ()
-        picture = next((name for name in _names(given.file_name) if name in self._by_picture), None)
+        # Our own export names a picture by its hash, and keeps the set's name for it in another column.
+        file_name = next((each.value for each in given.others if each.name == "image_name"), given.file_name)
+        picture = next((name for name in _names(file_name) if name in self._by_picture), None)
         found = by_id = self._by_id.get(given.item_id)
-        if self._numbered or not given.item_id:
+        if self._numbered or not given.item_id or given.item_id in self._repeated:
             foreign = len(given.pictures) > 1 or (given.file_name and self._by_picture and not picture)
             by_content = None if foreign else self._by_content(picture, lines)
             if by_content is not None and not self._is_another(by_content, picture, lines):
                 found = by_content
-            elif by_id is not None and not self._narrows(picture, lines):
-                self._losses.add(_BY_NUMBER, given.place)
+            elif by_id is not None and self._needs_proof and not self._narrows(picture, lines):
+                raise self._unproven(given)
+        if found is None and given.item_id in self._repeated:
+            raise ArenaError(
+                "{place}: several items of {set} have the id '{id}', and no picture or question says which.",
+                place=given.place,
+                set=self._name,
+                id=given.item_id,
+            )
         if found is not None:
             if self._is_another(found, picture, lines):
                 raise self._mismatch(given)
@@ -93,6 +107,17 @@ class Joiner:
             self._losses.add(_OTHER_WORDING, given.place)
         if gold and item.gold and not is_gold_of(item, gold):
             self._losses.add(_OTHER_GOLD, given.place)
+
+    def _unproven(self, given: GivenAnswer) -> ArenaError:
+        return ArenaError(
+            "{place}: the items of {set} go by their row numbers, and no picture or question shows that "
+            "'{id}' is one. Add those columns or, if the ids count the set's rows from 1, say so with "
+            "--column id={column}.",
+            place=given.place,
+            set=self._name,
+            id=given.item_id,
+            column=self._id_column,
+        )
 
     def _mismatch(self, given: GivenAnswer) -> ArenaError:
         return ArenaError(

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -17,13 +19,15 @@ from arena.workflows.benchmark.hub_sets import DatasetName
 from arena.workflows.benchmark.own_tables import OwnTable, open_dataset, open_table
 from evaluators.benchmarks.jmmmu import choice_prompt
 from evaluators.benchmarks.protocol import Example, Item, Loaded
-from evaluators.benchmarks.rows import collect, one_spelling
+from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
 from evaluators.errors import note
+from evaluators.marking.separators import settled
 from evaluators.reading.files import search
 from evaluators.reading.rows import Row, fold
 
 DEFAULT_PROMPT = "Describe this picture in detail."
 _ONE_CHOICE = re.compile(r"(?:(?:choice|option|選択肢)_?([a-z]|\d+)|([a-j]))")
+_JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 LONGEST_SHORT_ANSWER = 40
 
 
@@ -47,21 +51,25 @@ def load_own_set(
 
 def load_table(table: OwnTable) -> Loaded:
     table.check()
-    columns, notes, examples, left_out = table.columns, [], [], []
-    if unfit := _without_own_id(table.rows, columns):
-        if columns.chosen.get("id"):
-            raise unfit.error(note("Its id is empty, or that of an earlier row."))
-        columns = replace(columns, chosen={**columns.chosen, "id": ""})
+    notes, examples, left_out, unfit = [], [], [], []
+    ids = [row.text(*table.columns.names("id", row.values)) for row in table.rows]
+    uses = Counter(ids)
+    if any(ids) and (first := _without_own_id(table.rows, ids)):
+        if table.columns.chosen.get("id"):
+            raise first.error(note("Its id is empty, or that of an earlier row."))
         notes.append(
-            note("{place} has no id of its own, so the items are numbered by row.", place=unfit.place)
+            note(
+                "{place} has no id of its own. An empty or repeated id gets # and the item's number.",
+                place=first.place,
+            )
         )
-    if by_position := _answers_are_positions(table.rows, columns):
+    if by_position := _answers_are_positions(table):
         notes.append(note("The answers are read as the choices' positions, with 0 for the first."))
-    table = replace(table, columns=columns)
-    for number, row in enumerate(table.rows, 1):
+    for number, (id_, row) in enumerate(zip(ids, table.rows, strict=True), 1):
+        name = str(number) if not any(ids) else id_ if id_ and uses[id_] == 1 else f"{id_}#{number}"
         with row.blamed():
             try:
-                if example := _example(table, row, number, by_position):
+                if example := _example(table, row, name, number, by_position):
                     examples.append(example)
                 elif table.typed_by_hand:
                     raise ArenaError("The picture is not named.")
@@ -69,31 +77,48 @@ def load_table(table: OwnTable) -> Loaded:
                     left_out.append(note("no picture"))
             except SeveralPictures:
                 left_out.append(note("more than one picture"))
-    return collect(one_spelling(examples), table.origin, "", excluded=left_out, notes=notes)
+            except GoldNoOption as error:
+                if table.typed_by_hand:
+                    raise
+                unfit.append(row.error(error.message))
+    if unfit and len(unfit) >= len(examples):  # no slip in a published set, but a column that is misread
+        raise unfit[0]
+    left_out += [GOLD_NO_OPTION] * len(unfit)
+    examples = one_spelling(with_decimal_marks_settled(examples, table.rows[0].delimiter))
+    loaded = collect(examples, table.origin, "", excluded=left_out, notes=notes)
+    return replace(loaded, numbered=not any(ids))
 
 
-def _own_id(row: Row, columns: Columns) -> str:
-    return row.text(*columns.names("id", row.values))
+def with_decimal_marks_settled(examples: Sequence[Example], delimiter: str) -> list[Example]:
+    semicolons = delimiter == ";" and not any(_JAPANESE.search(each.item.question) for each in examples)
+    golds = iter(settled([gold for each in examples for gold in each.item.gold], semicolons=semicolons))
+    return [
+        replace(each, item=replace(each.item, gold=tuple(islice(golds, len(each.item.gold)))))
+        for each in examples
+    ]
 
 
-def _without_own_id(rows: Sequence[Row], columns: Columns) -> Row | None:
-    """The first row whose id is empty or repeated, in a table that has ids."""
-    ids, first = [_own_id(row, columns) for row in rows], dict[str, Row]()
+def _without_own_id(rows: Sequence[Row], ids: Sequence[str]) -> Row | None:
+    """The first row whose id is empty or repeated."""
+    first = dict[str, Row]()
     unfit = (
         row for id_, row in zip(ids, rows, strict=True) if not id_ or first.setdefault(id_, row) is not row
     )
-    return next(unfit, None) if any(ids) else None
+    return next(unfit, None)
 
 
-def _answers_are_positions(rows: Sequence[Row], columns: Columns) -> bool:
+def _answers_are_positions(table: OwnTable) -> bool:
     """As many of the Hub's datasets have them. Only where they cannot be the choices' texts."""
     some_zero = some_no_text = False
-    for row in rows:
+    for row in table.rows:
         with row.blamed():
-            answer = columns.text(row, "answer")
-            options = options_in(without_pictures(row), columns) if answer.isdecimal() else ()
+            answer = table.columns.text(row, "answer")
+            is_number = answer.removeprefix("-").isdecimal()
+            options = options_in(without_pictures(row), table.columns) if is_number else ()
         if answer and answer not in map(str, range(len(options))):
-            return False
+            if table.typed_by_hand or not options or answer in options:
+                return False
+            continue  # neither a position nor a text, so its row will be left out
         some_zero, some_no_text = some_zero or answer == "0", some_no_text or answer not in ("", *options)
     return some_zero and some_no_text
 
@@ -113,19 +138,19 @@ def _from_pictures(folder: Path, prompt: str) -> Iterator[Example]:
         yield Example(item, picture_source(path, name))
 
 
-def _example(table: OwnTable, row: Row, number: int, by_position: bool) -> Example | None:
+def _example(table: OwnTable, row: Row, name: str, number: int, by_position: bool) -> Example | None:
     columns = table.columns
     if (picture := table.pictures.of(row, columns)) is None:
         return None
-    if any(holds_picture(row.values[name]) for name in choice_columns(row, columns)):
+    if any(holds_picture(row.values[column]) for column in choice_columns(row, columns)):
         raise SeveralPictures
-    item = _item(without_pictures(row), number, columns, by_position)
+    item = _item(without_pictures(row), name, number, columns, by_position)
     if not (page := row.text(*columns.names("page", row.values)) or "1").isdecimal():
         raise ArenaError("The page must be a number.")
     return Example(replace(item, file_name=picture.file_name), replace(picture.source, page=int(page)))
 
 
-def _item(row: Row, number: int, columns: Columns, by_position: bool) -> Item:
+def _item(row: Row, name: str, number: int, columns: Columns, by_position: bool) -> Item:
     question, answer, context = (columns.text(row, role) for role in ("question", "answer", "context"))
     if not clean_text(question, MAX_PROMPT_CHARACTERS):
         raise ArenaError("The question is empty.")
@@ -133,7 +158,7 @@ def _item(row: Row, number: int, columns: Columns, by_position: bool) -> Item:
         clean_text(question := f"{hint}\n{question}", MAX_PROMPT_CHARACTERS)
     _check_plain(row, columns)
     item = Item(
-        _own_id(row, columns) or str(number),
+        name,
         question,
         columns.text(row, "category"),
         case=str(number),
@@ -141,8 +166,10 @@ def _item(row: Row, number: int, columns: Columns, by_position: bool) -> Item:
         other_columns=columns.others(row, *choice_columns(row, columns)),
     )
     if options := options_in(row, columns):
-        answer = ascii_uppercase[int(answer)] if by_position and answer else answer
-        gold = (answer if by_position else letter_of(answer, options),) if answer else ()
+        letters = (
+            dict(zip(map(str, range(len(options))), ascii_uppercase, strict=False)) if by_position else {}
+        )
+        gold = (letters.get(answer) or letter_of(answer, options),) if answer else ()
         prompt = _choice_prompt(question, options)
         return replace(item, prompt=prompt, options=options, gold=gold, kind="choice" if gold else "")
     if answer and context:
@@ -166,7 +193,7 @@ def _check_plain(row: Row, columns: Columns) -> None:
 
 
 def _choice_prompt(question: str, options: tuple[str, ...]) -> str:
-    if re.search("[\u3040-\u30ff\u4e00-\u9fff]", question):
+    if _JAPANESE.search(question):
         return choice_prompt(question, options)
     lines = (f"{letter}. {option}" for letter, option in zip(ascii_uppercase, options, strict=False))
     return "\n".join((question, *lines, "", "Reply with the letter of the best option."))
@@ -217,7 +244,10 @@ def letter_of(answer: str, options: tuple[str, ...]) -> str:
     meant = {k for k, text in lettered.items() if plain(answer) in (plain(text), plain(f"{k}. {text}"))}
     meant |= {plain(answer).strip("().").upper()} & set(lettered)
     if len(meant) != 1:
-        raise ArenaError(
-            "The answer '{answer}' must be the letter or the text of exactly one choice.", answer=answer[:60]
+        raise GoldNoOption(
+            note(
+                "The answer '{answer}' must be the letter or the text of exactly one choice.",
+                answer=answer[:60],
+            )
         )
     return meant.pop()

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from arena.errors import ArenaError, Message, message
 from arena.io.pictures import normalise
-from arena.records.answers import Credit
+from arena.records.answers import Actor, Credit
 from arena.records.ids import derived_id
 from arena.records.runs import Exclusion, Selection, StoredItem
 from arena.workflows.benchmark.hub_sets import dataset_named
@@ -122,7 +122,10 @@ def _kept(arena: Arena, choice: SetChoice) -> OpenSet | None:
     examples = [Example(each.item, picture(each.picture_id) if each.picture_id else None) for each in items]
     excluded = Counter[str]({_as_note(each.reason): each.count for each in kept.excluded})
     loaded = Loaded(examples, kept.origin, excluded=excluded, warnings=(*map(_as_note, kept.warnings),))
-    return OpenSet(kept.name, kept.benchmark, loaded)
+    numbered = kept.benchmark == "own" and all(
+        each.item.id == each.item.case and each.item.id.isdecimal() for each in items
+    )
+    return OpenSet(kept.name, kept.benchmark, replace(loaded, numbered=numbered))
 
 
 def _raise_missing(path: Path) -> NoReturn:
@@ -181,6 +184,7 @@ def prepare(
     *,
     on_item: Callable[[int, int], None] = lambda done, total: None,
     pictures_needed: bool = True,
+    owner: Actor | None = None,
 ) -> Prepared:
     """Sample the set and store its pictures, one at a time."""
     loaded, examples = opened.loaded, opened.loaded.examples
@@ -197,7 +201,7 @@ def prepare(
         key = (source.key or source.name, source.page) if source else ("", 0)
         if source and key not in picture_ids:
             try:
-                picture_ids[key] = _keep(arena, source, loaded.terms)
+                picture_ids[key] = _keep(arena, source, loaded.terms, owner)
             except ArenaError:
                 if pictures_needed:
                     raise
@@ -232,7 +236,7 @@ def _stored(opened: OpenSet, item: Item, picture_id: str | None) -> StoredItem:
     return StoredItem(StoredItem.of(numbered, picture_id).id, item, picture_id)
 
 
-def _keep(arena: Arena, source: PictureSource, terms: str) -> str:
+def _keep(arena: Arena, source: PictureSource, terms: str, owner: Actor | None) -> str:
     if isinstance(source, _StoredPicture):
         return source.name
     try:
@@ -242,4 +246,4 @@ def _keep(arena: Arena, source: PictureSource, terms: str) -> str:
         if source.name in str(error):
             raise ArenaError("{cause}", cause=cause) from error
         raise ArenaError("{place}: {problem}", place=source.name, problem=cause) from error
-    return arena.store.pictures.add(image, owner=None, credit=Credit(licence=terms)).id
+    return arena.store.pictures.add(image, owner=owner, credit=Credit(licence=terms)).id

@@ -7,6 +7,7 @@ import pytest
 
 from arena.io.assets import ASSETS
 from arena.workflows.benchmark.results import metrics
+from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from evaluators.benchmarks import pope
 from evaluators.benchmarks.protocol import BenchmarkError, Result
 
@@ -76,6 +77,18 @@ def test_the_hub_s_table(tmp_path):
         (e.item.id, e.item.category, e.item.case, e.picture.read()) for e in pope.load(tmp_path).examples
     ]
     assert found == [("0", "adversarial", "val_1", b"picture"), ("1", "random", "val_1", b"picture")]
+
+
+def test_runs_from_the_hub_s_earlier_id_are_on_the_same_items(arena, make, tmp_path, monkeypatch):
+    import datasets
+
+    row = {"id": 0, "question": "A cat?", "answer": "no", "image_source": "val_1", "image": make.png()}
+    table, asked = datasets.Dataset.from_parquet(str(make.parquet(tmp_path / "t.parquet", [row]))), []
+    monkeypatch.setattr(datasets, "load_dataset", lambda name, *_, **__: asked.append(name) or table)
+    today = prepare(arena, open_set(arena, SetChoice("pope"))).selection
+    monkeypatch.setattr(pope, "REPOSITORY", "lmms-lab/POPE")
+    assert prepare(arena, open_set(arena, SetChoice("pope"))).selection.id == today.id
+    assert asked == ["lmms-lab-encoder/POPE", "lmms-lab/POPE"]
 
 
 def test_another_label_is_refused():

@@ -32,8 +32,32 @@ def test_a_set_without_ids_is_joined_by_picture_or_question(arena, take, clue, i
     assert scores(arena, done) == {"1": None, "2": None, "3": 1, "4": None}
 
 
-def test_a_number_alone_is_said_to_be_unconfirmed(take):
-    assert warned(take({"id": 3, "response": "blue"}, set="colours.csv"), "by number alone")
+def test_an_id_is_taken_for_a_row_s_number_only_on_the_user_s_word(arena, take):
+    with pytest.raises(ArenaError, match=r"go by their row numbers.*--column id=id"):
+        take({"id": 3, "response": "blue"}, set="colours.csv")
+    done = take({"id": 3, "response": "blue"}, set="colours.csv", columns={"id": "id"})
+    assert scores(arena, done)["3"] == 1
+
+
+def test_our_export_s_name_for_the_picture_confirms_a_number(arena, take):
+    row = {"item_id": 3, "image": "pictures/0f.png", "image_name": "blue.png", "text": "blue"}
+    assert scores(arena, take(row, set="colours.csv"))["3"] == 1
+
+
+def test_a_set_s_own_numbers_need_no_proof(arena, take, tmp_path):
+    (tmp_path / "s.csv").write_text("id,image,question,answer\n1,red.png,Hue?,red\n2,blue.png,Hue?,blue")
+    assert scores(arena, take({"id": 2, "response": "blue"}, set="s.csv")) == {"1": None, "2": 1}
+
+
+def test_a_repeated_id_moves_no_answer_to_another_row(arena, take, tmp_path):
+    rows = "3,red.png,Hue?,red\n1,blue.png,Hue?,blue\n1,red.png,Shape?,square"
+    (tmp_path / "s.csv").write_text(f"id,image,question,answer\n{rows}")
+    done = take(
+        {"id": 3, "response": "red"}, {"id": 1, "prompt": "Shape?", "response": "square"}, set="s.csv"
+    )
+    assert scores(arena, done) == {"3": 1, "1#2": None, "1#3": 1}
+    with pytest.raises(ArenaError, match="several items of s have the id '1'"):
+        take({"id": 1, "response": "blue"}, set="s.csv")
 
 
 @pytest.mark.parametrize("clue", [{"prompt": "A cat?\nSay yes or no."}, {"image": "blue.png"}])
@@ -44,7 +68,9 @@ def test_answers_to_another_set_with_the_same_ids_are_refused(take, tmp_path, cl
 
 
 def test_a_question_or_gold_that_differs_from_the_set_s_is_kept_and_named(arena, take):
-    done = take({"id": 1, "prompt": "Hue?", "answer": "pink", "response": "red"}, set="colours.csv")
+    done = take(
+        {"image": "red.png", "prompt": "Hue?", "answer": "pink", "response": "red"}, set="colours.csv"
+    )
     assert others(entries(arena, done)[0]) == {"prompt": "Hue?", "answer": "pink"}
     assert scores(arena, done)["1"] == 1 and warned(done, "gold differs") and warned(done, "not as the set")
 

@@ -17,7 +17,7 @@ from tests.support.sets import colour_set, run_set
 def test_answers_to_a_set_are_scored_and_a_second_import_adds_nothing(arena, tmp_path):
     choice = SetChoice(str(colour_set(tmp_path / "set")))
     file = write(tmp_path / "mine.jsonl", {"id": 1, "response": "red"}, {"id": 2, "response": "red"})
-    counts = [import_answers(arena, file, choice=choice) for _ in range(2)]
+    counts = [import_answers(arena, file, choice=choice, columns={"id": "id"}) for _ in range(2)]
     assert [(each.imported, each.skipped) for each in counts] == [(2, 0), (0, 2)]
     (run,) = arena.store.runs.all()
     assert (run.model.name, summary_of(arena.store, run).headline.value) == ("mine", 0.5)
@@ -26,7 +26,7 @@ def test_answers_to_a_set_are_scored_and_a_second_import_adds_nothing(arena, tmp
 def test_an_unknown_id_imports_nothing(arena, tmp_path):
     file = write(tmp_path / "mine.jsonl", {"id": 1, "response": "red"}, {"id": 9, "response": "red"})
     with pytest.raises(ArenaError, match="row 2: '9'"):
-        import_answers(arena, file, choice=SetChoice(str(colour_set(tmp_path / "set"))))
+        import_answers(arena, file, choice=SetChoice(str(colour_set(tmp_path / "set"))), columns={"id": "id"})
     assert list(arena.store.answers.all()) == []
 
 

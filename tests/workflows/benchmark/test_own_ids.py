@@ -67,11 +67,10 @@ def test_a_run_from_when_items_were_numbered_resumes_and_keeps_its_ids(arena, ch
     assert (again.id, arena.store.runs.entries(run.id), len(chat.requests)) == (run.id, numbered, 1)
 
 
-@pytest.mark.parametrize("second", ["q7", ""])
-def test_ids_that_do_not_name_one_row_each_are_kept_as_a_column(table, second):
-    loaded = load_own_set(path := table(TABLE.replace("q3", second)), None)
-    assert [each.item.id for each in loaded.examples] == ["1", "2"]
-    assert OtherColumn("ID", "q7") in loaded.examples[0].item.other_columns
+@pytest.mark.parametrize(("second", "ids"), [("q7", ["q7#1", "q7#2", "q9"]), ("", ["q7", "#2", "q9"])])
+def test_an_empty_or_repeated_id_costs_no_other_row_its_own(table, second, ids):
+    loaded = load_own_set(path := table(TABLE.replace("q3", second) + "q9,red.png,Size?,small,,\n"), None)
+    assert [each.item.id for each in loaded.examples] == ids
     assert "row 3 has no id of its own" in loaded.warnings[0]
     with pytest.raises(ArenaError, match="row 3: Its id is empty, or"):
         load_own_set(path, None, {"id": "ID"})
