@@ -91,7 +91,9 @@ def _one_model(summaries: Sequence[Summary]) -> Iterator[tuple[list[Message], di
         apart = [setting.told for setting in _settings(own[0], keys)]
         repeats = [sorted(rivals, key=_standing, reverse=True) for rivals in _by_items(own)]
         first = {best.run.selection.id: best for best, *_ in repeats}
-        yield [*apart, *(_named(best.run) for best, *others in repeats if others)], first
+        # A line with runs on several sets is not any one of them.
+        named = [_named(best.run) for best, *others in repeats if others and len(first) == 1]
+        yield [*apart, *named], first
         for other in (other for _, *others in repeats for other in others):
             yield [*apart, _named(other.run)], {other.run.selection.id: other}
 

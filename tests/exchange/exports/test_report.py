@@ -2,13 +2,11 @@ import csv
 import io
 import re
 from dataclasses import replace
-from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
@@ -19,59 +17,18 @@ from arena.exchange.exports.report.tables import as_csv, as_latex, as_markdown, 
 from arena.io.translation import translated
 from arena.records.answers import Actor
 from arena.records.stars import Star
+from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.compare.voting import vote
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME
 from tests.support.queues import judge_marks
+from tests.support.reports import from_markdown, report
 from tests.support.runs import planted, questions
 from tests.support.sets import colour_set, run_set
 
 MARKUP = '<img src="http://127.0.0.1:9/x"> | ![x](y) **b** $x$'
 ITEMS = [*questions(20, "art"), *questions(20, "law")]
-
-
-class Page(HTMLParser):
-    """What a reader sees: the tables' cells, and the text."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.tables, self.text, self.tags, self._in_cell = [], "", [], False
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        if tag == "table":
-            self.tables.append([])
-        elif tag == "tr":
-            self.tables[-1].append([])
-        elif tag in ("td", "th"):
-            self.tables[-1][-1].append("")
-            self._in_cell = True
-        elif tag == "br":
-            self.handle_data("\n")
-
-    def handle_endtag(self, tag):
-        self._in_cell &= tag not in ("td", "th")
-
-    def handle_data(self, data):
-        self.text += data
-        if self._in_cell:
-            self.tables[-1][-1][-1] += data
-
-    def table(self, *headings):
-        return next(rows[1:] for rows in self.tables if rows[0][: len(headings)] == [*headings])
-
-
-def from_markdown(text):
-    return Page(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
-
-
-def report(store, folder, *runs, format="html", **filters):
-    chosen = Filters(runs=tuple(run.id for run in runs), **filters)
-    (name,) = export(store, "report", folder, format, filters=chosen, overwrite=True).tables
-    text = (folder / name).read_text(encoding="utf-8")
-    return Page(text) if format == "html" else from_markdown(text)
 
 
 @pytest.fixture
@@ -112,9 +69,20 @@ def test_the_first_run_s_model_is_the_baseline_on_every_set(store, runs, tmp_pat
 def test_starred_items_replace_the_picked_ones(store, runs, tmp_path):
     store.stars.set(Star(store.runs.entries(runs[1].id)[19].answer_id, ME, starred=True, note=MARKUP))
     for format in ("html", "md"):
-        page = report(store, tmp_path, *runs, format=format)
+        page = report(store, tmp_path, *runs, format=format, names=True)
         assert re.findall(r"Is it (\w+)\?", page.text) == ["art19"]
         assert f"new: {MARKUP}" in page.text and page.text.count("✗ Wrong") == 2
+
+
+@pytest.mark.parametrize("names", [False, True])
+def test_what_people_typed_leaves_only_with_their_names(arena, tmp_path, names):
+    store, mio = arena.store, Actor("Mio")
+    old, new = (planted(store, name, questions(1), [name]) for name in ("old", "new"))
+    edit_run(store, old, mio, note="Ask Ren")
+    store.stars.set(Star(store.runs.entries(new.id)[0].answer_id, mio, note="Ren's mistake"))
+    vote(arena, blind_battles(store, [old, new], ME)[0].id, mio, 0, reason="As Ren said")
+    text = report(store, tmp_path, old, new, battles=True, names=names).text
+    assert [each in text for each in ("Mio", "Ask Ren", "Ren's mistake", "As Ren said")] == [names] * 4
 
 
 def test_a_judge_s_rate_is_called_model_made(store, runs, tmp_path):

@@ -7,7 +7,7 @@ from arena.exchange.exports import labels
 from arena.exchange.exports.report.blocks import AnswerColumn
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
-from arena.records.answers import Answer, Reply
+from arena.records.answers import Actor, Answer, Reply
 from arena.workflows.label.review import Labels
 from arena.workflows.label.suggestions import model_marks
 
@@ -35,6 +35,14 @@ def answer_column(source: ExportSource, answer: Answer, heading: Text) -> Answer
     ]
     wrong = [(span.start, span.end) for span in given.agreed]
     return AnswerColumn(heading, reply.text, notes, wrong, reply.reasoning)
+
+
+def typed(source: ExportSource, actor: Actor, text: str) -> str:
+    """A note or a reason, if it may leave."""
+    shown = source.name_of.typed(actor, text)
+    if shown != text:
+        source.lost(message("Notes and reasons left out, as they go only with people's names"))
+    return shown
 
 
 def model_made(name: str) -> Message:

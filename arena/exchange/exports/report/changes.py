@@ -18,8 +18,8 @@ def findings(sets: Sequence[ChosenSet]) -> list[Block]:
         for diff in chosen.diffs:
             flagged = [_flagged(each) for each in diff.categories if each.flagged]
             lines = [joined(" ", [_overall(chosen, diff), diff.verdict]), _counts(diff), *flagged]
-            sides = zip(diff.labels, (diff.baseline, diff.candidate), strict=True)
-            lines += [(label, ": ", each.warning) for label, each in sides if each.warning]
+            sides = (chosen.of(diff.baseline.run), chosen.of(diff.candidate.run))
+            lines += [(each.label, ": ", each.summary.warning) for each in sides if each.summary.warning]
             lines += diff.notes
             blocks += [Heading(_title(chosen, diff), 3), Bullets([line for line in lines if line])]
     return blocks
@@ -34,11 +34,10 @@ def changes(sets: Sequence[ChosenSet]) -> list[Block]:
 
 
 def _title(chosen: ChosenSet, diff: RunDiff) -> Text:
-    labels = {each.run.id: each.label for each in chosen.runs}
     pair = message(
         "{candidate} against the baseline {baseline}",
-        candidate=labels[diff.candidate.run.id],
-        baseline=labels[diff.baseline.run.id],
+        candidate=chosen.of(diff.candidate.run).label,
+        baseline=chosen.of(diff.baseline.run).label,
     )
     return (set_title(chosen.selection), ": ", pair)
 
@@ -60,6 +59,14 @@ def _overall(chosen: ChosenSet, diff: RunDiff) -> Text:
 def _counts(diff: RunDiff) -> Text:
     if not diff.compared:
         return ""
+    if diff.baseline.is_control != diff.candidate.is_control:
+        fell, rose = len(diff.regressed), len(diff.fixed)
+        return message(
+            "Items compared: {count}. Better with the picture: {better}. Worse with it: {worse}.",
+            count=diff.compared,
+            better=fell if diff.candidate.is_control else rose,
+            worse=rose if diff.candidate.is_control else fell,
+        )
     return message(
         "Items compared: {count}. Regressed: {regressed}. Fixed: {fixed}.",
         count=diff.compared,

@@ -1,32 +1,37 @@
 """The runs of a report, read once for all its sections."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from arena.errors import Message
 from arena.io.translation import Text
+from arena.records.ids import derived_id
 from arena.records.runs import Run, Selection
 from arena.store import Store
 from arena.workflows.benchmark.controls import controlled_pairs
-from arena.workflows.benchmark.diffing import RunDiff, diff_results
-from arena.workflows.benchmark.results import RunResults, Summary, judges_by_items, load_results, summarise
+from arena.workflows.benchmark.diffing import RunDiff
+from arena.workflows.benchmark.results import RunResults, Summary, judge_targets, shared_judge, summarise
 from arena.workflows.benchmark.score_table import run_labels
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.titles import FIGURE_TITLES
 from evaluators.benchmarks.tally import grouped
+
+Items = frozenset[tuple[str, str]]  # each is a benchmark's name and a stored item's id
 
 
 @dataclass(frozen=True)
 class ChosenRun:
     run: Run
     label: Message
-    loaded: RunResults
+    loaded: RunResults  # on the items of its ChosenSet, as is `summary`
     summary: Summary
+    whole: Summary  # on all its own items
 
 
 @dataclass(frozen=True)
 class ChosenSet:
-    """The runs on the same items, with the baseline first."""
+    """Runs on the items that they all have, with the baseline first."""
 
     selection: Selection
     runs: list[ChosenRun]
@@ -38,29 +43,98 @@ class ChosenSet:
         name = next((figure.name for each in self.runs for figure in each.summary.figures), "overall")
         return FIGURE_TITLES.get(name, name)
 
+    def of(self, run: Run) -> ChosenRun:
+        return next(each for each in self.runs if each.run.id == run.id)
+
 
 def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[ChosenSet]:
-    """The baseline is the first run. On other items it is that model's first run, or else the first there."""
-    judges = judges_by_items(store, runs, judge)
-    loaded = [load_results(store, run, judges[run.selection.id]) for run in runs]
-    summaries = [summarise(each, store.runs.coverage(each.run.id)) for each in loaded]
-    labels = run_labels(summaries)
-    chosen = [ChosenRun(s.run, labels[s.run.id], each, s) for each, s in zip(loaded, summaries, strict=True)]
+    board = Scoreboard(store)
+    items = {
+        run.id: frozenset((run.selection.benchmark, each.stored.id) for each in board.results(run).entries)
+        for run in runs
+    }
     sets = []
-    for own in grouped(chosen, lambda each: each.run.selection.id).values():
-        own.sort(key=lambda each: (each.summary.is_control, each.run.model != runs[0].model))
-        sets.append(ChosenSet(own[0].run.selection, own, [*_diffs(store, own)]))
+    for shared, own in _side_by_side(runs, items).items():
+        reader = shared_judge(store, own, judge)
+        loaded = [_within(board.results(run, reader), shared) for run in own]
+        selection = _selection(loaded)
+        summaries = [
+            summarise(replace(each, run=replace(run, selection=selection)), store.runs.coverage(run.id))
+            for run, each in zip(own, loaded, strict=True)
+        ]
+        labels = run_labels(summaries)
+        chosen = [
+            ChosenRun(run, labels[run.id], results, summary, board.summary(run, reader))
+            for run, results, summary in zip(own, loaded, summaries, strict=True)
+        ]
+        sets.append(ChosenSet(selection, chosen, [board.diff(*pair, reader) for pair in _pairs(store, own)]))
     return sets
 
 
 def every_run(sets: Sequence[ChosenSet]) -> list[ChosenRun]:
+    """A run that is compared on two sets of items comes twice."""
     return [*chain.from_iterable(each.runs for each in sets)]
 
 
-def _diffs(store: Store, runs: Sequence[ChosenRun]) -> Iterator[RunDiff]:
+def _side_by_side(runs: Sequence[Run], items: Mapping[str, Items]) -> dict[Items, list[Run]]:
+    """The runs on the same items, and a sample with the baseline of its whole set, on what they share."""
+    found: dict[Items, dict[str, Run]] = {}
+    baselines: list[Run] = []
+    for own in grouped(runs, lambda run: run.selection.id).values():
+        own, theirs = _baseline_first(own, runs), items[own[0].id]
+        baseline = next((each for each in baselines if items[each.id] & theirs), None)
+        if baseline and not (len(own) > 1 and own[0].model == baseline.model):
+            shared = items[baseline.id] & theirs
+            found.setdefault(shared, {}).update({run.id: run for run in (baseline, *own)})
+        found.setdefault(theirs, {}).update({run.id: run for run in own})
+        baselines.append(own[0])
+    compared = {id_ for own in found.values() if len(own) > 1 for id_ in own}
+    return {
+        shared: [*own.values()] for shared, own in found.items() if len(own) > 1 or compared.isdisjoint(own)
+    }
+
+
+def _baseline_first(own: list[Run], runs: Sequence[Run]) -> list[Run]:
+    """The first run of the report, or else the one that is most like it. Two runs stay as they were given."""
+    if len(runs) == 2:
+        return own
+    first = next((run for run in runs if not run.model.control), runs[0])
+    return sorted(
+        own,
+        key=lambda run: (bool(run.model.control), run.model != first.model, run.decoding != first.decoding),
+    )
+
+
+def _within(loaded: RunResults, shared: Items) -> RunResults:
+    entries = [e for e in loaded.entries if (loaded.run.selection.benchmark, e.stored.id) in shared]
+    positions = {entry.position for entry in entries}
+    wanted = {target for _, targets in judge_targets(loaded.run, entries) for target in targets}
+    return replace(
+        loaded,
+        entries=entries,
+        results={at: result for at, result in loaded.results.items() if at in positions},
+        verdicts={target: verdict for target, verdict in loaded.verdicts.items() if target in wanted},
+        wanted=len(wanted),
+        refused=loaded.refused & positions,
+    )
+
+
+def _selection(loaded: Sequence[RunResults]) -> Selection:
+    """The smallest run's. Where even that has other items too, the shared ones are a sample of it."""
+    smallest = min((each.run.selection for each in loaded), key=lambda selection: selection.items)
+    shared = [entry.stored for entry in loaded[0].entries]
+    if len(shared) == smallest.items:
+        return smallest
+    return replace(
+        smallest,
+        id=derived_id("selection", smallest.benchmark, *(each.id for each in shared)),
+        items=len(shared),
+        limit=len({each.item.case for each in shared}),
+    )
+
+
+def _pairs(store: Store, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
+    """Each baseline with its candidate. A control is measured against its own model, where that is here."""
     for candidate in runs[1:]:
-        baseline = runs[0]
-        if candidate.summary.is_control:  # it is measured against its own model, where that is here
-            seeing = {run.id for run, _ in controlled_pairs(store, candidate.run)}
-            baseline = next((each for each in runs if each.run.id in seeing), baseline)
-        yield diff_results((baseline.loaded, candidate.loaded), (baseline.summary, candidate.summary))
+        seeing = {run.id for run, _ in controlled_pairs(store, candidate)} if candidate.model.control else ()
+        yield next((run for run in runs if run.id in seeing), runs[0]), candidate

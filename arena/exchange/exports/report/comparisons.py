@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from arena.errors import ArenaError, message
-from arena.exchange.exports.report.answers import answer_column, model_made
+from arena.exchange.exports.report.answers import answer_column, model_made, typed
 from arena.exchange.exports.report.blocks import (
     AnswerColumn,
     Block,
@@ -72,6 +72,7 @@ def _vote(source: ExportSource, ballot: Ballot, columns: dict[int, AnswerColumn]
     else:
         how = message("blind") if ballot.blind else message("names shown")
     who = model_made(name) if ballot.actor.kind == "model" else name
+    reason = typed(source, ballot.actor, ballot.reason)
     return message(
-        "Vote by {who}: {choice} ({how}). {reason}", who=who, choice=choice, how=how, reason=ballot.reason
+        "Vote by {who}: {choice} ({how}). {reason}", who=who, choice=choice, how=how, reason=reason
     )

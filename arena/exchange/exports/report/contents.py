@@ -1,13 +1,14 @@
 """A report's sections, in order."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arena.errors import ArenaError, message
 from arena.exchange.exports.report import changes, scores
+from arena.exchange.exports.report.answers import typed
 from arena.exchange.exports.report.battles import battles
 from arena.exchange.exports.report.blocks import Block, Heading, Paragraph, Section
-from arena.exchange.exports.report.chosen import chosen_sets, every_run
+from arena.exchange.exports.report.chosen import ChosenSet, chosen_sets, every_run
 from arena.exchange.exports.report.comparisons import comparison_sections, latest_comparisons, moment
 from arena.exchange.exports.report.examples import examples
 from arena.exchange.exports.report.method import method
@@ -26,13 +27,13 @@ def sections(source: ExportSource) -> Iterator[Section]:
         return
     runs = {run.id: run for run in map(store.runs.get, filters.runs)}
     sets = chosen_sets(
-        store, [*runs.values()], filters.judge and judge_named(filters.judge, run_judges(store))
+        store, [*runs.values()], filters.judge and judge_named(filters.judge, {*run_judges(store)})
     )
     alone = Paragraph(message("No two of these runs are on the same items, so none is a baseline."))
     summary: list[Block] = [
         Heading(message("Summary")),
         Paragraph(moment(time.time()), small=True),
-        *(Paragraph((each.label, ": ", each.run.note)) for each in every_run(sets) if each.run.note),
+        *_notes(source, sets),
         *(changes.findings(sets) or [alone]),
     ]
     figures = (
@@ -50,3 +51,9 @@ def sections(source: ExportSource) -> Iterator[Section]:
         yield Section([Heading(message("Chosen comparisons"))])
         yield from comparison_sections(source, filters.comparisons, level=3)
     yield Section(method(store, sets))
+
+
+def _notes(source: ExportSource, sets: Sequence[ChosenSet]) -> Iterator[Paragraph]:
+    for each in {each.run.id: each for each in every_run(sets)}.values():
+        if note := typed(source, each.run.owner, each.run.note):
+            yield Paragraph((each.label, ": ", note))

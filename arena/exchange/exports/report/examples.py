@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from arena.errors import message
-from arena.exchange.exports.report.answers import answer_column
+from arena.exchange.exports.report.answers import answer_column, typed
 from arena.exchange.exports.report.blocks import (
     AnswerColumn,
     Block,
@@ -30,7 +30,7 @@ PICKED = 3  # regressions, and as many fixes, for each candidate
 @dataclass(frozen=True)
 class _Example:
     chosen: ChosenSet
-    position: int
+    item_id: str  # the stored item's, since its position differs between a sample and its set
     why: Text
     notes: Sequence[Text] = ()
 
@@ -54,27 +54,29 @@ def examples(source: ExportSource, sets: Sequence[ChosenSet]) -> Iterator[Sectio
 
 
 def _starred(source: ExportSource, chosen: ChosenSet) -> Iterator[_Example]:
-    notes: dict[int, list[Text]] = {}
+    notes: dict[str, list[Text]] = {}
     for each in chosen.runs:
         stars = source.store.stars.of_run(each.run.id)
         for entry in each.loaded.entries:
             for star in stars.get(entry.answer_id or "", ()):
-                own = notes.setdefault(entry.position, [])
-                own += [(each.label, ": ", star.note)] if star.note else []
-    return (_Example(chosen, position, "★", notes[position]) for position in sorted(notes))
+                own = notes.setdefault(entry.stored.id, [])
+                own += [(each.label, ": ", note)] if (note := typed(source, star.actor, star.note)) else []
+    in_order = (entry.stored.id for entry in chosen.runs[0].loaded.entries)
+    return (_Example(chosen, id_, "★", notes[id_]) for id_ in in_order if id_ in notes)
 
 
 def _picked(chosen: ChosenSet) -> Iterator[_Example]:
-    labels = {each.run.id: each.label for each in chosen.runs}
-    picked: dict[int, _Example] = {}
+    picked: dict[str, _Example] = {}
     for diff in chosen.diffs:
-        label, falling = labels[diff.candidate.run.id], [each.name for each in diff.categories]
+        if diff.baseline.is_control or diff.candidate.is_control:  # it neither regresses nor fixes
+            continue
+        label, falling = chosen.of(diff.candidate.run).label, [each.name for each in diff.categories]
         for items, order, why in (
             (diff.regressed, falling, message("Regressed in {model}", model=label)),
             (diff.fixed, falling[::-1], message("Fixed in {model}", model=label)),
         ):
-            for position in (item.candidate.position for item in _spread(items, order)[:PICKED]):
-                picked.setdefault(position, _Example(chosen, position, why))
+            for id_ in (item.candidate.stored.id for item in _spread(items, order)[:PICKED]):
+                picked.setdefault(id_, _Example(chosen, id_, why))
     return iter(picked.values())
 
 
@@ -87,8 +89,12 @@ def _spread(items: Sequence[ChangedItem], categories: Sequence[str]) -> list[Cha
 
 
 def _section(source: ExportSource, example: _Example) -> Section:
-    chosen, position = example.chosen, example.position
-    (entry,) = source.store.runs.entries(chosen.runs[0].run.id, [position])
+    chosen = example.chosen
+    positions = [
+        next(entry.position for entry in each.loaded.entries if entry.stored.id == example.item_id)
+        for each in chosen.runs
+    ]
+    (entry,) = source.store.runs.entries(chosen.runs[0].run.id, positions[:1])
     item, image = entry.stored.item, source.image(entry.stored.picture_id)
     where = [
         example.why,
@@ -105,7 +111,7 @@ def _section(source: ExportSource, example: _Example) -> Section:
             else message("Reference: {text}", text=right)
         )
         blocks.append(Paragraph(told))
-    blocks.append(SideBySide([_column(source, each, position) for each in chosen.runs]))
+    blocks.append(SideBySide([_column(source, *each) for each in zip(chosen.runs, positions, strict=True)]))
     blocks += [Paragraph((message("Note"), " · ", note)) for note in example.notes]
     return Section(blocks)
 

@@ -7,7 +7,6 @@ from arena.exchange.exports.report.blocks import Block, Bullets, Cell, Heading, 
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.report.comparisons import moment
 from arena.io.translation import Text
-from arena.records.runs import Selection
 from arena.store import Store
 from arena.workflows.benchmark.run_settings import settings_of
 from arena.workflows.benchmark.titles import set_title
@@ -22,8 +21,9 @@ def method(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
         Paragraph(
             message(
                 "A case is one item, or the items that share a picture or a fact. "
-                "A failed answer has no score. Intervals are Wilson's where each case is right or wrong, and "
-                "otherwise the delta method's. Changes are tested on the cases that both runs have, by "
+                "A failed answer has no score. Intervals and tests take pictures as independent, and a case "
+                "without a picture as its own. Intervals are Wilson's where each answer is right or wrong, "
+                "and otherwise the delta method's. Changes are tested on the cases that both runs have, by "
                 "McNemar's exact test or a paired t-test, and categories are corrected by Holm's method."
             )
         ),
@@ -31,7 +31,7 @@ def method(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
     for chosen in sets:
         blocks += [
             Heading(set_title(chosen.selection), 3),
-            Bullets([*_items(chosen.selection)]),
+            Bullets([*_items(chosen)]),
             _runs(chosen.runs),
             Bullets(
                 [(each.label, ": ", problem) for each in chosen.runs for problem in _problems(store, each)]
@@ -40,10 +40,13 @@ def method(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
     return blocks
 
 
-def _items(selection: Selection) -> Iterator[Text]:
+def _items(chosen: ChosenSet) -> Iterator[Text]:
+    selection = chosen.selection
     rules = as_message(BENCHMARKS[selection.benchmark].title)
     yield message("Items: {count}. Scoring rules: {rules}.", count=selection.items, rules=rules)
-    if selection.limit:
+    if all(each.run.selection.id != selection.id for each in chosen.runs):
+        yield message("These are the items that the runs share.")
+    elif selection.limit:
         yield message("The sample was drawn across the categories, with seed {seed}.", seed=selection.seed)
     if selection.starter:
         yield message("This starter set comes with VLM Arena, and is not comparable with published scores.")
@@ -67,8 +70,9 @@ def _facts(chosen: ChosenRun) -> Iterator[tuple[str, tuple[Text, Text]]]:
     run, summary = chosen.run, chosen.summary
     yield "run", (message("Run id"), run.short_id)
     yield "started", (message("Started"), moment(run.created_at))
-    yield "answered", (message("Answered"), f"{summary.coverage.answered} / {run.selection.items}")
-    yield "failed", (message("Failed"), str(summary.coverage.failed))
+    entries = chosen.loaded.entries
+    yield "answered", (message("Answered"), f"{sum(each.answered for each in entries)} / {len(entries)}")
+    yield "failed", (message("Failed"), str(sum(each.failed for each in entries)))
     if summary.judge:
         counts = {"graded": summary.graded, "ungraded": summary.ungraded, "waiting": summary.unjudged}
         yield "judge", (message("Judge"), summary.judge)

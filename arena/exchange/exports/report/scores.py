@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.errors import message
+from arena.errors import Message, message
 from arena.exchange.exports.report.blocks import (
     Bar,
     Block,
@@ -33,12 +33,29 @@ def scores(sets: Sequence[ChosenSet]) -> list[Block]:
     notes: list[Text] = [
         message("The best is in bold, and the second best in italics. Brackets are 95% intervals.")
     ]
+    notes += _whole_scores(sets)
     notes.append(joined(" / ", [(set_title(each.selection), ": ", each.metric) for each in sets]))
     if counted := [set_title(column.selection) for column in table.columns if column.counted]:
         notes.append(
             (message("The means are for models with a complete run on:"), " ", joined(", ", counted))
         )
     return [Heading(message("Scores")), scores_table(table), Bullets(notes, small=True)]
+
+
+def _whole_scores(sets: Sequence[ChosenSet]) -> list[Text]:
+    """Of the runs that the table shows on only some of their items."""
+    runs = every_run(sets)
+    in_full = {each.run.id for each in runs if len(each.loaded.entries) == each.run.selection.items}
+    return [
+        message(
+            "{run} is shown on the items that it shares with the others. On all its {count} items it "
+            "scores {score}, which cannot be compared with these.",
+            run=each.label,
+            count=each.run.selection.items,
+            score=_with_shortfall(score_text(each.whole.headline.value), each.whole),
+        )
+        for each in {each.run.id: each for each in runs if each.run.id not in in_full}.values()
+    ]
 
 
 def scores_table(table: score_table.ScoreTable) -> Table:
@@ -59,7 +76,10 @@ def scores_table(table: score_table.ScoreTable) -> Table:
 
 def _line_title(line: score_table.Line) -> Text:
     """With the name of its runs, by which the other sections call them."""
-    names = dict.fromkeys(cell.run.name for cell in line.cells.values() if cell.run.name)
+    runs = {cell.run.id: cell.run for cell in line.cells.values()}.values()
+    names: list[Text] = [
+        run.name if len(runs) == 1 else (set_title(run.selection), ": ", run.name) for run in runs if run.name
+    ]
     apart = [part for part in line.apart if str(part) not in names]
     title = (line.label, " (", joined(", ", [*apart]), ")") if apart else line.label
     return joined(" · ", [*names, title])
@@ -78,6 +98,10 @@ def _cover(summary: Summary) -> Text:
     if summary.headline.value is None and summary.unjudged:
         return message("Needs a judge")
     return summary.shortfall or interval_text(summary.headline)
+
+
+def _with_shortfall(text: Message | str, summary: Summary) -> Message | str:
+    return message("{label} ({apart})", label=text, apart=summary.shortfall) if summary.shortfall else text
 
 
 def _placed(texts: Iterable[str], values: Sequence[float | None]) -> list[Cell]:
@@ -105,12 +129,7 @@ def _categories_of(chosen: ChosenSet) -> list[Block]:
     if len(names) < 2:
         return []
     title = (set_title(chosen.selection), ": ", chosen.metric)
-    series = [
-        message("{label} ({apart})", label=r.label, apart=r.summary.shortfall)
-        if r.summary.shortfall
-        else r.label
-        for r in chosen.runs
-    ]
+    series = [_with_shortfall(each.label, each.summary) for each in chosen.runs]
     bars = [(category_title(name), [own.get(name) for own in scores]) for name in names]
     if len(names) <= _MOST_CHARTED:
         return [Heading(title, 3), Chart(title, series, bars)]

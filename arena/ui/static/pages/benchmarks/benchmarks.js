@@ -163,7 +163,7 @@ export class BenchmarksPage {
         "div.row.spread",
         {},
         copyButtons((format) => call("scores_as", { format, ...this.chosen, language: language() })),
-        isAdmin() && h("a.button", { href: reportAddress(this.#chosen) }, t("Write a report")),
+        isAdmin() && h("a.button", { href: reportAddress(this.#chosen, this.#judge) }, t("Write a report")),
       ),
     );
   }

@@ -149,6 +149,7 @@ export class DiffView {
         this.#filters.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
       });
     const changed = countIn(diff.regressed) + countIn(diff.fixed) > 0;
+    const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge);
     this.#body.ariaBusy = "false";
     refill(
       this.#body,
@@ -161,8 +162,7 @@ export class DiffView {
           diffSummary(diff),
           diff.judge && h("small", {}, t("Judged by a model: {judges}", { judges: diff.judge })),
           diff.judges.length > 1 && h("div.row.spread", {}, judgeChoice(diff.judges, this.#judge, setJudge)),
-          isAdmin() &&
-            h("a.link", { href: reportAddress([this.#pair.baseline, this.#pair.candidate]) }, t("Write a report")),
+          isAdmin() && h("a.link", { href: report }, t("Write a report")),
         ),
         settingsCard(diff),
       ),

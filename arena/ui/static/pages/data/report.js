@@ -8,14 +8,19 @@ import { thumbnail } from "../../components/viewer.js";
 import { call } from "../../lib/api.js";
 import { button, fill, h, refill, selectField, showAddress, toggle } from "../../lib/dom.js";
 import { language, t, told, when } from "../../lib/text.js";
+import { addressOf } from "../history/view.js";
 
 /**
  * @typedef {{ id: string, label: any, selection: any, shortfall: any, usual: boolean }} OfferedRun
  * @typedef {{ id: string, created_at: number, prompt: string, picture_id: ?string, models: ?string[] }} Comparison
  */
 
-/** @param {string[]} runIds with the baseline first */
-export const reportAddress = (runIds) => ["#/data/report", ...runIds].join("-");
+/**
+ * @param {string[]} runIds With the baseline first.
+ * @param {string | null} judge
+ */
+export const reportAddress = (runIds, judge) =>
+  addressOf(["#/data/report", ...runIds].join("-"), judge ? { judge } : {});
 
 export class ReportPage {
   element = h("div.sheet.data.report-page");
@@ -36,8 +41,12 @@ export class ReportPage {
   #busy = false;
   #previews = 0;
 
-  /** @param {string[]} [runIds] Without them, what was last chosen is taken up again. */
-  async open(runIds) {
+  /**
+   * @param {string[]} [runIds] Without them, what was last chosen is taken up again.
+   * @param {string} [judge] Whose marks those runs are read through.
+   */
+  async open(runIds, judge = "") {
+    if (runIds) this.#settings.judge = judge;
     fill(this.element, loading());
     this.#choices = await call("report_choices");
     const { runs } = this.#choices;
@@ -77,7 +86,7 @@ export class ReportPage {
   }
 
   async #changed() {
-    if (this.element.isConnected) showAddress(reportAddress(this.#runs), false);
+    if (this.element.isConnected) showAddress(reportAddress(this.#runs, this.#settings.judge), false);
     if (!this.#busy) fill(this.#status);
     this.#drawRuns();
     this.#drawOptions();
@@ -167,7 +176,7 @@ export class ReportPage {
         "div.row",
         {},
         chosen.length > 1 && toggle(t("Add the votes on these runs' battles"), settings.battles, set("battles")),
-        toggle(t("Give people's names in place of pseudonyms"), settings.names, set("names")),
+        toggle(t("Give people's names, notes and reasons"), settings.names, set("names")),
         button(".primary", t("Download"), () => attempt(() => this.#download()), {
           disabled: this.#empty || this.#busy,
         }),

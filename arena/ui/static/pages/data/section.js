@@ -25,7 +25,8 @@ export class DataSection {
     );
     refill(this.#tabs, tabs);
     fill(this.element, this.#tabs, this.#pages[this.#shown].element);
-    if (this.#shown === "report") return this.#pages.report.open(rest.length ? rest : undefined);
-    return this.#pages.export.open(address === undefined ? undefined : viewIn(location.hash));
+    const view = viewIn(location.hash);
+    if (this.#shown === "report") return this.#pages.report.open(rest.length ? rest : undefined, view.judge);
+    return this.#pages.export.open(address === undefined ? undefined : view);
   }
 }
