@@ -16,6 +16,7 @@ def test_a_lead_reads_the_rates_and_is_told_why_there_are_none(blank_page, url, 
     label(store, queue_from(store, runs, name="random"), 15)
     page.goto(f"{url}#/label/review-random")
     expect(rates).to_contain_text("as precise as")
+    expect(page.get_by_role("columnheader", name="IoU of marking nothing")).to_be_visible()
     with page.expect_request(lambda request: '"margin":0.1' in (request.post_data or "")):
         rates.get_by_label("Wanted precision").select_option("10")
     expect(rates.get_by_role("row", name="alpha")).to_contain_text("Needs more answers")
