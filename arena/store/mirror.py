@@ -33,6 +33,7 @@ class Mirror:
             )
         self._folder, self._database, self._pictures, self._home = folder, database, pictures, home
         database.journal = self._journal
+        folder.close_to_others()
 
     def synchronise(self) -> None:
         """Take in what only the mirror has, and give it what only this disk has."""

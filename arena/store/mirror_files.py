@@ -21,6 +21,7 @@ from more_itertools import chunked
 from arena.errors import ArenaError
 from arena.io.atomic import sync_folder
 from arena.store.database import Position
+from arena.store.privacy import close_to_others
 
 # Later releases keep the first two fields, the time and the schema revision, so that this one can refuse.
 _NAME = re.compile(r"(\d{20})-(\w+)-(?:([0-9a-f]{8})-(\d+)-(\d+)-([0-9a-f]{16})\.(?:json|db)$)?")
@@ -56,8 +57,13 @@ class MirrorFile:
 class MirrorFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._records = path / "records"
+        self._records, self.sign_outs = path / "records", path / "signed-out"
         self._latest = 0  # names must sort in the order of writing, even if a clock is behind
+
+    def close_to_others(self) -> None:
+        """Only our own folders, since the mirror's may hold other things."""
+        for folder in (self._records, self.path / "pictures"):
+            close_to_others(folder)
 
     def list(self) -> list[MirrorFile]:
         """Oldest first."""
@@ -112,12 +118,15 @@ class MirrorFolder:
 
     def keep_secret(self, name: str, secret: bytes) -> None:
         if self.secret(name) != secret:
-            self._write(self.path / "keys" / f"{name}.key", io.BytesIO(secret + b"\n"), mode=0o600)
+            self._write(self.path / "keys" / f"{name}.key", io.BytesIO(secret + b"\n"))
 
-    def _write(self, path: Path, content: BinaryIO, mode: int = 0o666) -> None:
+    def keep_sign_out(self, sign_in_id: str) -> None:
+        self._write(self.sign_outs / sign_in_id, io.BytesIO())
+
+    def _write(self, path: Path, content: BinaryIO) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 shutil.copyfileobj(content, file)
                 file.flush()
                 os.fsync(file.fileno())

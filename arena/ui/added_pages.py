@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import get_args
 
 import gradio as gr
 from fastapi import FastAPI
 from gradio.routes import App
+from gradio.utils import get_upload_folder
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -16,12 +18,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from arena.config.accounts import Role
 from arena.errors import ArenaError
+from arena.io.atomic import scratch_folder
 from arena.io.pictures import MAX_FILE_BYTES
 from arena.ui.access.identity import PAGES_COOKIE
 from arena.ui.actions import Actions, failure
 from arena.ui.http.gradio_guard import GradioGuard
 
 _ROLES: tuple[Role, ...] = get_args(Role)
+# A page's files have no owner by which an erasure could find them, so they are not kept.
+_CLEARING = (300, 3600)  # seconds between looks, and a file's age
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,7 @@ class _PageApp:
 
     def __init__(self, page: Page, actions: Actions, theme: gr.Theme) -> None:
         self._page, self._gate = page, actions.services.gate
+        page.blocks.delete_cache = page.blocks.delete_cache or _CLEARING
         self._holder = gr.mount_gradio_app(
             FastAPI(openapi_url=None),
             page.blocks,
@@ -127,9 +133,14 @@ class _PageApp:
     async def _run(self) -> None:
         """A mounted app gets no start and stop from the server, so this task stands in."""
         try:
-            async with self._holder.router.lifespan_context(self._holder):
-                self._started.set()
-                await asyncio.Future()  # until cancelled
+            # Gradio takes files only from within its cache, which all of the machine's users can read.
+            with scratch_folder(Path(get_upload_folder())) as private:
+                self._app.uploaded_file_dir = str(private)
+                for block in self._page.blocks.blocks.values():
+                    block.GRADIO_CACHE = str(private)
+                async with self._holder.router.lifespan_context(self._holder):
+                    self._started.set()
+                    await asyncio.Future()  # until cancelled
         finally:
             self._started.set()  # after a failed start, requests fail rather than hang
 

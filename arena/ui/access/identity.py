@@ -24,8 +24,8 @@ from arena.config.accounts import (
 )
 from arena.errors import ArenaError
 from arena.records.answers import Actor
+from arena.store.sign_outs import SIGN_IN_SECONDS
 from arena.ui.access.owner import OwnerKey
-from arena.ui.access.sign_outs import SignOuts
 from arena.workflows.asking import person
 from arena.workflows.context import Arena
 
@@ -33,7 +33,6 @@ from arena.workflows.context import Arena
 Purpose = Literal["session", "pictures", "pages"]
 PAGES_COOKIE = "arena-pages"
 _log = logging.getLogger(__name__)
-_ACCOUNT_SECONDS = 30 * 86_400
 
 
 @dataclass(frozen=True)
@@ -77,9 +76,10 @@ class Gate:
     def __init__(self, arena: Arena) -> None:
         self._home = arena.home
         # A Space's output is a log, and its admins sign in with Hugging Face.
-        self._owner_key = None if on_space() else OwnerKey(arena.home, _ACCOUNT_SECONDS)
+        self._owner_key = None if on_space() else OwnerKey(arena.home, SIGN_IN_SECONDS)
         self._signer = URLSafeTimedSerializer(arena.store.secret("session"))
-        self._sign_outs = SignOuts(arena.home, _ACCOUNT_SECONDS)
+        self._sign_outs = arena.store.sign_outs
+        self._sign_outs.match_mirror()
         self._read: tuple[object, dict[str, Account]] = (None, {})
 
     @property
@@ -161,7 +161,7 @@ class Gate:
         try:
             name, seal, *rest = self._signer.loads(token, salt=purpose)
             if not name.startswith(GUEST):
-                self._signer.loads(token, max_age=_ACCOUNT_SECONDS, salt=purpose)
+                self._signer.loads(token, max_age=SIGN_IN_SECONDS, salt=purpose)
         except (BadData, ValueError):
             return None
         # A token from an earlier release names no sign-in, and so stands for its own.
