@@ -20,12 +20,12 @@ from arena.exchange.demo import RECORDED_DETAIL, RECORDED_MODELS, RECORDING
 from arena.exchange.imports.captions import read_captions
 from arena.lab.host import Host
 from arena.lab.lab import Lab
-from arena.records.answers import Actor, Answer
+from arena.records.answers import Answer
 from arena.records.audits import Audit
 from arena.records.verifications import Verification
 from arena.workflows.browse.listing import answers_of
 from arena.workflows.context import Arena
-from arena.workflows.demo import RECORDING_FILE, Recording, Tour
+from arena.workflows.demo import RECORDER, RECORDING_FILE, Recording, Tour
 from arena.workflows.label.editing import QueueEdit, edit_queue
 from arena.workflows.label.queues import queue_of_audit
 from arena.workflows.look.locating import Location, locate
@@ -34,7 +34,6 @@ from arena.workflows.look.things import things_in
 from arena.workflows.scenes import Scenes
 from arena.workflows.verify.auditing import AuditJob, AuditPlan, captions_of_answers
 
-SCRIPT = Actor("demo script", "model")
 MAX_TOKENS, RUN_TOKENS = 192, 96
 VERIFIER = RECORDED_MODELS[1]
 TOKYO, YOKOHAMA, LEAFLET = range(3)  # the shipped scenes, in their order
@@ -72,7 +71,7 @@ GUIDELINES = (
 class Recorder:
     def __init__(self, arena: Arena) -> None:
         self._arena, self._store = arena, arena.store
-        self._host = Host(arena, SCRIPT, progress=True)
+        self._host = Host(arena, RECORDER, progress=True)
         self._lab = Lab(self._host)
         self._pictures = [scene.picture for scene in Scenes(arena).shipped()]
         self._answers: list[Answer] = []
@@ -83,7 +82,7 @@ class Recorder:
             self._ask(scene, prompt)
         audit = self._audit(self._answers)
         check = self._caught(audit)
-        queue = queue_of_audit(self._store, audit, SCRIPT)
+        queue = queue_of_audit(self._store, audit, RECORDER)
         edit_queue(self._store, queue.id, QueueEdit(name=audit.name, guidelines=GUIDELINES, public=True))
         retested = self._retest()
         blind = tuple(self._ask(scene, prompt, blind=True) for scene, prompt in BLIND)
@@ -101,7 +100,7 @@ class Recorder:
 
     def _audit(self, answers: Sequence[Answer]) -> Audit:
         captions = captions_of_answers(self._store, "Captions of the scenes", [each.id for each in answers])
-        job = AuditJob("audit", AuditPlan(captions, self._host.model(VERIFIER), SCRIPT, read_captions))
+        job = AuditJob("audit", AuditPlan(captions, self._host.model(VERIFIER), RECORDER, read_captions))
         self._host.finish(job, lambda: f"Checking {job.progress.done} of {job.progress.total}")
         if job.error or job.audit is None:
             raise SystemExit(f"The audit failed: {job.error}")
@@ -121,7 +120,7 @@ class Recorder:
         comparison = self._ask(TOKYO, LANDMARK)
         [tower] = locate(self._arena, self._host.model(VERIFIER), self._pictures[TOKYO].id, [TOWER])
         answers = answers_of(self._host.comparison(comparison))
-        job = Retesting(self._arena, answers, "hide", tower.box, TOWER, SCRIPT)
+        job = Retesting(self._arena, answers, "hide", tower.box, TOWER, RECORDER)
         self._host.finish(job, lambda: "Hiding the tower")
         if job.error:
             raise SystemExit(f"The test with the tower hidden failed: {job.error}")

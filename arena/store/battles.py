@@ -36,11 +36,12 @@ class Battles:
         with self._database.write() as connection:
             save_battles(connection, new)
 
-    def unvoted(self, voter: Actor, collection: str) -> tuple[str | None, int]:
+    def unvoted(self, voter: Actor, collection: str, owner: Actor | None = None) -> tuple[str | None, int]:
         """A blind battle between stored answers that a person has not voted on, and how many there are."""
         voted = sa.exists().where(ballots.c.battle_id == battles.c.id, ballots.c.actor_id == voter.id)
         answered = sa.exists().where(sides.c.battle_id == battles.c.id, sides.c.answer_id.is_not(None))
-        waiting = (battles.c.collection == collection, battles.c.mode == "blind", answered, ~voted)
+        own = battles.c.owner_id == owner.id if owner else sa.true()
+        waiting = (battles.c.collection == collection, battles.c.mode == "blind", answered, ~voted, own)
         one = sa.select(battles.c.comparison_id).where(*waiting).order_by(sa.func.random()).limit(1)
         with self._database.read() as connection:
             return connection.scalar(one), connection.scalar(sa.select(sa.func.count()).where(*waiting)) or 0

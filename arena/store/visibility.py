@@ -33,6 +33,11 @@ class Visibility:
         with self._database.read() as connection:
             return bool(connection.scalar(sa.select(own)))
 
+    def asked_about(self, picture_id: str, owner: Actor) -> bool:
+        asked = sa.exists().where(answers.c.picture_id == picture_id, answers.c.owner_id == owner.id)
+        with self._database.read() as connection:
+            return bool(connection.scalar(sa.select(asked)))
+
     def in_a_queue(self, picture_id: str, *, public_only: bool) -> bool:
         offered = queues.c.public & ~queues.c.archived if public_only else sa.true()
         found = (

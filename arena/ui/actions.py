@@ -1,9 +1,11 @@
 """The one door through which the page calls Python: checks the call, and turns errors into messages."""
 
+import copy
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args
+from functools import cached_property
+from typing import Any, Self, TypeVar, get_args
 
 from pydantic import ConfigDict, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
@@ -19,7 +21,7 @@ from arena.ui.access.showcase import READING_ACTIONS
 from arena.ui.access.throttle import Allowance, Throttle
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.context import Arena
-from arena.workflows.demo import load_recording
+from arena.workflows.demo import RECORDER, load_recording
 from arena.workflows.jobs import Jobs
 from arena.workflows.scenes import Scenes
 from arena.workflows.uploads import Uploads
@@ -42,6 +44,14 @@ class Services:
         self.scoreboard = Scoreboard(arena.store)
         self.uploads = Uploads(arena.home)
 
+    @cached_property
+    def recorded(self) -> Self:
+        """What a showcase's visitors are served from, so that no action lists what an admin has added."""
+        view = copy.copy(self)
+        view.arena = self.arena.only_of(RECORDER)
+        view.scoreboard = Scoreboard(view.arena.store)
+        return view
+
     def close(self) -> None:
         self.jobs.close()
         self.uploads.close()
@@ -51,8 +61,9 @@ class Caller:
     """The first argument of every action."""
 
     def __init__(self, services: Services, identity: Identity) -> None:
-        self.services, self.arena, self.identity = services, services.arena, identity
-        self.actor, self.role = identity.actor, identity.role
+        self.identity, self.actor, self.role = identity, identity.actor, identity.role
+        self.services = services.recorded if services.showcase and not self.admin else services
+        self.arena = self.services.arena
 
     @property
     def admin(self) -> bool:
@@ -60,6 +71,7 @@ class Caller:
 
     @property
     def reads_all(self) -> bool:
+        """All that `self.arena` lists, which in a showcase is the recording."""
         return self.admin or self.services.showcase
 
     @property

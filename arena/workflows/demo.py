@@ -11,9 +11,11 @@ from pydantic import ValidationError
 
 from arena.errors import ArenaError
 from arena.io.text import Strict
+from arena.records.answers import Actor
 from arena.workflows.look.locating import Location
 
 RECORDING_FILE = "demo.json"
+RECORDER = Actor("demo script", "model")  # who owns all that was recorded. No person can be this actor
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ VISITORS = {
     *("ask", "follow_up", "watch", "stop", "go_on", "reopen", "vote"),
     *("lookable", "look", "watch_look", "retest", "watch_retest", "retests_of"),
     *("queues", "open_desk", "leave_desk", "save_draft", "submit_labels", "submit_vote", "skip_item"),
-    "own_items",
+    *("own_items", "corrected_text"),
 }
 ANNOTATORS = {
     "verify_captions",
@@ -55,7 +55,11 @@ def test_every_action_as_every_role(team):
     found = {role: {name for name in every if admitted(team[role], name)} for role in team}
     assert found["visitor"] == VISITORS
     assert found["annotator"] == VISITORS | ANNOTATORS
-    assert found["admin"] == every > {"start_run", "start_export", "judge_all", "ask_judge", "erase_person"}
+    assert (
+        found["admin"]
+        == every
+        > {"start_run", "start_export", "judge_all", "ask_judge", "erase", "preview_erasure"}
+    )
 
 
 def test_signing_in_and_what_ends_a_session(team, home):

@@ -86,9 +86,7 @@ def _lineup(plan: Plan) -> tuple[str, ...]:
 def write_space(out: Path, plan: Plan, *, seed: Path | None = None, overwrite: bool = False) -> WrittenSpace:
     """Nothing comes from the data folder, so no key, password or record can reach a public repository."""
     if plan.demo and seed:
-        raise ArenaError(
-            "Everyone can read all that a demo holds, so it takes no --seed. Leave out one of them."
-        )
+        raise ArenaError("A demo shows only its recording, so it takes no --seed. Leave out one of them.")
     out = out.resolve()
     bucket = out.with_name(f"{out.name}-bucket") if seed else None
     try:

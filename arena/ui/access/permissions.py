@@ -10,11 +10,12 @@ from arena.ui.actions import Caller
 from arena.workflows.asking import Question, clean_text
 from arena.workflows.compare.comparing import Comparison, awaits_vote, load_comparison
 from arena.workflows.compare.rounds import Round
+from arena.workflows.demo import RECORDER
 from arena.workflows.jobs import J
 
 
 def owns(caller: Caller, owner: Actor | None) -> bool:
-    return caller.reads_all or caller.actor == owner
+    return caller.admin or caller.actor == owner or (caller.services.showcase and owner == RECORDER)
 
 
 def only_of(caller: Caller) -> Actor | None:
@@ -33,10 +34,11 @@ def permitted_queue(caller: Caller, queue_id: str) -> Queue:
 
 
 def visible_picture(caller: Caller, picture_id: str) -> Picture:
-    """A scene's, the caller's own upload, or one in a queue that they may work on."""
+    """A scene's, a showcase's, the caller's own upload, or one in a queue that they may work on."""
     store = caller.arena.store
     if not (
-        caller.reads_all
+        caller.admin
+        or (caller.services.showcase and store.visibility.asked_about(picture_id, RECORDER))
         or store.visibility.uploaded(picture_id, caller.actor)
         or store.visibility.in_a_queue(picture_id, public_only=caller.role == "visitor")
         or caller.services.scenes.shows(picture_id)

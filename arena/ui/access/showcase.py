@@ -1,4 +1,4 @@
-"""A demo that runs no models is a showcase: everyone may read there what otherwise only its team can."""
+"""A demo that runs no models is a showcase: everyone may read its recording, as otherwise only admins can."""
 
 # None of these stores or starts anything.
 READING_ACTIONS = frozenset(
