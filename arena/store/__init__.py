@@ -1,12 +1,13 @@
 """Everything that is kept: all SQL, the migrations and the picture files."""
 
+import copy
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from arena.io.atomic import clear_abandoned
-from arena.records.answers import Picture
-from arena.store import snapshots
+from arena.records.answers import Actor, Picture
+from arena.store import owned, snapshots
 from arena.store.annotations import Annotations
 from arena.store.answers import Answers
 from arena.store.assignments import Assignments
@@ -17,15 +18,18 @@ from arena.store.changes import Changes
 from arena.store.database import Database
 from arena.store.erasure import Erasure
 from arena.store.finding import Finder
+from arena.store.imports import Imports
 from arena.store.judgments import Judgments
 from arena.store.keys import Keys
 from arena.store.leases import Leases
 from arena.store.mirror import Mirror
 from arena.store.mirror_files import MirrorFolder
 from arena.store.pictures import Pictures
+from arena.store.privacy import make_private
 from arena.store.queues import Queues
 from arena.store.runs import Runs
 from arena.store.sets import Sets
+from arena.store.sign_outs import SignOuts
 from arena.store.stars import Stars
 from arena.store.tallies import Tallies
 from arena.store.traces import Traces
@@ -34,9 +38,11 @@ from arena.store.visibility import Visibility
 
 class Store:
     def __init__(self, home: Path, url: str | None = None, mirror: Path | None = None) -> None:
+        make_private(home)
         folder = MirrorFolder(home / mirror.expanduser()) if mirror else None
         self._home = home
         self._keys = Keys(home, folder)
+        self.sign_outs = SignOuts(home, folder)
         self._database = Database(home, url)
         self.pictures = Pictures(self._database, home / "pictures", folder)
         self.answers = Answers(self._database)
@@ -57,9 +63,11 @@ class Store:
         self.erasure = Erasure(self._database)
         self.visibility = Visibility(self._database)
         self.leases = Leases(self._database)
+        self.imports = Imports(self._database, self.pictures, self.leases)
         try:
             self._mirror = Mirror(folder, self._database, self.pictures, home) if folder else None
             self.catch_up()
+            self.imports.clear_abandoned()
         except BaseException:
             self.close()
             raise
@@ -73,6 +81,17 @@ class Store:
     def secret(self, name: str) -> bytes:
         """Random, made once, and the same after a wipe if there is a mirror."""
         return self._keys.get(name)
+
+    def only_of(self, owner: Actor) -> "Store":
+        """The same store, in which nobody else's work is listed or found."""
+        view, database = copy.copy(self), self._database
+        view.answers = owned.OwnedAnswers(database, owner)
+        view.finder = owned.OwnedFinder(database, self.answers, owner)
+        view.battles = owned.OwnedBattles(database, owner)
+        view.runs = owned.OwnedRuns(database, owner)
+        view.audits = owned.OwnedAudits(database, owner)
+        view.tallies = owned.OwnedTallies(database, owner)
+        return view
 
     def scrub(self, pictures: Sequence[Picture]) -> None:
         """After rows are deleted: remove these pictures' files, and every trace of the rows."""

@@ -11,7 +11,7 @@ from arena.records.answers import Actor, Answer
 from arena.records.battles import Ballot, Battle
 from arena.store.answers import save_answers
 from arena.store.battles import save_battles
-from arena.store.database import Database, among, in_order, insert_new, inserted_keys, pages
+from arena.store.database import Database, among, in_order, insert_new, inserted_keys
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.revisions import unrevised
 from arena.store.schema import actors, ballots, sides, votes
@@ -41,14 +41,6 @@ class Ballots:
             save_answers(connection, answers)
             save_battles(connection, battles)
             return save_ballots(connection, new)
-
-    def existing(self, ids: Iterable[str]) -> set[str]:
-        with self._database.read() as connection:
-            return {
-                id_
-                for page in pages(ids)
-                for id_ in connection.scalars(sa.select(ballots.c.id).where(ballots.c.id.in_(page)))
-            }
 
     def standing(self, battle_ids: Iterable[str], actor: Actor) -> dict[str, Ballot]:
         """An actor's latest ballot on each of these battles, by battle id."""

@@ -13,6 +13,7 @@ from arena.io.atomic import cannot_write, write_durably
 from arena.io.pictures import Normalised
 from arena.records.answers import Actor, Credit, Picture
 from arena.records.changes import PictureChange
+from arena.records.imports import ARRIVING
 from arena.store.database import Database, in_order, insert_new, upsert
 from arena.store.mirror_files import MirrorFolder
 from arena.store.parties import save_actors
@@ -35,8 +36,10 @@ class Pictures:
     ) -> Picture:
         """Keep a picture. One without an owner, such as a scene, belongs to the arena itself."""
         picture, now = image.picture, time.time()
-        # The file goes first, so that no record ever points at nothing.
-        self.keep_file(picture.file_name, image.data)
+        # The file goes first, so that no record ever points at nothing. An import's goes last: nothing shows
+        # it yet, and without its record the file of an import that was killed could not be found.
+        if owner != ARRIVING:
+            self.keep_file(picture.file_name, image.data)
         row = {"id": picture.id, "width": picture.width, "height": picture.height, "format": picture.format}
         with self._database.write() as connection:
             insert_new(connection, pictures, [{**row, **asdict(Credit()), "created_at": now}])
@@ -52,6 +55,8 @@ class Pictures:
                 insert_new(
                     connection, picture_changes, [{**asdict(change), "id": change.id, "created_at": now}]
                 )
+        if owner == ARRIVING:
+            self.keep_file(picture.file_name, image.data)
         return self.get(picture.id)
 
     def get(self, picture_id: str) -> Picture:
@@ -90,6 +95,13 @@ class Pictures:
                 path.unlink(missing_ok=True)
             except OSError as error:
                 raise cannot_write(path.parent, error) from error
+
+    def remove_unfinished(self, picture: Picture) -> None:
+        """Its file, which may be only half written."""
+        if not (path := self.path(picture)).exists():
+            for partial in path.parent.glob(".*.partial"):
+                partial.unlink(missing_ok=True)
+        self.remove_file(picture)
 
     def path(self, picture: Picture) -> Path:
         return self._folder / picture.id[:2] / picture.file_name

@@ -1,4 +1,4 @@
-"""A person's notes and corrections that a ruling copied, and which have to go when the person does."""
+"""A person's notes and corrections that a ruling copied, and which have to go when those labels do."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -11,8 +11,9 @@ from arena.store.database import pages
 from arena.store.schema import annotations
 
 
-def clear_taken_words(connection: sa.Connection, actor_ids: Collection[str]) -> None:
+def clear_taken_words(connection: sa.Connection, label_ids: Collection[str]) -> None:
     """From every revision of others' rulings. A span's place, type and box are the lead's, and stay."""
+    erased = set(label_ids)
     ruled_on = sa.select(annotations.c.answer_id).distinct().where(annotations.c.final)
     for page in pages(connection.scalars(ruled_on).all()):
         query = (
@@ -22,28 +23,23 @@ def clear_taken_words(connection: sa.Connection, actor_ids: Collection[str]) -> 
         for row in connection.execute(query):
             by_answer.setdefault(row.answer_id, []).append(row)
         for rows in by_answer.values():
-            for id_, work in _cleared(rows, actor_ids):
+            for id_, work in _cleared(rows, erased):
                 connection.execute(
                     annotations.update().where(annotations.c.id == id_).values(work=asdict(work))
                 )
 
 
-def _cleared(rows: Sequence[sa.Row[object]], actor_ids: Collection[str]) -> Iterator[tuple[str, Work]]:
+def _cleared(rows: Sequence[sa.Row[object]], erased: Collection[str]) -> Iterator[tuple[str, Work]]:
     """The rulings that change, given one answer's annotations from the oldest."""
-    if all(row.actor_id not in actor_ids for row in rows):
+    if all(row.id not in erased for row in rows):
         return
     works = {row.id: WORK.validate_python(row.work) for row in rows}
     # What another annotator wrote too is not theirs alone, nor is what a lead had written before them.
-    others = [
-        mark
-        for row in rows
-        if row.actor_id not in actor_ids and not row.final
-        for mark in works[row.id].marks
-    ]
+    others = [mark for row in rows if row.id not in erased and not row.final for mark in works[row.id].marks]
     theirs: dict[str, Work] = {}  # by the annotation's id
     for row in rows:
         work = works[row.id]
-        if row.actor_id in actor_ids:
+        if row.id in erased:
             theirs[row.id] = work
         elif row.final:
             cleared = replace(work, marks=tuple(_without(mark, theirs, others) for mark in work.marks))

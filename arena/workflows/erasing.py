@@ -1,18 +1,24 @@
 """An admin's erasure of a picture, a person or an import, from the store, its files and its mirror."""
 
-from collections.abc import Callable, Collection, Sequence
+import threading
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from arena.config.accounts import SUCCESSOR, account_name, load_accounts, remove_account
-from arena.errors import ArenaError
-from arena.io.atomic import cannot_write, clear_abandoned
+from arena.errors import ArenaError, Message, message
+from arena.io.atomic import cannot_write, clear_abandoned, write_durably
 from arena.records.answers import Actor, Picture
-from arena.store.imports import ImportedRun
+from arena.records.ids import derived_id
+from arena.records.imports import Import
+from arena.store.erasure import Target
+from arena.store.erasure_counts import Counts
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
-from arena.workflows.jobs import Job, Jobs
+from arena.workflows.jobs import Job, Jobs, leases_of
 from arena.workflows.look.lookups import Lookup
 from arena.workflows.look.retesting import Retesting
 from arena.workflows.scenes import Scenes
@@ -20,56 +26,169 @@ from arena.workflows.uploads import remove_uploads
 from arena.workflows.verify.checks import Check
 
 DOWNLOADS = "downloads"  # the folder of exports that wait to be fetched
+_UNFINISHED = "erasing"  # a file that is there from an erasure's first step to its last
+_SHORTEST_ID = 8
+
+What = Literal["picture", "person", "import"]
 
 
-def erase_picture(arena: Arena, picture_id: str, jobs: Jobs | None = None) -> int:
+@dataclass(frozen=True)
+class ErasurePreview:
+    which: str  # erases this and nothing else, whatever is imported meanwhile
+    counts: Counts
+    account: bool
+    lines: list[Message]  # the same in words
+
+
+def preview(arena: Arena, what: What, which: str) -> ErasurePreview:
+    """What `erase` would take."""
+    if (target := _find(arena, what, which)) is None:
+        return ErasurePreview(
+            which, Counts(), False, [message("The traces that an interrupted erasure left")]
+        )
+    counts, account = arena.store.erasure.preview(target), _has_account(arena.home, target.whose)
+    lines = [message("Their account")] if account else []
+    lines += _in_words(counts)
+    if what == "picture" and Scenes(arena).shows(which):
+        lines.append(message("It is a scene's picture, which comes back from the scene's own file."))
+    if isinstance(imported := target.whose, Import):
+        which = imported.id
+        if shared := arena.store.erasure.shared(imported):
+            lines.append(
+                message("Records that stay, since another import has them too: {count}", count=shared)
+            )
+    return ErasurePreview(which, counts, account, lines or [message("Only its name")])
+
+
+def erase(arena: Arena, what: What, which: str, jobs: Jobs | None = None) -> int:
     """Returns how many records went. `jobs` are a server's, which would store what they hold afterwards."""
-    arena.store.catch_up()
-    ids = arena.store.changes.with_changed([picture_id])  # a changed picture still shows its source
+    if (target := _find(arena, what, which)) is None:
+        finish_interrupted(arena)
+        return 0
+    person = target.whose if isinstance(target.whose, Actor) else None
+    names = [which, *target.whose.names] if isinstance(target.whose, Import) else [which]
+    write_durably(arena.home / _UNFINISHED, " ".join(derived_id(what, name) for name in names).encode())
+    had_account = _has_account(arena.home, person)
+    if person and had_account:  # first, so that they add nothing meanwhile
+        remove_account(arena.home, person.name)
     if jobs:
-        jobs.forget(lambda job: _involves(job, None, ids))
-    return _erased(arena, ids, partial(arena.store.erasure.picture, *ids))
+        jobs.forget(lambda job: _involves(job, person, target.picture_ids))
+    # Another process may be answering their questions.
+    with arena.store.leases.wait_for(leases_of(person) if person else [], threading.Event()):
+        return had_account + _erase(arena, _target_of(arena, person) if person else target)
 
 
-def erase_person(arena: Arena, name: str, jobs: Jobs | None = None) -> int:
-    """Their account goes too. An import is erased in the same way, by its name."""
-    arena.store.catch_up()
-    erasure, scenes = arena.store.erasure, Scenes(arena)
+def _erase(arena: Arena, target: Target) -> int:
+    """Files go before the records, without which a second try could not find them, and again after."""
+    pictures = _pictures(arena, target.picture_ids)
+    for picture in pictures:
+        arena.store.pictures.remove_file(picture)
+    _remove_waiting_files(arena.home)
+    erased = arena.store.erasure.erase(target)
+    _finish(arena, pictures)
+    return erased
+
+
+def finish_interrupted(arena: Arena) -> None:
+    """Clear the traces of what an erasure had deleted before it was killed."""
+    if (arena.home / _UNFINISHED).exists():
+        _finish(arena, [])
+
+
+def _finish(arena: Arena, pictures: Sequence[Picture]) -> None:
+    _remove_waiting_files(arena.home)
+    arena.store.scrub(pictures)
+    (arena.home / _UNFINISHED).unlink(missing_ok=True)
+
+
+def _find(arena: Arena, what: What, which: str) -> Target | None:
+    """None if its records are gone, but its erasure was interrupted."""
+    store = arena.store
+    store.catch_up()
+    imports = store.imports.all()  # for a person too, who may share a name with an earlier release's import
+    if what == "picture":
+        if _pictures(arena, [which]):
+            return Target(None, store.changes.with_changed([which]))  # a changed one still shows its source
+    elif whose := _person(arena, which) if what == "person" else _import(imports, which):
+        return _target_of(arena, whose)
+    if _was_interrupted(arena.home, what, which):
+        return None
+    finish_interrupted(arena)
+    if what == "person" and any(which in each.names for each in imports):
+        raise ArenaError("{name} is an import, not a person. `vlm-arena erase import` erases it.", name=which)
+    raise ArenaError("There is no such picture, person or import in the store.")
+
+
+def _target_of(arena: Arena, whose: Actor | Import) -> Target:
+    scenes = Scenes(arena)
+    own = [id_ for id_ in arena.store.erasure.pictures_of(whose) if not scenes.shows(id_)]
+    return Target(whose, arena.store.changes.with_changed(own))
+
+
+def _was_interrupted(home: Path, what: What, which: str) -> bool:
+    path = home / _UNFINISHED
+    return path.exists() and derived_id(what, which) in path.read_text().split()
+
+
+def _person(arena: Arena, name: str) -> Actor | None:
     # An imported name is stored as it was written; any other, as an account's is.
+    erasure = arena.store.erasure
     person = Actor(name) if erasure.knows(Actor(name)) else Actor(account_name(name))
     if person.name == SUCCESSOR:
         raise ArenaError("{name} is not a person. It holds what erased people made for everyone.", name=name)
-    _refuse_the_last_admin(arena.home, person)
-    had_account = remove_account(arena.home, person.name)  # first, so that they add nothing meanwhile
-    imported = erasure.imported_runs()
-    if had_account or erasure.knows(person):
-        run_ids = [run.id for run in imported if run.owner == person.name]
-    else:
-        run_ids = _import_onto(name, imported)
-    own = arena.store.changes.with_changed(
-        id_ for id_ in erasure.pictures_of(person, run_ids) if not scenes.shows(id_)
-    )
-    if jobs:
-        jobs.forget(lambda job: _involves(job, person, own))
-    return _erased(arena, own, lambda: had_account + erasure.person(person, own, run_ids))
-
-
-def _refuse_the_last_admin(home: Path, person: Actor) -> None:
-    admins = [name for name, account in load_accounts(home).items() if account.role == "admin"]
-    if admins == [account_name(person.name)]:
+    if [name for name, each in load_accounts(arena.home).items() if each.role == "admin"] == [person.name]:
         raise ArenaError("{name} is the only admin. Make someone else an admin first.", name=person.name)
+    return person if erasure.knows(person) or _has_account(arena.home, person) else None
 
 
-def _import_onto(set_name: str, imported: Sequence[ImportedRun]) -> list[str]:
-    """An import of answers reports the name of its set, so that finds its runs too."""
-    found = [run for run in imported if run.set_name == set_name]
-    if len(owners := sorted({run.owner for run in found})) > 1:
+def _has_account(home: Path, whose: Actor | Import | None) -> bool:
+    return isinstance(whose, Actor) and whose.name in load_accounts(home)
+
+
+def _import(imports: Sequence[Import], which: str) -> Import | None:
+    found = [each for each in imports if each.id == which]
+    found = found or [each for each in imports if _is_called(each, which)]
+    if len(found) > 1:
         raise ArenaError(
-            "Several imports have answers to {set}. Erase each by its name: {names}.",
-            set=set_name,
-            names=", ".join(owners),
+            "{count} imports are called {name}. Erase one by its id: {imports}.",
+            count=len(found),
+            name=which,
+            imports="; ".join(map(_described, found)),
         )
-    return [run.id for run in found]
+    return found[0] if found else None
+
+
+def _is_called(imported: Import, which: str) -> bool:
+    if len(which) >= _SHORTEST_ID and imported.id.startswith(which):
+        return True
+    return which in imported.names or (not imported.file_name and Path(which).stem == imported.name)
+
+
+def _described(imported: Import) -> str:
+    about = [
+        imported.file_name or imported.name,
+        f"{imported.kind} × {imported.size}",
+        *imported.models,
+        f"{datetime.fromtimestamp(imported.created_at):%Y-%m-%d %H:%M}",
+    ]
+    return f"{imported.id} ({', '.join(about)})"
+
+
+def _in_words(counts: Counts) -> list[Message]:
+    lines = (
+        message("Pictures: {count}", count=counts.pictures),
+        message("Answers: {count}", count=counts.answers),
+        message("Runs: {count}", count=counts.runs),
+        message("Queues: {count}", count=counts.queues),
+        message("Votes: {count}", count=counts.votes),
+        message("Labels: {count}", count=counts.labels),
+        message("Rulings: {count}", count=counts.rulings),
+        message("Checks: {count}", count=counts.checks),
+        message("Judgments: {count}", count=counts.judgments),
+        message("Stars and notes: {count}", count=counts.stars),
+        message("Other people's votes, labels and rulings among these: {count}", count=counts.by_others),
+    )
+    return [line for line in lines if line.values["count"] != "0"]
 
 
 def _involves(job: Job, person: Actor | None, picture_ids: Collection[str]) -> bool:
@@ -79,24 +198,18 @@ def _involves(job: Job, person: Actor | None, picture_ids: Collection[str]) -> b
     return job.copies_the_store
 
 
-def _erased(arena: Arena, picture_ids: Sequence[str], erase_records: Callable[[], int]) -> int:
-    pictures: list[Picture] = []
+def _pictures(arena: Arena, picture_ids: Sequence[str]) -> list[Picture]:
+    """Those that are stored."""
+    pictures = []
     for id_ in picture_ids:
         with suppress(ArenaError):
             pictures.append(arena.store.pictures.get(id_))
-    for picture in pictures:  # once its record has gone, a second try could not find the file
-        arena.store.pictures.remove_file(picture)
-    if erased := erase_records():
-        _remove_downloads(arena)
-        remove_uploads(arena.home)
-    arena.store.scrub(pictures)  # even if nothing was found, since an earlier try may have died before this
-    if not erased:
-        raise ArenaError("There is no such picture, person or import in the store.")
-    return erased
+    return pictures
 
 
-def _remove_downloads(arena: Arena) -> None:
-    clear_abandoned(folder := arena.home / DOWNLOADS)
+def _remove_waiting_files(home: Path) -> None:
+    remove_uploads(home)
+    clear_abandoned(folder := home / DOWNLOADS)
     try:
         for path in filter(Path.is_file, folder.glob("*")):
             path.unlink(missing_ok=True)

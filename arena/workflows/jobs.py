@@ -5,6 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -42,6 +43,11 @@ class Job(ABC):
             self.error = explain(error)
 
 
+def leases_of(person: Actor) -> list[str]:
+    """Each of their questions holds one until it has ended, so that another process can wait for them."""
+    return [f"question {number} of {person.id}" for number in range(_LONGEST_QUEUE)]
+
+
 J = TypeVar("J", bound=Job)
 
 
@@ -53,6 +59,7 @@ class Jobs:
         self._threads = {background: ThreadPoolExecutor(_JOBS_AT_ONCE) for background in (False, True)}
         self._lock = threading.Condition()  # notified when a job ends
         self._live: dict[str, Job] = {}
+        self._leases: dict[str, ExitStack] = {}  # by the job's key
         self._ended: LRUCache[str, Job] = LRUCache(100)  # until the page has seen how they ended
 
     def start(self, job: Job) -> None:
@@ -61,6 +68,8 @@ class Jobs:
                 raise ArenaError("The models are still answering. Wait, or press Stop.")
             if sum(other.background == job.background for other in self._live.values()) >= _LONGEST_QUEUE:
                 raise ArenaError("The arena is busy. Try again in a minute.")
+            if job.owner and not job.background:
+                self._leases[job.key] = self._lease(job.owner)
             self._live[job.key] = job
         # ZeroGPU looks in the context for whose quota to use.
         self._threads[job.background].submit(copy_context().run, self._run, job)
@@ -112,6 +121,13 @@ class Jobs:
         for threads in self._threads.values():
             threads.shutdown()
 
+    def _lease(self, person: Actor) -> ExitStack:
+        for id_ in leases_of(person):
+            with ExitStack() as held:
+                if held.enter_context(self._arena.store.leases.take([id_])):
+                    return held.pop_all()
+        raise ArenaError("The arena is busy. Try again in a minute.")
+
     def _run(self, job: Job) -> None:
         with self._lock:
             if job.stop.is_set():
@@ -125,3 +141,5 @@ class Jobs:
         self._ended[job.key] = self._live.pop(job.key)
         job.ended = True
         self._lock.notify_all()
+        if lease := self._leases.pop(job.key, None):
+            lease.close()

@@ -23,7 +23,7 @@ def test_a_visitor_compares_and_an_admin_signs_in_and_erases_them(url, blank_pag
     press(page, "Sign in")
     sign_in(page, "lead", "correct horse")
     page.get_by_role("link", name="Export", exact=True).click()
-    page.get_by_text("Erase a person or a picture").click()
+    page.get_by_text("Erase a person, an import or a picture").click()
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("row", name="guest-").get_by_role("button").click()
     expect(page.get_by_text("Erased")).to_be_visible()

@@ -25,12 +25,17 @@ def test_the_download_is_what_the_preview_showed_and_is_fetched_once(arena, url,
     expect(page.locator(".preview h3")).to_have_text("Rows: 4")
     press(page, "Pairwise votes")
     page.get_by_label("Only blind votes").check()
-    expect(page.locator(".preview h3")).to_have_text("Rows: 2")
+    expect(page.locator(".preview h3")).to_have_text("Rows: 1")
+    expect(page.locator(".preview")).to_contain_text("Votes by judge left out")
+    page.get_by_label("Votes by").select_option("judge")
+    expect(page.locator(".preview .note")).to_have_count(0)
+    page.get_by_label("Votes by").select_option("")
+    expect(page.locator(".preview .note")).to_have_count(1)
     file = download(page)
     with zipfile.ZipFile(file.path()) as archive:
         rows = [json.loads(line) for line in archive.read("battles.jsonl").splitlines()]
         assert rows[0]["images"][0]["path"] in archive.namelist()
-    assert [row["winner"] for row in rows] == ["model_b", "model_a"]
+    assert [row["winner"] for row in rows] == ["model_b"]
     expect(page.locator(".preview")).to_contain_text(rows[0]["judge"])
     page.get_by_label("Question language").select_option("ja")
     expect(page.get_by_role("button", name="Download")).to_be_disabled()
@@ -70,7 +75,7 @@ def test_the_erasure_fold_stays_open_and_the_preview_forgets_what_was_erased(are
     page = blank_page
     vote(arena, compare(arena).id, ME, 0)
     page.goto(f"{url}#/data")
-    page.get_by_text("Erase a person or a picture").click()
+    page.get_by_text("Erase a person, an import or a picture").click()
     press(page, "Pairwise votes")
     expect(page.locator(".preview h3")).to_have_text("Rows: 1")
     page.on("dialog", lambda dialog: dialog.accept())

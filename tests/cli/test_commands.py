@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from arena.config.accounts import set_account
 from tests.support import comparisons
 from tests.support.chat_server import Fails, Says
 from tests.support.commands import Input, command
@@ -48,7 +49,8 @@ def test_a_mistake_gets_one_clear_line(arguments, cause):
     assert cause in line
 
 
-def test_leaving_a_question_unanswered_is_no_traceback(monkeypatch):
+def test_leaving_a_question_unanswered_is_no_traceback(monkeypatch, home):
+    set_account(home, "me", "annotator", "a password")
     monkeypatch.setattr(Input, "isatty", lambda _: True)
     result = command("erase", "person", "me")
     assert (result.returncode, result.stderr.splitlines()[-1]) == (1, "Stopped.")

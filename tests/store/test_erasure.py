@@ -9,11 +9,12 @@ from arena.errors import ArenaError
 from arena.io.pictures import normalise
 from arena.records.annotations import Work
 from arena.records.answers import Actor
+from arena.store.erasure import Target
 from arena.workflows.benchmark.results import summary_of
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.compare.voting import vote
 from arena.workflows.context import Arena
-from arena.workflows.erasing import erase_person, erase_picture
+from arena.workflows.erasing import erase
 from arena.workflows.jobs import Job, Jobs
 from arena.workflows.label import labelling
 from arena.workflows.scenes import Scenes
@@ -40,7 +41,7 @@ def files_with(text, *folders):
 
 def test_a_picture_goes_with_everything_attached_from_every_file(full, home, tmp_path):
     assert files_with(full.picture_id, home)
-    erase_picture(full, full.picture_id)
+    erase(full, "picture", full.picture_id)
     left = {name for name, rows in stores.rows(full.store).items() if rows}
     left -= {"sets", "set_items", "run_edits"}  # of other pictures
     kept = {"actors", "models", "pictures", "answers", "answer_index", "items", "runs", "entries", "queues"}
@@ -53,7 +54,7 @@ def test_a_picture_goes_with_everything_attached_from_every_file(full, home, tmp
 def test_an_annotator_goes_and_their_item_returns(full, home):
     set_account(home, "one", "annotator", "a password")
     before, (queue,) = stores.rows(full.store), full.store.queues.all()
-    erase_person(full, "one")
+    erase(full, "person", "one")
     after = stores.rows(full.store)
     assert {name for name in before if before[name] != after[name]} == {
         "actors",
@@ -64,7 +65,7 @@ def test_an_annotator_goes_and_their_item_returns(full, home):
     assert (len(after["annotations"]), load_accounts(home)) == (2, {})
     assert full.store.assignments.take(queue, Actor("three")).position == 0
     with pytest.raises(ArenaError, match="no such"):
-        erase_person(full, "one")
+        erase(full, "person", "one")
 
 
 def test_a_leads_runs_stay_under_another_name_and_their_uploads_go(full):
@@ -77,7 +78,7 @@ def test_a_leads_runs_stay_under_another_name_and_their_uploads_go(full):
 
 def test_a_run_that_lost_an_item_still_opens_and_resumes(full):
     (run,) = full.store.runs.all()
-    erase_picture(full, full.store.runs.entries(run.id)[0].stored.picture_id)
+    erase(full, "picture", full.store.runs.entries(run.id)[0].stored.picture_id)
     (job := RunJob("resume", [run := full.store.runs.get(run.id)])).work(full)
     assert (job.errors, run.selection.items, summary_of(full.store, run).finished) == ({}, 3, True)
 
@@ -85,7 +86,7 @@ def test_a_run_that_lost_an_item_still_opens_and_resumes(full):
 def test_an_uploaded_set_goes_with_its_last_picture(full):
     (kept,) = full.store.sets.all()
     for left, item in zip(([3], [2], [1], []), full.store.sets.items(kept.id), strict=True):
-        full.store.erasure.picture(item.picture_id)
+        full.store.erasure.erase(Target(None, [item.picture_id]))
         assert [each.items for each in full.store.sets.all()] == left
 
 
@@ -96,7 +97,7 @@ def test_a_copy_of_a_scene_or_of_a_picture_in_use_is_not_the_uploaders(arena):
     for picture in (scene, used):
         copy = replace(normalise(pictures.path(picture).read_bytes()), picture=picture)
         pictures.add(copy, owner=Actor("one"))
-    assert erase_person(arena, " ｏｎｅ") == 3  # the name and two notes of an upload
+    assert erase(arena, "person", " ｏｎｅ") == 3  # the name and two notes of an upload
     assert pictures.path(scene).exists() and len(list(arena.store.answers.all())) == 2
 
 
@@ -104,7 +105,7 @@ def test_a_later_leads_final_labels_stay(full):
     (queue,) = full.store.queues.all()
     labelling.adjudicate(full.store, queue, 0, Actor("second"), Work(score=2))
     labelling.adjudicate(full.store, queue, 0, Actor("third"), Work(score=3))
-    erase_person(full, "second")
+    erase(full, "person", "second")
     assert [(each.actor.name, each.work.score) for each in standing(full.store) if each.final] == [
         ("third", 3)
     ]
@@ -114,10 +115,20 @@ def test_votes_on_the_battles_that_a_lead_drew_from_runs_stay(arena):
     drawn = replace(compare(arena).latest, id="b", comparison_id="b", collection="set-x", owner=LEAD)
     arena.store.battles.add(drawn)
     vote(arena, "b", ME, 0)
-    erase_person(arena, "lead")
+    erase(arena, "person", "lead")
     assert list(arena.store.ballots.standing(["b"], ME)) == ["b"]
     with pytest.raises(ArenaError, match="not a person"):
-        erase_person(arena, "(erased)")
+        erase(arena, "person", "(erased)")
+
+
+def test_an_erasure_waits_for_the_question_that_a_server_is_answering(arena, chat):
+    compare(arena)
+    chat.play("qwen-x", Says("word " * 25, delay=0.02))
+    (jobs := Jobs(arena)).start(round_ := new_round(arena))
+    erase(arena, "person", "me")  # as from the shell, which has no jobs
+    jobs.wait(round_)
+    jobs.close()
+    assert (list(arena.store.answers.all()), arena.store.erasure.knows(ME)) == ([], False)
 
 
 def test_an_answer_being_written_and_a_prepared_download_go_too(arena, chat, home):
@@ -128,7 +139,7 @@ def test_an_answer_being_written_and_a_prepared_download_go_too(arena, chat, hom
     (jobs := Jobs(arena)).start(round_ := new_round(arena))
     while not round_.columns[0].text:
         time.sleep(0.01)
-    erase_person(arena, "me", jobs)
+    erase(arena, "person", "me", jobs)
     jobs.close()
     assert (jobs.find(round_.key, Job), list(arena.store.answers.all()), download.exists()) == (
         None,

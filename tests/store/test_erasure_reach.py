@@ -18,7 +18,7 @@ from arena.records.verifications import Verification
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
-from arena.workflows.erasing import erase_person
+from arena.workflows.erasing import erase
 from arena.workflows.label import labelling
 from arena.workflows.scenes import Scenes
 from tests.support import stores
@@ -63,9 +63,9 @@ def test_an_import_of_answers_goes_with_its_pictures_questions_and_labels(arena,
     done = import_answers(arena, answers_file(tmp_path / "patients.jsonl", "red", "blue"), name="Ward 3")
     label(arena.store, queue_from(arena.store, done.runs), 2)
     judge_all(arena.store)
-    erase_person(arena, name)
+    erase(arena, "import", name)
     assert tables_with_rows(arena) <= {"actors", "models", "queues", "queue_batches"}
-    assert not arena.store.erasure.knows(Actor("patients")) and not picture_files(arena)
+    assert not arena.store.erasure.knows(Actor("patients", "import")) and not picture_files(arena)
 
 
 def test_what_an_import_shares_with_others_stays(arena, tmp_path):
@@ -73,11 +73,11 @@ def test_what_an_import_shares_with_others_stays(arena, tmp_path):
     import_answers(arena, answers_file(tmp_path / "second.jsonl", "red"), model="m")
     arena.store.pictures.add(normalise_file(tmp_path / "blue.png"), owner=ME)
     compare(arena, picture_id=normalise_file(tmp_path / "pink.png").picture.id)  # a follow-up, which goes
-    erase_person(arena, "first")
+    erase(arena, "import", "first")
     assert [each.reply.text for each in arena.store.answers.all()] == ["A red dragon"]
     kept = {normalise_file(tmp_path / f"{colour}.png").picture.id for colour in ("red", "blue")}
     assert picture_files(arena) == kept
-    erase_person(arena, "second")
+    erase(arena, "import", "second")
     assert list(arena.store.answers.all()) == []
 
 
@@ -86,11 +86,11 @@ def test_imports_onto_a_set_are_erased_one_by_one_and_its_own_runs_stay(arena, t
     before = stores.rows(arena.store)
     for name in ("a", "b"):
         file = write(tmp_path / f"{name}.jsonl", {"id": 1, "response": "red"})
-        import_answers(arena, file, choice=SetChoice(str(colours)), model="m" + name)
-    with pytest.raises(ArenaError, match="Erase each by its name: a, b"):
-        erase_person(arena, "colours")
-    erase_person(arena, "a")
-    erase_person(arena, "colours")
+        import_answers(arena, file, choice=SetChoice(str(colours)), model="m" + name, columns={"id": "id"})
+    with pytest.raises(ArenaError, match=r"Erase one by its id: .*b\.jsonl.*a\.jsonl"):
+        erase(arena, "import", "colours")
+    erase(arena, "import", "a")
+    erase(arena, "import", "colours")
     assert {**stores.rows(arena.store), "models": []} == {**before, "models": []}
 
 
@@ -100,8 +100,8 @@ def test_an_import_of_spans_or_votes_goes_with_its_queue_and_its_people(arena, t
     vote = {"model_a": "a", "model_b": "b", "winner": "tie", "judge": "9"}
     import_votes(arena.store, write(tmp_path / "voted.jsonl", vote))
     assert len(stores.rows(arena.store)["actors"]) == 4
-    erase_person(arena, "marked")
-    erase_person(arena, "voted")
+    erase(arena, "import", "marked")
+    erase(arena, "import", "voted")
     assert tables_with_rows(arena) == {"models"}
 
 
@@ -120,7 +120,7 @@ def test_a_ruling_keeps_a_persons_span_and_loses_their_words(arena, tmp_path):
     labelling.adjudicate(store, queue, 0, LEAD, Work(taken))
     edited = (replace(taken[0], note="private note, and I agree"), *taken[1:])
     labelling.adjudicate(store, queue, 0, LEAD, Work(edited))
-    erase_person(arena, "one")
+    erase(arena, "person", "one")
     (ruling,) = (each for each in standing(store) if each.final)
     assert [(m.text, m.correction, m.note, m.origin_id) for m in ruling.work.marks] == [
         ("red", None, "", None),
@@ -136,7 +136,7 @@ def test_a_later_ruling_loses_only_what_an_erased_lead_added(arena):
     marks = (mark(TEXT, "red", note="by the first"), mark(TEXT, "tower", note="by the second"))
     for lead, work in (("first", Work(marks[:1])), ("second", Work(marks)), ("third", Work(marks, score=3))):
         labelling.adjudicate(store, queue, 0, Actor(lead), work)
-    erase_person(arena, "second")
+    erase(arena, "person", "second")
     assert [m.note for each in standing(store) for m in each.work.marks] == ["by the first", ""]
 
 
@@ -145,7 +145,7 @@ def test_a_leads_stars_and_notes_go_and_the_names_that_they_gave_stay(arena, hom
     edit_run(store, run, LEAD, name="Baseline", note="private note", archived=True)
     store.stars.set(Star(store.runs.entries(run.id)[0].answer_id, LEAD, note="private star"))
     store.answers.add(Answer("private question", None, Reply(MODEL, "private reply", "finished"), None, LEAD))
-    erase_person(arena, "lead")
+    erase(arena, "person", "lead")
     after = store.runs.get(run.id)
     assert (after.name, after.note, after.archived) == ("Baseline", "", True)
     assert "private" not in str(stores.rows(store))
@@ -157,7 +157,7 @@ def test_an_audit_keeps_a_caption_whose_check_was_an_erased_persons(arena):
     check = Verification(caption.id, caption.id, "paper", 0.5, 1, MODEL, "no_claims", (), 0, ME)
     store.traces.add_verification(check, [])
     store.audits.add(Audit("audit", "Captions", MODEL, LEAD), [AuditItem(0, "first", caption.id, check.id)])
-    erase_person(arena, "me")
+    erase(arena, "person", "me")
     assert store.traces.verification(check.id) is None
     assert store.audits.items("audit") == [AuditItem(0, "first", caption.id, None)]
 
@@ -166,8 +166,8 @@ def test_the_only_admin_cannot_be_erased(arena, home):
     set_account(home, "lead", "admin", "a password")
     labelling.adjudicate(arena.store, queue_of(arena.store, TEXT)[0], 0, LEAD, Work())
     with pytest.raises(ArenaError, match="only admin"):
-        erase_person(arena, "ｌｅａｄ")
+        erase(arena, "person", "ｌｅａｄ")
     assert (len(standing(arena.store)), list(load_accounts(home))) == (1, ["lead"])
     set_account(home, "hf:other", "admin", None)
-    erase_person(arena, "lead")
+    erase(arena, "person", "lead")
     assert list(load_accounts(home)) == ["hf:other"]

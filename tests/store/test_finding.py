@@ -15,6 +15,7 @@ from arena.records.browsing import AnswerFilter
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.records.stars import Star
 from arena.store import Store, finding
+from arena.store.erasure import Target
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.browse.finding import Browsing
 from evaluators.benchmarks.protocol import Item, OtherColumn, Score
@@ -177,7 +178,7 @@ def test_stars_are_listed_for_a_report_and_go_with_their_author(filled):
         "right": [""],
         "wrong": ["Ｆor the résumé"],
     }
-    filled.erasure.person(YOU, [])
+    filled.erasure.erase(Target(YOU))
     assert list(filled.stars.of_answers(["right", "wrong", "unread"])) == ["wrong"]
 
 

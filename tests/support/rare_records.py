@@ -72,11 +72,14 @@ def _judgments(store, caption):
 def _votes(store, caption):
     """An imported battle of three, in a queue of pairs."""
     sides = (Side(0, TUNED, caption.id), Side(1, MODEL, None), Side(2, replace(MODEL, name="third"), None))
-    battle = Battle("three", "three", 0, "blind", caption.prompt, caption.picture_id, sides, Actor("votes"))
-    store.battles.add(replace(battle, language="en", collection="votes", external_id="7"))
-    store.ballots.add(
-        Ballot("leaked", battle.id, Actor("votes/9"), 1, implied_pairs(1, (0, 1, 2)), True, True)
+    battle = Battle(
+        "three", "three", 0, "blind", caption.prompt, caption.picture_id, sides, Actor("votes", "import")
     )
+    ballot = Ballot("leaked", battle.id, Actor("votes/9"), 1, implied_pairs(1, (0, 1, 2)), True, True)
+    with store.imports.arriving("votes", "votes", "votes.csv") as arrival:
+        arrival.brings(battles=[battle.id], ballots=[ballot.id])
+        store.battles.add(replace(battle, language="en", collection="votes", external_id="7"))
+        store.ballots.add(ballot)
     store.queues.add(Queue("Pairs", "pairs", LEAD), [battle.id])
 
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from arena.io import archives
-from arena.workflows.erasing import erase_picture
+from arena.workflows.erasing import erase
 from arena.workflows.uploads import Uploads
 from scripts.bench.page_client import PageClient, Refused
 from tests.support.calls import png
@@ -78,7 +78,7 @@ def test_two_uploads_of_one_name_are_told_apart_and_can_be_erased_or_removed(cli
     first, second = keep(client), keep(client, {**SET, "mine/red.png": png("maroon")})
     assert (first["name"], second["name"]) == ("questions", "questions (mine)")
     waiting = send(client, SET)
-    erase_picture(arena, arena.store.sets.items(second["set_id"])[0].picture_id)
+    erase(arena, "picture", arena.store.sets.items(second["set_id"])[0].picture_id)
     client.call("remove_set", id=first["set_id"])
     assert [(each["name"], each["items"]) for each in client.call("kept_sets")] == [("questions (mine)", 1)]
     with pytest.raises(Refused, match="gone from the server"):

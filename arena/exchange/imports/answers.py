@@ -30,6 +30,8 @@ from arena.exchange.imports.layouts.protocol import AnswerLayout
 from arena.exchange.imports.own_items import Asked, FileItems, gather
 from arena.exchange.imports.table import Cells, Table
 from arena.records.answers import Actor, system_tag
+from arena.records.imports import ARRIVING
+from arena.workflows.benchmark.own_sets import with_decimal_marks_settled
 from arena.workflows.benchmark.sets import OpenSet, SetChoice, open_set, own_title, prepare
 from arena.workflows.context import Arena
 from evaluators.benchmarks.heron import DOCUMENTED
@@ -75,16 +77,21 @@ def import_answers(
         choice = replace(choice, title=name)
     reader = _Reader(table, model, on_progress)
     sets = [reader.joined(open_set(arena, choice))] if choice else reader.own(name)
-    writer = RunWriter(Actor(collection_name(path)), reader.losses, on_progress)
-    for opened, answered in sets:
-        prepared = prepare(
-            arena,
-            opened,
-            on_item=lambda done, total: on_progress("pictures", done, total),
-            pictures_needed=choice is None,
-        )
-        writer.plan(prepared, answered)
-    imported, runs = arena.store.runs.add_parts(writer.parts()), [run for run, _, _ in writer.runs]
+    owner = Actor(collection_name(path), "import")
+    writer = RunWriter(owner, reader.losses, on_progress)
+    with arena.store.imports.arriving("answers", owner.name, path.name) as arrival:
+        for opened, answered in sets:
+            prepared = prepare(
+                arena,
+                opened,
+                on_item=lambda done, total: on_progress("pictures", done, total),
+                pictures_needed=choice is None,
+                owner=ARRIVING,
+            )
+            writer.plan(prepared, answered)
+        runs = [run for run, _, _ in writer.runs]
+        arrival.brings(runs=(run.id for run in runs))
+        imported = arena.store.runs.add_parts(writer.parts())
     of_sets = dict.fromkeys(note("{cause}", cause=each) for run in runs for each in run.selection.warnings)
     return ImportedAnswers(
         imported,
@@ -143,7 +150,8 @@ class _Reader:
             raise ArenaError("Every answer in the file is a control's. Make the control run again here.")
 
     def joined(self, opened: OpenSet) -> tuple[OpenSet, Answered]:
-        joiner = Joiner(opened, self._table.column("id"), self.losses)
+        id_chosen = "id" in self._table.columns.chosen
+        joiner = Joiner(opened, self._table.column("id"), self.losses, id_chosen=id_chosen)
         found, unknown = [], list[GivenAnswer]()
         for cells in self._cells():
             with cells.row.blamed():
@@ -200,6 +208,7 @@ class _Reader:
         def as_set(
             examples: list[Example], answers: list[tuple[int, GivenAnswer]]
         ) -> tuple[OpenSet, Answered]:
+            examples = with_decimal_marks_settled(examples, self._table.head[0].delimiter)
             loaded = collect(examples, origin, "", excluded=[note("more than one picture")] * len(left_out))
             return OpenSet(title, "own", loaded), _by_model(answers)
 

@@ -10,6 +10,7 @@ from arena.exchange.imports.preview import LONGEST_CELL, Preview, PreviewRow, sh
 from arena.exchange.imports.table import header_of
 from arena.io.columns import Columns, MissingColumns, Role
 from arena.io.row_pictures import SeveralPictures
+from arena.records.imports import ARRIVING
 from arena.records.runs import Exclusion, Selection
 from arena.workflows.benchmark.own_sets import load_table
 from arena.workflows.benchmark.own_tables import ROLES, OwnTable, table_of, table_rows
@@ -39,8 +40,11 @@ class SetPreview(Preview):
 def keep_set(arena: Arena, choice: SetChoice, origin: str, on_progress: OnProgress) -> Selection:
     opened = open_set(arena, choice)
     opened = replace(opened, loaded=replace(opened.loaded, origin=origin))
-    prepared = prepare(arena, opened, on_item=lambda done, total: on_progress("pictures", done, total))
-    arena.store.sets.add(prepared.selection, prepared.items)
+    with arena.store.imports.pictures_arriving():
+        prepared = prepare(
+            arena, opened, on_item=lambda done, total: on_progress("pictures", done, total), owner=ARRIVING
+        )
+        arena.store.sets.add(prepared.selection, prepared.items)
     return prepared.selection
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.exchange.exports.pseudonyms import known_ballots
 from arena.exchange.imports.imported import Imported, Losses, OnProgress, collection_name, unwatched
 from arena.exchange.imports.pictures import store_pictures
 from arena.exchange.imports.vote_rows import GivenVote, VoteReader, open_votes
@@ -14,6 +15,7 @@ from arena.models.reasoning import separated
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.battles import Ballot, Battle, Side
 from arena.records.ids import derived_id
+from arena.records.imports import ARRIVING
 from arena.store import Store
 from evaluators.errors import note
 from evaluators.language import detect_language
@@ -35,7 +37,7 @@ def import_votes(
     """All of the file or, on any mistake, none of it. `judge` names the model that cast these votes."""
     name, table, losses = collection_name(path, collection), open_votes(path, columns), Losses()
     given = [*map(VoteReader(table, losses).read, table.rows(on_progress))]
-    present = store.ballots.existing(each.ballot_id for each in given)  # as when our own export is imported
+    present = known_ballots(store, (each.ballot_id for each in given))  # as when our own export is imported
     new = [each for each in given if each.ballot_id not in present]
     batch = _Batch(store, name, judge, blind)
     ballots = [*map(batch.ballot, new)]
@@ -45,10 +47,12 @@ def import_votes(
             "{place} has no date, though other rows do. Give it one, or leave all out with --column time=.",
             place=undated[0].place,
         )
-    pictures = store_pictures(store, (each.picture for each in new), batch.owner, on_progress)
-    battles, answers = batch.new_battles(pictures)
-    on_progress("storing", 0, len(ballots))
-    imported = store.ballots.add_with_battles(ballots, battles, answers)
+    with store.imports.arriving("votes", name, path.name) as arrival:
+        pictures = store_pictures(store, (each.picture for each in new), ARRIVING, on_progress)
+        battles, answers = batch.new_battles(pictures)
+        on_progress("storing", 0, len(ballots))
+        arrival.brings(ballots=(each.id for each in ballots), battles=(each.battle_id for each in ballots))
+        imported = store.ballots.add_with_battles(ballots, battles, answers)
     warnings = [*losses.warnings(), *table.unused()]
     if undated and imported:
         warnings.append(note("The file has no dates, so its votes are dated by this import."))
@@ -63,7 +67,7 @@ class _Batch:
         }
         self._seen: Counter[str] = Counter()
         self._new: dict[str, GivenVote] = {}  # each battle's first vote
-        self.owner = Actor(collection)
+        self.owner = Actor(collection, "import")
 
     def ballot(self, vote: GivenVote) -> Ballot:
         voter, winner = self._voter(vote), vote.winner

@@ -4,8 +4,15 @@ import { call, latestOnly } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
-import { t, when } from "../../lib/text.js";
+import { t, told, when } from "../../lib/text.js";
 import { thumbnail } from "../../components/viewer.js";
+
+const sized = (kind, count) =>
+  ({
+    answers: t("Answers: {count}", { count }),
+    votes: t("Votes: {count}", { count }),
+    spans: t("Labels: {count}", { count }),
+  })[kind];
 
 export function eraseFold(open, onerase) {
   const callLatest = latestOnly();
@@ -18,15 +25,16 @@ export function eraseFold(open, onerase) {
     oninput: () => attempt(load),
   });
 
-  const eraser = (action, args, what) =>
-    button(".quiet.danger", t("Erase"), () => {
-      if (!confirm(t("Erase {what}, with every answer, vote and label attached? This cannot be undone.", { what })))
-        return;
+  const eraser = (what, which, name) =>
+    button(".quiet.danger", t("Erase"), () =>
       attempt(async () => {
-        fill(done, t("Erased {count} records.", { count: await call(action, args) }));
+        const going = await call("preview_erasure", { what, which });
+        const question = t("Erase {what}? This cannot be undone. With it go:", { what: name });
+        if (!confirm([question, ...going.lines.map(told)].join("\n"))) return;
+        fill(done, t("Erased {count} records.", { count: await call("erase", { what, which: going.which }) }));
         await Promise.all([load(), onerase()]);
-      });
-    });
+      }),
+    );
 
   async function load() {
     const erasable = await callLatest("erasable", { search: search.value });
@@ -37,22 +45,27 @@ export function eraseFold(open, onerase) {
       uploads,
       votes,
       labels,
-      eraser("erase_person", { name }, name),
+      eraser("person", name, name),
     ];
-    const imported = ({ name, sets, answers }) => [name, sets.join(", "), answers, eraser("erase_person", { name }, name)];
+    const imported = ({ id, kind, name, file_name, created_at, size, sets, models }) => [
+      h("span", {}, file_name || name, h("br"), h("small", {}, id.slice(0, 8))),
+      h("span", {}, sized(kind, size), h("br"), h("small", {}, [...sets, ...models].join(", ") || name)),
+      when(created_at),
+      eraser("import", id, file_name || name),
+    ];
     const upload = ({ picture_id, owner, created_at }) =>
       h(
         "div.upload",
         {},
         thumbnail(picture_id),
         h("small", {}, owner, h("br"), when(created_at)),
-        eraser("erase_picture", { picture_id }, t("this picture")),
+        eraser("picture", picture_id, t("this picture")),
       );
     fill(
       found,
       uploads.length > 0 && h("div.uploads", {}, uploads.map(upload)),
       people.length > 0 && table([t("Name"), t("Uploads"), t("Votes"), t("Labels"), ""], people.map(person)),
-      imports.length > 0 && table([t("Import of answers"), t("Set"), t("Answers"), ""], imports.map(imported)),
+      imports.length > 0 && table([t("Imported file"), t("What it brought"), t("Time of import"), ""], imports.map(imported)),
       uploads.length + people.length + imports.length === 0 && h("p.hint", {}, t("None found")),
     );
   }
@@ -60,7 +73,7 @@ export function eraseFold(open, onerase) {
   return h(
     "details.card.erase",
     { open, ontoggle: ({ target }) => target.open && attempt(load) },
-    h("summary", {}, t("Erase a person or a picture")),
+    h("summary", {}, t("Erase a person, an import or a picture")),
     h(
       "div.stack",
       {},
