@@ -240,6 +240,8 @@ def _aside(text: str, words: Sequence[Word], first: int, last: int) -> list[Edit
     end = next(word for word in reversed(words) if word.text not in ".!?").span[1]
     for opening in reversed([*_ASIDE.finditer(text, words[0].span[0], words[first].span[0])]):
         kept = [word for word in words if word.span[1] <= opening.start()]
+        if _describes(words, len(kept) - 1, first):
+            continue  # "a tall, red and white tower"
         inside = [word for word in words[:first] if word.span[0] >= opening.end()]
         is_clause = re.search(r", and|but|which|where|while|;", opening[0])
         # With a verb still to come, it is part of the subject: "The man with a hat is tall".
@@ -247,6 +249,12 @@ def _aside(text: str, words: Sequence[Word], first: int, last: int) -> list[Edit
         if _stands_alone(kept) and (is_clause or not _has_verb(rest)):
             return [Edit(opening.start(), end)]
     return []
+
+
+def _describes(words: Sequence[Word], place: int, noun: int) -> bool:
+    """Whether that word is in the phrase that an article opens for this noun."""
+    start = _phrase_start(words, noun)
+    return words[noun].role == "noun" and words[start].role == "article" and start < place
 
 
 def _stands_alone(words: Sequence[Word]) -> bool:

@@ -36,6 +36,8 @@ DOG = {"object/dog/"}
         ),
         ("I see **a cat** and **a dog**.\nAnd 𠮷.", "I see **a cat**.\nAnd 𠮷."),
         ("There is a dog.", ""),
+        ("The image shows a black and white dog. The room is dark.", "The room is dark."),
+        ("A man is in a park with a tall, red and white dog.", "A man is in a park."),
     ],
 )
 def test_a_thing_goes_and_the_rest_stays(before, after):
