@@ -6,13 +6,15 @@ No model writes here: a small one drops true sentences and invents new ones when
 import re
 from collections.abc import Collection, Sequence
 
-from evaluators.claims.grammar import Edit, Grammar, Offsets
+from evaluators.claims.grammar import Claim, Grammar, Offsets
 from evaluators.claims.prose import ProseLine, prose_lines
 
 _EMPHASIS = re.compile(
     r"(\*{1,3}|`|~~|(?<!\w)_{1,2})(?P<text>\S(?:.*?\S)??)\1|!?\[(?P<label>[^]]+)]\([^()\s]*\)"
 )
 _LINE_END = re.compile(r"[^\r\n]*")
+
+Traced = list[tuple[str, int]]  # each character of an edited text, with the place that it came from
 
 
 def repaired(text: str, refuted: Collection[str], grammar: Grammar) -> str:
@@ -24,40 +26,45 @@ def repaired(text: str, refuted: Collection[str], grammar: Grammar) -> str:
 
 def _without_one(text: str, refuted: Collection[str], grammar: Grammar) -> str | None:
     for line in prose_lines(text):
-        # A thing goes before what is said of it, which then needs no repair.
-        found = sorted(
-            (c for c in grammar.claims_in_prose(line.text) if c.key in refuted),
-            key=lambda c: c.kind != "object",
-        )
-        if found:
-            return _applied(text, line, grammar.removal(line.text, found[0]))
+        if found := [claim for claim in grammar.claims_in_prose(line.text) if claim.key in refuted]:
+            return "".join(character for character, _ in without_first(text, line, found, grammar))
     return None
 
 
-def _applied(text: str, line: ProseLine, edits: Sequence[Edit]) -> str:
+def without_first(text: str, line: ProseLine, claims: Sequence[Claim], grammar: Grammar) -> Traced:
+    """The text without one of this line's claims. A thing goes before what is said of it."""
+    edits = grammar.removal(line.text, min(claims, key=lambda claim: claim.kind != "object"))
     gone = {line.places[index] for edit in edits for index in range(edit.start, edit.end)}
-    added = {line.places[edit.start]: edit.text for edit in edits if edit.text}
+    added = {
+        line.places[edit.start]: [(character, line.places[edit.end - 1]) for character in edit.text]
+        for edit in edits
+        if edit.text
+    }
+    extent = line_around(text, line.places[0], line.places[-1])
     if not added and not any(text[place].isalnum() for place in set(line.places) - gone):
-        return _without_line(text, line)
-    for pair in _EMPHASIS.finditer(text, *_extent(text, line)):
+        gone = set(range(*with_its_break(text, *extent)))
+    for pair in _EMPHASIS.finditer(text, *extent):
         inside = set(range(*pair.span("text" if pair["text"] else "label"))) & set(line.places)
         if inside and inside <= gone and not inside & added.keys():  # its marks would be left around nothing
             gone.update(range(*pair.span()))
-    return "".join(added.get(place, "") + ("" if place in gone else each) for place, each in enumerate(text))
+    left: Traced = []
+    for place, character in enumerate(text):
+        left += added.get(place, [])
+        if place not in gone:
+            left.append((character, place))
+    return left
 
 
-def _extent(text: str, line: ProseLine) -> Offsets:
+def line_around(text: str, start: int, end: int) -> Offsets:
     """The whole line in the text, markup and all."""
-    start = max(text.rfind(mark, 0, line.places[0]) for mark in "\r\n") + 1
-    rest = _LINE_END.match(text, line.places[-1])
+    rest = _LINE_END.match(text, end)
     assert rest
-    return start, rest.end()
+    return max(text.rfind(mark, 0, start) for mark in "\r\n") + 1, rest.end()
 
 
-def _without_line(text: str, line: ProseLine) -> str:
-    """With its bullet and label. Of the breaks before and after it, the wider stays."""
-    start, end = _extent(text, line)
-    before, after = text[:start], text[end:]
-    head, tail = before.rstrip("\r\n"), after.lstrip("\r\n")
-    gap = max(before[len(head) :], after[: len(after) - len(tail)], key=len)
-    return head + gap * bool(head and tail) + tail
+def with_its_break(text: str, start: int, end: int) -> Offsets:
+    """What goes with a line. Of the breaks before and after it, the wider stays."""
+    first, last = len(text[:start].rstrip("\r\n")), len(text) - len(text[end:].lstrip("\r\n"))
+    if first == 0 or last == len(text):
+        return first, last
+    return (start, last) if start - first >= last - end else (first, end)

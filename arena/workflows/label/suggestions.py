@@ -1,11 +1,12 @@
 """What models have marked in an answer: a judge's spans, and the claims that a verifier doubted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arena.records.annotations import Mark
 from arena.records.verifications import Verification
 from arena.store import Store
+from evaluators.claims.triggers import grammar_for
 
 _LABEL_OF_CLAIM = {"object": "invention", "count": "miscounting"}
 _CHECKED = ("rewritten", "nothing_refuted", "unconfirmed", "nothing_confirmed", "no_claims", "no_triggers")
@@ -51,5 +52,30 @@ def _doubted(trace: Verification, text: str) -> Iterator[Mark]:
 
 def suggestions_for(store: Store, answer_id: str, text: str) -> list[Mark]:
     markers = model_marks(store, {answer_id: text}).get(answer_id, [])
-    distinct = {(mark.start, mark.end): mark for each in reversed(markers) for mark in each.marks}
+    checks = {trace.id: trace for trace in store.traces.of_captions([answer_id])}
+    marks = _with_repairs(text, [mark for each in markers for mark in each.marks], checks)
+    distinct: dict[tuple[int, int], Mark] = {}
+    for mark in sorted(marks, key=lambda mark: mark.correction is None):  # one with a correction says more
+        distinct.setdefault((mark.start, mark.end), mark)
     return [distinct[place] for place in sorted(distinct)]
+
+
+def _with_repairs(text: str, marks: Sequence[Mark], checks: Mapping[str, Verification]) -> list[Mark]:
+    """What a check's repair cut is suggested for deletion: of "a red apple" that is green, only "red"."""
+    cut = {
+        (check.id, finding.start, finding.end)
+        for check in checks.values()
+        for finding in check.findings
+        if check.repaired and finding.verdict == "refuted"
+    }
+    grammar = grammar_for(text) if cut else None
+    foci = {claim.span: claim.focus for claim in grammar.claims(text)} if grammar else {}
+
+    def with_repair(mark: Mark) -> Mark:
+        if (mark.origin_id, mark.start, mark.end) not in cut:
+            return mark
+        focus = foci.get((mark.start, mark.end), [(mark.start, mark.end)])
+        start, end = focus[0][0], focus[-1][1]
+        return replace(mark, start=start, end=end, text=text[start:end], correction="")
+
+    return [with_repair(mark) for mark in marks]
