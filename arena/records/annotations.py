@@ -33,24 +33,29 @@ class Queue:
     created_at: float = field(default_factory=time.time)
     reuses: bool = True  # what people said about an item elsewhere counts here too
     archived: bool = False
-    # Labels are never edited, so they keep a type's first name, its key. These are (key, name today).
+    # A type is known by its first name, its key, in every queue that has it. These are (key, name here).
     renamed: tuple[tuple[str, str], ...] = ()
 
     @property
     def type_names(self) -> dict[str, str]:
-        """By key, for the renamed ones."""
-        return dict(self.renamed)
+        """By key."""
+        return names_by_key(self.labels, self.renamed)
 
     @property
     def type_keys(self) -> dict[str, str]:
-        """By name, for the renamed ones."""
-        return {name: key for key, name in self.renamed}
+        """By name."""
+        return {name: key for key, name in self.type_names.items()}
 
     def counted(self, annotations: Sequence["Annotation"]) -> list["Annotation"]:
         """Those of an answer's labels that count here. Its own come last, and so outrank the others."""
         reused = (each for each in annotations if self.reuses and each.queue_id != self.id)
         own = (each for each in annotations if each.queue_id == self.id)
-        return [*(replace(each, work=each.work.retyped(self.type_names)) for each in reused), *own]
+        return named_alike([*reused, *own], self.type_names)
+
+
+def names_by_key(labels: Iterable[str], renamed: Iterable[Sequence[str]]) -> dict[str, str]:
+    keys = {name: key for key, name in renamed}
+    return {keys.get(name, name): name for name in labels}
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,8 @@ class Mark:
 
 
 def retyped(marks: Iterable[Mark], names: Mapping[str, str]) -> tuple[Mark, ...]:
-    return tuple(replace(mark, label=names[mark.label]) if mark.label in names else mark for mark in marks)
+    changed = {old: new for old, new in names.items() if old != new}
+    return tuple(replace(m, label=changed[m.label]) if m.label in changed else m for m in marks)
 
 
 @dataclass(frozen=True)
@@ -110,6 +116,21 @@ class Annotation:
     revises: str | None = None
     created_at: float = field(default_factory=time.time)
     withdrawn: bool = False  # it takes back the ruling that it revises, and says nothing itself
+    # The names that `work` gives its types, by key. A type that is not among them goes by its key.
+    type_names: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    def named(self, type_names: Mapping[str, str]) -> "Annotation":
+        """The same labels, with their types under other names."""
+        if type_names == self.type_names:
+            return self
+        keys = {name: key for key, name in self.type_names.items()}
+        return replace(self, work=self.work.retyped(keys).retyped(type_names), type_names=type_names)
+
+
+def named_alike(annotations: Sequence[Annotation], preferred: Mapping[str, str]) -> list[Annotation]:
+    """With one name for each type, so that they can be compared: the preferred, or else the last one's."""
+    names = {key: name for each in annotations for key, name in each.type_names.items()} | dict(preferred)
+    return [each.named(names) for each in annotations]
 
 
 @dataclass(frozen=True)

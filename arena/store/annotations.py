@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from arena.errors import ArenaError
-from arena.records.annotations import Annotation, Work
+from arena.records.annotations import Annotation, Work, names_by_key
 from arena.store.database import Database, among, insert_new, pages
 from arena.store.parties import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.queue_fill import recount_subjects
@@ -18,16 +18,15 @@ from arena.store.schema import actors, annotations, queue_items, queues
 
 WORK = TypeAdapter(Work)
 _FIELDS = ("id", "queue_id", "answer_id", "final", "revises", "created_at", "withdrawn")
-_SELECT = sa.select(annotations, *ACTOR_COLUMNS, queues.c.renamed).select_from(
+_SELECT = sa.select(annotations, *ACTOR_COLUMNS, queues.c.labels, queues.c.renamed).select_from(
     annotations.join(actors).join(queues, queues.c.id == annotations.c.queue_id)
 )
-_STANDING = _SELECT.where(label_stands(), among(annotations.c.answer_id)).order_by(
-    annotations.c.created_at, annotations.c.id
-)
+_VERSIONS = _SELECT.where(among(annotations.c.answer_id)).order_by(annotations.c.created_at, annotations.c.id)
+_STANDING = _VERSIONS.where(label_stands())
 
 
 class Annotations:
-    """Types go in and come out under the names that their queue has for them today."""
+    """Types are stored by key, and come out under the names that their queue has for them today."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -38,10 +37,17 @@ class Annotations:
 
     def of_answers(self, answer_ids: Iterable[str]) -> dict[str, list[Annotation]]:
         """Those that have not been revised, oldest first, by answer id."""
+        return self._by_answer(_STANDING, answer_ids)
+
+    def versions(self, answer_ids: Iterable[str]) -> dict[str, list[Annotation]]:
+        """Revised and withdrawn ones too."""
+        return self._by_answer(_VERSIONS, answer_ids)
+
+    def _by_answer(self, query: sa.Executable, answer_ids: Iterable[str]) -> dict[str, list[Annotation]]:
         found: dict[str, list[Annotation]] = {}
         with self._database.read() as connection:
             for page in pages(answer_ids):
-                for row in connection.execute(_STANDING, {"ids": page}):
+                for row in connection.execute(query, {"ids": page}):
                     found.setdefault(row.answer_id, []).append(_annotation(row))
         return found
 
@@ -73,19 +79,17 @@ def save_annotation(connection: sa.Connection, annotation: Annotation) -> None:
     if save_annotations(connection, [annotation]):
         return
     first = _annotation(connection.execute(_SELECT.where(annotations.c.id == annotation.id)).one())
-    if (first.work, first.withdrawn) != (annotation.work, annotation.withdrawn):
+    if (first.named({}).work, first.withdrawn) != (annotation.named({}).work, annotation.withdrawn):
         raise ArenaError("These labels were changed elsewhere at the same moment. Reload to see them.")
 
 
 def save_annotations(connection: sa.Connection, new: Sequence[Annotation]) -> int:
     save_actors(connection, (each.actor for each in new))
-    their_queues = (find_queue(connection, id_) for id_ in {each.queue_id for each in new})
-    keys = {queue.id: queue.type_keys for queue in their_queues if queue}
     rows = [
         {
             **{name: getattr(each, name) for name in _FIELDS},
             "actor_id": each.actor.id,
-            "work": asdict(each.work.retyped(keys.get(each.queue_id, {}))),
+            "work": asdict(each.named({}).work),
         }
         for each in new
     ]
@@ -97,5 +101,5 @@ def save_annotations(connection: sa.Connection, new: Sequence[Annotation]) -> in
 
 def _annotation(row: sa.Row[Any]) -> Annotation:
     fields = {name: getattr(row, name) for name in _FIELDS}
-    work = WORK.validate_python(row.work).retyped(dict(row.renamed or ()))
-    return Annotation(**fields, actor=actor_of(row), work=work)
+    stored = Annotation(**fields, actor=actor_of(row), work=WORK.validate_python(row.work))
+    return stored.named(names_by_key(row.labels, row.renamed or ()))

@@ -1,13 +1,17 @@
 """Managing queues, and presses that must not count twice."""
 
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
-from arena.records.annotations import Work
+from arena.records.annotations import Queue, Work
 from arena.records.answers import Actor
 from arena.workflows.label import labelling
+from tests.store.test_changing_queues import retyped
 from tests.support.comparisons import compare
-from tests.support.pages import clock_stopped, drag_over, follow, press
-from tests.support.queues import label_next, mark, queue_of, standing
+from tests.support.pages import clock_stopped, drag_over, follow, keys, press
+from tests.support.queues import LEAD, label_next, mark, queue_of, standing
+from tests.workflows.label.test_correcting import checked
 
 TEXT = "Three red cranes"
 
@@ -101,6 +105,21 @@ def test_an_annotator_s_slips_cost_nothing(url, blank_page, arena):
     follow(page, "Queues")
     expect(page.locator(".queue")).to_contain_text("Nothing is left for you")
     expect(page.locator(".queue a.button")).to_have_count(0)
+
+
+def test_the_desk_shows_the_corrected_text_and_keeps_to_its_types_through_a_swap(url, blank_page, arena):
+    page, store = blank_page, arena.store
+    (dog,), _ = checked(store, text := "A cat and a dog sit on a sofa.", {"object/dog/": "refuted"})
+    (caption,) = (each for each in store.answers.all() if each.reply.text == text)
+    store.queues.add(queue := Queue("Pets", "spans", LEAD), [caption.id])
+    page.goto(f"{url}#/label/{queue.id}")
+    expect(page.locator(".suggestion")).to_contain_text("delete this text")
+    keys(page, "a")
+    expect(page.locator(".corrected .text")).to_have_text("A cat sits on a sofa.")
+    retyped(store, queue, invention="other", other="invention")
+    keys(page, "Enter")
+    expect(page.get_by_text("Nothing is left for you")).to_be_visible()
+    assert [each.work.marks for each in standing(store)] == [(replace(dog, label="other"),)]
 
 
 def test_a_lead_breaks_a_tie_once_and_withdraws_the_ruling(url, blank_page, arena):

@@ -41,7 +41,7 @@ def skip_next(store, queue, actor):
 
 
 def test_a_renamed_type_keeps_its_labels_drafts_and_agreement_and_no_label_is_edited(store):
-    queue, (answer,) = queue_of(store, TEXT, per_item=4)
+    queue, (answer,) = queue_of(store, TEXT, per_item=3)
     judge_marks(store, answer, "Three")
     label_next(store, queue, "one", old := mark(TEXT, "Three", "miscounting"))
     store.assignments.take(queue, THREE)
@@ -50,9 +50,8 @@ def test_a_renamed_type_keeps_its_labels_drafts_and_agreement_and_no_label_is_ed
     queue = retyped(store, queue, miscounting="count")
     assert stores.rows(store)["annotations"] == rows
     label_next(store, queue, "two", mark(TEXT, "Three", "count"))
-    label_next(store, queue, "open tab", old)
     queue = retyped(store, queue, count="数")
-    assert types_given(store) == {"one": ["数"], "two": ["数"], "open tab": ["数"]}
+    assert types_given(store) == {"one": ["数"], "two": ["数"]}
     assert store.assignments.take(queue, THREE).draft.marks[0].label == "数"
     for report in (span_report(store, queue.id), span_report(store)):
         assert (report.people.type.value, report.models["judge"].type.value) == (1, 1)

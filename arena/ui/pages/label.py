@@ -1,4 +1,7 @@
-"""The annotator's actions. Nothing here names a model, an answer's id or another person's labels."""
+"""The annotator's actions. Nothing here names a model, an answer's id or another person's labels.
+
+Spans travel with their types' keys, since a lead may rename a type while a desk is open.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -6,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.io.text import encodable
-from arena.records.annotations import Assignment, Mark, Queue, Work, retyped
+from arena.records.annotations import Assignment, Mark, Queue, Work
 from arena.records.answers import Actor, Answer, Picture
 from arena.store.queues import Fill
 from arena.ui.access.permissions import may_work_on, permitted_queue
@@ -14,6 +17,7 @@ from arena.ui.actions import Caller, open_to
 from arena.ui.pages.start import picture_of
 from arena.workflows.compare.comparing import load_comparison
 from arena.workflows.label import labelling, lists
+from arena.workflows.label.correcting import corrected
 from arena.workflows.label.editing import refuse_archived
 from arena.workflows.label.suggestions import suggestions_for
 from evaluators.tokens import score_words
@@ -29,6 +33,7 @@ class QueueView:
     queue: Queue
     fill: Fill
     mine: int
+    types: list[tuple[str, str]]  # each one's key and name
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,12 @@ class DeskItem:
 
 
 @dataclass(frozen=True)
+class CorrectedText:
+    text: str
+    uncorrected: int  # spans that are still in it
+
+
+@dataclass(frozen=True)
 class Desk:
     view: QueueView
     task: DeskItem | None  # None when there is nothing left for this person
@@ -87,7 +98,8 @@ def _queue(caller: Caller, queue_id: str) -> Queue:
 def queue_view(caller: Caller, queue: Queue) -> QueueView:
     store = caller.arena.store
     unsigned = replace(queue, owner=Actor(""))  # a lead's name is half of their login
-    return QueueView(unsigned, store.queues.fill(queue.id), store.assignments.done_by(queue, caller.actor))
+    mine = store.assignments.done_by(queue, caller.actor)
+    return QueueView(unsigned, store.queues.fill(queue.id), mine, list(queue.type_names.items()))
 
 
 def queue_card(caller: Caller, queue: Queue) -> QueueCard:
@@ -123,10 +135,10 @@ def _span_task(caller: Caller, queue: Queue, assignment: Assignment, answer_id: 
         picture=picture_of(caller, answer.picture_id),
         answers=[shown(caller, answer)],
         version=own.id if own else "",
-        work=own.work if own else None,
-        draft=assignment.draft,
+        work=own.work.retyped(queue.type_keys) if own else None,
+        draft=assignment.draft and assignment.draft.retyped(queue.type_keys),
         reference=_reference(caller, answer_id) if queue.hints else "",
-        suggestions=retyped(suggestions_for(store, answer_id, text), queue.type_names) if queue.hints else (),
+        suggestions=tuple(suggestions_for(store, answer_id, text)) if queue.hints else (),
         confidence=tuple((word.start, word.end, word.probability) for word in words),
     )
 
@@ -195,7 +207,20 @@ def leave_desk(caller: Caller, queue_id: str) -> None:
 
 @open_to("visitor", "drafts")
 def save_draft(caller: Caller, queue_id: str, position: Position, work: Work) -> None:
-    labelling.save_draft(caller.arena.store, permitted_queue(caller, queue_id), position, caller.actor, work)
+    queue = permitted_queue(caller, queue_id)
+    labelling.save_draft(caller.arena.store, queue, position, caller.actor, work.retyped(queue.type_names))
+
+
+@open_to("visitor", "drafts")
+def corrected_text(caller: Caller, queue_id: str, position: Position, marks: list[Mark]) -> CorrectedText:
+    """As the exports would write it. A lead may ask about any item, in order to rule on it."""
+    store, queue = caller.arena.store, permitted_queue(caller, queue_id)
+    if not caller.admin:
+        labelling.own_assignment(store, queue, position, caller.actor)
+    answer = store.answers.get(store.queues.subject(queue.id, position))
+    untyped = Work(tuple(replace(mark, label="") for mark in marks))
+    text, left = corrected(answer.reply.text, labelling.checked(untyped, queue, answer, untyped=True).marks)
+    return CorrectedText(encodable(text), left)
 
 
 @open_to("visitor", "votes")
@@ -209,6 +234,7 @@ def submit_labels(
     seen: str = "",
 ) -> Desk:
     store, queue, actor = caller.arena.store, _queue(caller, queue_id), caller.actor
+    work = work.retyped(queue.type_names)
     following = labelling.submit(store, queue, position, actor, work, clean=clean, seconds=seconds, seen=seen)
     return _desk(caller, queue, following)
 
@@ -228,4 +254,7 @@ def skip_item(caller: Caller, queue_id: str, position: Position, reason: str, se
     return _desk(caller, queue, labelling.skip(store, queue, position, caller.actor, reason, seconds))
 
 
-ACTIONS = (queues, own_items, open_desk, leave_desk, save_draft, submit_labels, submit_vote, skip_item)
+ACTIONS = (
+    *(queues, own_items, open_desk, leave_desk),
+    *(save_draft, corrected_text, submit_labels, submit_vote, skip_item),
+)

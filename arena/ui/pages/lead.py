@@ -71,6 +71,7 @@ class Adjudication:
     opinions: list[Opinion]
     work: Work  # the ruling, or before there is one the majority's spans
     settled: bool
+    ruled_in: str | None  # the name of the ruling's queue, if that is another
     outdated: bool
     version: str
 
@@ -163,29 +164,35 @@ def review(caller: Caller, queue_id: str) -> Review:
 def open_case(caller: Caller, queue_id: str, position: Position) -> Adjudication:
     store = caller.arena.store
     answer = store.answers.get(store.queues.subject(queue_id, position))
-    labels, view = labelling.labels_in(store, store.queues.get(queue_id), answer.id), shown(caller, answer)
+    queue, view = store.queues.get(queue_id), shown(caller, answer)
+    labels = labelling.labels_in(store, queue, answer.id)
     ruling = labels.final
+    work = ruling.work if ruling else Work(tuple(labels.consensus_marks(view.text)))
+
+    def elsewhere(given: Annotation) -> str | None:
+        return None if given.queue_id == queue_id else store.queues.get(given.queue_id).name
 
     def opinion(given: Annotation) -> Opinion:
         marks = tuple(replace(mark, origin="annotator", origin_id=given.id) for mark in given.work.marks)
-        elsewhere = None if given.queue_id == queue_id else store.queues.get(given.queue_id).name
         later = ruling is not None and given.created_at > ruling.created_at
-        return Opinion(given.actor.name, replace(given.work, marks=marks), later, elsewhere)
+        said = replace(given.work, marks=marks).retyped(queue.type_keys)
+        return Opinion(given.actor.name, said, later, elsewhere(given))
 
     return Adjudication(
         picture=picture_of(caller, answer.picture_id),
         answer=view,
         opinions=list(map(opinion, labels.people)),
-        work=ruling.work if ruling else Work(tuple(labels.consensus_marks(view.text))),
+        work=work.retyped(queue.type_keys),
         settled=ruling is not None,
+        ruled_in=elsewhere(ruling) if ruling else None,
         outdated=labels.outdated,
         version=labels.version,
     )
 
 
 def rule(caller: Caller, queue_id: str, position: Position, work: Work, seen: str) -> None:
-    store = caller.arena.store
-    labelling.adjudicate(store, store.queues.get(queue_id), position, caller.actor, work, seen)
+    store, queue = caller.arena.store, caller.arena.store.queues.get(queue_id)
+    labelling.adjudicate(store, queue, position, caller.actor, work.retyped(queue.type_names), seen)
 
 
 def withdraw_ruling(caller: Caller, queue_id: str, position: Position, seen: str) -> None:

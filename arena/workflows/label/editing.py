@@ -1,12 +1,12 @@
 """A queue's settings, and changing them once people have labelled in it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 from arena.errors import ArenaError
-from arena.records.annotations import Queue
+from arena.records.annotations import LABELS, Queue
 from arena.store import Store
 from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text
 
@@ -35,11 +35,25 @@ class QueueEdit:
     types: Sequence[TypeEdit] | None = None  # all of them, in the order of their number keys
 
 
-def checked_queue(queue: Queue) -> Queue:
+def checked_queue(store: Store, queue: Queue) -> Queue:
     labels = tuple(dict.fromkeys(filter(None, map(_type_name, queue.labels))))
     if not 1 <= len(labels) <= MOST_LABELS:
         raise ArenaError("Give from 1 to {most} labels.", most=MOST_LABELS)
-    return _checked_settings(replace(queue, labels=labels))
+    return _checked_settings(with_types(store, queue, labels, {}))
+
+
+def with_types(store: Store, queue: Queue, names: Sequence[str], kept: Mapping[str, str]) -> Queue:
+    """`kept` has the names of the types that it had, by key. The other names are types that it gains."""
+    # A name that another queue gave to a type means that type, however either renames it later.
+    elsewhere = {name: key for each in reversed(store.queues.all()) for key, name in each.renamed}
+    by_key = dict(kept)
+    for name in (each for each in names if each not in kept.values()):
+        shared = [elsewhere[name]] if name not in LABELS and elsewhere.get(name, name) not in names else []
+        # A new type may take a name that another has given up, but not the labels stored under it.
+        keys = chain(shared, [name], (f"{name} #{number}" for number in count(2)))
+        by_key[next(key for key in keys if key not in by_key)] = name
+    renamed = tuple((key, name) for key, name in by_key.items() if key != name)
+    return replace(queue, labels=tuple(names), renamed=renamed)
 
 
 def refuse_archived(queue: Queue) -> None:
@@ -50,7 +64,7 @@ def refuse_archived(queue: Queue) -> None:
 def edit_queue(store: Store, queue_id: str, edit: QueueEdit) -> Queue:
     def edited(queue: Queue) -> Queue:
         given = {name: value for name, value in vars(edit).items() if value is not None and name != "types"}
-        queue = queue if edit.types is None else _with_types(store, queue, edit.types)
+        queue = queue if edit.types is None else _with_edited_types(store, queue, edit.types)
         return _checked_settings(replace(queue, **given))
 
     return store.queues.change(queue_id, edited)
@@ -68,8 +82,8 @@ def _type_name(typed: str) -> str:
     return clean_text(typed, MAX_NAME_CHARACTERS)
 
 
-def _with_types(store: Store, queue: Queue, edits: Sequence[TypeEdit]) -> Queue:
-    if sorted(each.was for each in edits if each.was is not None) != sorted(queue.labels):
+def _with_edited_types(store: Store, queue: Queue, edits: Sequence[TypeEdit]) -> Queue:
+    if tuple(each.was for each in edits if each.was is not None) != queue.labels:
         raise ArenaError("Someone has changed this queue's types meanwhile. Cancel, and edit them again.")
     edits = [each if each.name == each.was else replace(each, name=_type_name(each.name)) for each in edits]
     _refuse_used(store, queue, {each.was for each in edits if each.was and not each.name})
@@ -79,13 +93,8 @@ def _with_types(store: Store, queue: Queue, edits: Sequence[TypeEdit]) -> Queue:
         raise ArenaError("Give from 1 to {most} labels.", most=most)
     if twice := [name for name in names if names.count(name) > 1]:
         raise ArenaError("Two types cannot both be called '{name}'.", name=twice[0])
-    by_key = {queue.type_keys.get(each.was, each.was): each.name for each in edits if each.was and each.name}
-    for name in (each.name for each in edits if each.name and not each.was):
-        # A new type may take a name that another has given up, but not the labels stored under it.
-        keys = (name if number == 1 else f"{name} #{number}" for number in count(1))
-        by_key[next(key for key in keys if key not in by_key)] = name
-    renamed = tuple((key, name) for key, name in by_key.items() if key != name)
-    return replace(queue, labels=tuple(names), renamed=renamed)
+    kept = {queue.type_keys[each.was]: each.name for each in edits if each.was and each.name}
+    return with_types(store, queue, names, kept)
 
 
 def _refuse_used(store: Store, queue: Queue, removed: set[str]) -> None:

@@ -29,8 +29,6 @@ def own_assignment(store: Store, queue: Queue, position: int, actor: Actor) -> A
 def checked(work: Work, queue: Queue, answer: Answer, *, untyped: bool = False) -> Work:
     """Offsets are held against their quote, since a browser counts characters in another way."""
     text = answer.reply.text
-    # A desk that was open when the lead renamed a type still sends the former name.
-    work = work.retyped({key: name for key, name in queue.renamed if key not in queue.labels})
 
     def check(mark: Mark) -> Mark:
         inside = 0 <= mark.start < mark.end <= len(text)
@@ -60,7 +58,8 @@ def checked(work: Work, queue: Queue, answer: Answer, *, untyped: bool = False) 
 def standing(store: Store, queue: Queue, answer_id: str, actor: Actor) -> Annotation | None:
     """A person's own labels in this queue."""
     found = store.annotations.of_answers([answer_id]).get(answer_id, ())
-    return next((a for a in found if a.queue_id == queue.id and not a.final and a.actor == actor), None)
+    own = (each for each in found if (each.queue_id, each.actor, each.final) == (queue.id, actor, False))
+    return next((each.named(queue.type_names) for each in own), None)
 
 
 def _refuse_stale(seen: str | None, latest: str | None) -> None:
@@ -119,7 +118,9 @@ def submit(
         return store.assignments.finish(queue, _ended(assignment, "done", 0))
     _refuse_stale(seen, revises := earlier.id if earlier else None)
     id_ = derived_id("annotation", queue.id, answer.id, actor.id, revises)
-    annotation = Annotation(id_, queue.id, answer.id, actor, work, revises=revises)
+    annotation = Annotation(
+        id_, queue.id, answer.id, actor, work, revises=revises, type_names=queue.type_names
+    )
     return store.assignments.finish(queue, _ended(assignment, "done", seconds), annotation)
 
 
@@ -170,21 +171,27 @@ def adjudicate(
     given = (mark for each in (*labels.people, labels.final) if each for mark in each.work.marks)
     # Only an import brings spans without a type. Otherwise one stands for a tie, which the lead must break.
     work = checked(work, queue, answer, untyped=any(not mark.label for mark in given))
-    if labels.final and labels.final.work == work and not labels.outdated:
+    own = labels.final if labels.final and labels.final.queue_id == queue.id else None
+    if own and own.work == work and not labels.outdated:
         return
     _refuse_unseen(labels, seen)
-    own = labels.final and labels.final.queue_id == queue.id and labels.final.id
-    revises = own or store.annotations.last_withdrawal(queue.id, answer.id)
+    revises = own.id if own else store.annotations.last_withdrawal(queue.id, answer.id)
     id_ = derived_id("annotation", queue.id, answer.id, None, revises)
-    store.annotations.add(Annotation(id_, queue.id, answer.id, lead, work, True, revises))
+    ruling = Annotation(id_, queue.id, answer.id, lead, work, True, revises, type_names=queue.type_names)
+    store.annotations.add(ruling)
 
 
 def withdraw(store: Store, queue: Queue, position: int, lead: Actor, seen: str | None = None) -> None:
-    """The majority then stands again. The ruling stays in the store, as anything revised does."""
+    """Only this queue's own ruling, which stays in the store, as anything revised does."""
     labels = labels_in(store, queue, store.queues.subject(queue.id, position))
     if ruling := labels.final:
         _refuse_unseen(labels, seen)
-        place = ruling.queue_id, ruling.answer_id
+        if ruling.queue_id != queue.id:
+            raise ArenaError(
+                "This ruling was made in the queue '{name}'. Withdraw it there, or save another here.",
+                name=store.queues.get(ruling.queue_id).name,
+            )
+        place = queue.id, ruling.answer_id
         id_ = derived_id("annotation", *place, None, ruling.id)
         store.annotations.add(Annotation(id_, *place, lead, Work(), True, ruling.id, withdrawn=True))
 

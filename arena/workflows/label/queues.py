@@ -25,7 +25,7 @@ def create_queue(store: Store, queue: Queue, run_ids: Sequence[str] = (), limit:
     """Of those runs' answers or, with none, of the comparisons'. `limit` keeps the first in its order."""
     if made := store.queues.find(queue.id):
         return made  # by the same request, sent twice
-    add_from_runs(store, queue := checked_queue(queue), run_ids, limit)
+    add_from_runs(store, queue := checked_queue(store, queue), run_ids, limit)
     return queue
 
 
@@ -50,7 +50,7 @@ def queue_answers(store: Store, queue: Queue, answer_ids: Sequence[str], limit: 
 
     Failed and empty answers are left out, as are those that it has. `limit` keeps the first in its order.
     """
-    refuse_archived(queue := store.queues.find(queue.id) or checked_queue(queue))
+    refuse_archived(queue := store.queues.find(queue.id) or checked_queue(store, queue))
     if queue.kind != "spans":
         raise ArenaError("This queue holds pairs to vote on, so it cannot take single answers.")
     if not (written := store.answers.with_text(answer_ids)):

@@ -1,11 +1,11 @@
 """How far annotators agree, how models do against them, and what their labels come to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from math import dist
 from statistics import multimode
 
-from arena.records.annotations import Annotation, Mark, retyped
+from arena.records.annotations import Annotation, Mark, named_alike, retyped
 from arena.records.ids import derived_id
 from arena.store import Store
 from arena.workflows.label.suggestions import model_marks
@@ -22,6 +22,7 @@ class Labels:
 
     @classmethod
     def of(cls, annotations: Sequence[Annotation]) -> "Labels":
+        annotations = named_alike(annotations, {})
         people = {each.actor: each for each in annotations if not each.final}
         return cls(list(people.values()), next((each for each in reversed(annotations) if each.final), None))
 
@@ -101,19 +102,20 @@ class SpanReport:
 
 
 def span_report(store: Store, queue_id: str | None = None) -> SpanReport:
-    people, models, disputes, origins = [], dict[str, list[Overlap]](), [], list[str]()
-    type_names = {queue.id: queue.type_names for queue in store.queues.all()}
+    people, models = dict[str, Overlap](), dict[str, dict[str, Overlap]]()  # by answer id
+    disputes, origins = [], list[str]()
     for page in store.annotations.by_answer(queue_id):
         marked = model_marks(store, store.answers.texts(page))
         for answer_id, annotations in page.items():
             if not (labels := Labels.of(annotations)).people:
                 continue
             overlap = spans.among(labels.marks) if len(labels.people) > 1 else None
-            people += [overlap] if overlap else []
-            names = type_names.get(queue_id or labels.people[-1].queue_id, {})
-            for each in marked.get(answer_id, ()):  # a model knows a type by its first name
+            if overlap:
+                people[answer_id] = overlap
+            names = labels.people[-1].type_names
+            for each in marked.get(answer_id, ()):  # a model knows a type by its key
                 against = spans.against(retyped(each.marks, names), labels.marks)
-                models.setdefault(each.marker, []).append(against)
+                models.setdefault(each.marker, {})[answer_id] = against
             origins += [mark.origin for each in labels.people for mark in each.work.marks]
             same_types = not overlap or overlap.typed == overlap.same_type
             iou, settled = overlap.iou if overlap else None, labels.final is not None
@@ -123,9 +125,14 @@ def span_report(store: Store, queue_id: str | None = None) -> SpanReport:
             )
     return SpanReport(
         labelled=len(disputes),
-        people=spans.span_agreement(people),
-        models={name: spans.span_agreement(models[name]) for name in sorted(models)},
+        people=_agreement(store, people),
+        models={name: _agreement(store, models[name]) for name in sorted(models)},
         marks=len(origins),
         accepted=origins.count("judge") + origins.count("verifier"),
         disputes=sorted(disputes, key=lambda d: (d.iou is None, d.iou, d.same_types, -d.annotators)),
     )
+
+
+def _agreement(store: Store, overlaps: Mapping[str, Overlap]) -> SpanAgreement:
+    clusters = store.tallies.clusters(overlaps)
+    return spans.span_agreement([*overlaps.values()], [clusters[id_] for id_ in overlaps])

@@ -10,7 +10,6 @@ import { prefer, preferences } from "../../lib/preferences.js";
 import { Regions } from "./regions.js";
 import { Settling } from "./settling.js";
 import { t } from "../../lib/text.js";
-import { typeName } from "../../components/verdicts.js";
 
 export class Adjudication {
   element = h("div.desk");
@@ -38,9 +37,9 @@ export class Adjudication {
   async open(position) {
     this.review ??= await call("review", { queue_id: this.id });
     const found = await call("open_case", { queue_id: this.id, position });
-    const { picture, answer, opinions, work, settled, outdated } = found;
+    const { picture, answer, opinions, work, settled, ruled_in, outdated } = found;
     if (!this.element.isConnected) return; // the person has moved on meanwhile
-    const { queue } = this.review.view;
+    const { queue, types } = this.review.view;
     this.position = position;
     this.#version = found.version;
     showAddress(`#/label/review-${this.id}.${position}`, false);
@@ -48,8 +47,9 @@ export class Adjudication {
     const unsaved = preferences[this.#unsavedKey];
     const lanes = opinions.map((each) => each.work.marks);
     this.#editor = new Editor({
+      place: { queue_id: this.id, position },
       text: answer.text,
-      labels: queue.labels,
+      types,
       work: unsaved ?? work,
       lanes,
       onchange: (changed) => {
@@ -71,8 +71,8 @@ export class Adjudication {
         [
           mark.text,
           mark.box && h("small", {}, `▣ ${t("with a box")}`),
-          mark.label && h("small", {}, typeName(mark.label)),
-          mark.correction && `→ ${mark.correction}`,
+          mark.label && h("small", {}, this.#editor.nameOf(mark.label)),
+          mark.correction != null && `→ ${mark.correction || t("(delete this text)")}`,
           mark.note && h("small", {}, `(${mark.note})`),
         ],
         null,
@@ -100,6 +100,7 @@ export class Adjudication {
         h("a.link", { href: `#/label/review-${this.id}` }, `← ${t("Review")}`),
         h("h2", {}, queue.name),
         settled && !outdated && h("span.tag.chosen", {}, `✓ ${t("Ruled on")}`),
+        ruled_in && h("small", {}, t("in the queue {name}", { name: ruled_in })),
       ),
       h(
         "div.picker.evidence",
@@ -123,7 +124,7 @@ export class Adjudication {
           "div.actions",
           {},
           tool(".primary", t("Save as final"), "↵", (event) => event.detail < 2 && this.#save()),
-          settled && tool("", t("Withdraw the ruling"), null, () => this.#withdraw()),
+          settled && !ruled_in && tool("", t("Withdraw the ruling"), null, () => this.#withdraw()),
           this.#status,
         ),
       ),

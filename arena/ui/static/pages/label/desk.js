@@ -233,8 +233,9 @@ export class Desk {
     if (task && queue.kind === "spans") {
       this.#draft = new Draft(queue.id, task.position);
       this.#editor = new Editor({
+        place: this.#draft.place,
         text: task.answers[0].text,
-        labels: queue.labels,
+        types: view.types,
         work: this.#draft.unsent ?? task.draft ?? task.work ?? EMPTY,
         suggestions: task.suggestions,
         confidence: preferences.underline ? task.confidence : [],

@@ -1,6 +1,7 @@
 // The span editor: select, press a type's key, and it is marked.
 
 import { button, composing, fill, h, kbd, refill } from "../../lib/dom.js";
+import { CorrectedText } from "./corrected_text.js";
 import { lineHeight, markedText } from "../../components/marked.js";
 import { MOVING_KEYS, Offsets } from "../../lib/offsets.js";
 import { t } from "../../lib/text.js";
@@ -19,8 +20,10 @@ export class Editor {
   #list = h("div.marks");
   #scores = h("div.scores");
   #hint = h("p.hint", { role: "status" });
-  element = h("div.editor", {}, this.#text, this.#types, this.#list, this.#scores, this.#hint);
+  #corrected = new CorrectedText();
+  element = h("div.editor", {}, this.#text, this.#types, this.#list, this.#corrected.element, this.#scores, this.#hint);
 
+  #names; // of the types, by key
   #undone = [];
   #active = null; // a mark
   #selection = null; // made with the keyboard
@@ -29,8 +32,15 @@ export class Editor {
   /** @type {(() => void) | null} set where there is a picture */
   drawBox = null;
 
-  constructor({ text, labels, work, suggestions = [], confidence = [], lanes = [], onchange }) {
-    Object.assign(this, { labels, suggestions, confidence, lanes, onchange, work: structuredClone(work) });
+  /** `place` is the item's queue and position. `types` has each type's key, which is a span's label, and name. */
+  constructor({ place, text, types, work, suggestions = [], confidence = [], lanes = [], onchange }) {
+    this.#names = new Map(types);
+    Object.assign(this, { labels: [...this.#names.keys()], suggestions, confidence, lanes, work: structuredClone(work) });
+    this.onchange = (changed) => {
+      this.#corrected.follow(place, changed.marks);
+      onchange(changed);
+    };
+    this.#corrected.follow(place, work.marks);
     this.offsets = new Offsets(text);
     this.#text.style.lineHeight = lineHeight(lanes);
     this.#text.ariaLabel = t("The answer");
@@ -94,6 +104,10 @@ export class Editor {
       backspace: () => this.#remove(this.#active),
       escape: () => this.#escape(),
     };
+  }
+
+  nameOf(label) {
+    return typeName(this.#names.get(label) ?? label);
   }
 
   say(text) {
@@ -263,7 +277,7 @@ export class Editor {
     refill(
       this.#types,
       labels.map((label, index) =>
-        tool(`.type-${index % 9}`, typeName(label), index < 9 && `${index + 1}`, () => this.#type(label)),
+        tool(`.type-${index % 9}`, this.nameOf(label), index < 9 && `${index + 1}`, () => this.#type(label)),
       ),
     );
     refill(
@@ -324,7 +338,7 @@ export class Editor {
         [kbd(this.labels.indexOf(mark.label) + 1 || "?"), h("span", {}, mark.text)],
         null,
         () => this.#activate(mark),
-        { title: typeName(mark.label) },
+        { title: this.nameOf(mark.label) },
       ),
       field("correction", "correction", deleted ? t("(delete this text)") : t("Correction (C)"), null),
       field("note", "remark", t("Note (M)"), ""),
@@ -350,10 +364,10 @@ export class Editor {
       h(
         "span",
         {},
-        h("small", {}, `${from}: ${typeName(each.label)}`),
+        h("small", {}, `${from}: ${this.nameOf(each.label)}`),
         " ",
         h("q", {}, each.text),
-        each.correction && ` → ${each.correction}`,
+        each.correction != null && ` → ${each.correction || t("(delete this text)")}`,
       ),
       tool("", t("Accept"), current && "A", () => this.accept(each)),
       tool("", t("Reject"), current && "R", () => this.#reject(each)),
