@@ -91,6 +91,8 @@ def spans(
     with arena.open() as lab:
         result = lab.import_spans(file, collection=collection, columns=chosen, encoding=encoding)
     _show(result, "spans", as_json)
+    if not as_json:
+        print_text(f"Labels: {result.labels} new, {result.revised} revised, {result.left_out} left out.")
 
 
 def _show(result: "Imported", what: str, as_json: bool) -> None:

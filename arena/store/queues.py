@@ -47,11 +47,15 @@ class Queues:
         return added
 
     def add_labelled(self, queue: Queue, answers: Sequence[Answer], labels: Sequence[Annotation]) -> None:
-        """An import, in one transaction. It may add to an earlier one."""
+        """An import, in one transaction. It may add to an earlier one. The queue gains the labels' types."""
         with self._database.write() as connection:
             save_answers(connection, answers)
             _save(connection, replace(queue, reuses=False), [answer.id for answer in answers], "imported")
             save_annotations(connection, labels)
+            stored = _get(connection, queue.id)
+            keys = {mark.label for each in labels for mark in each.named({}).work.marks}
+            if gained := sorted(keys - {"", *stored.type_names, *stored.labels}):
+                upsert(connection, queues, [queue_row(replace(stored, labels=(*stored.labels, *gained)))])
 
     def change(self, queue_id: str, edit: Callable[[Queue], Queue]) -> Queue:
         """`edit` gets the queue as it stands, and nobody can submit to it meanwhile. It must not write."""

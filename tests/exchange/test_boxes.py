@@ -133,5 +133,5 @@ def test_a_box_moved_in_label_studio_comes_back_whichever_way_it_is_tied(store, 
     "edit", [lambda box, _: box.update(rotation=30), lambda _, tie: tie.update(from_id="")]
 )
 def test_a_turned_or_loose_rectangle_is_counted_as_left_out(store, labelled, tmp_path, edit):
-    (warning,) = edited_in_label_studio(store, tmp_path, edit).warnings
-    assert "left out" in warning
+    loss, revision = edited_in_label_studio(store, tmp_path, edit).warnings
+    assert "left out" in loss and "revise" in revision

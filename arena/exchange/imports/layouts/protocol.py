@@ -12,6 +12,7 @@ from arena.exchange.imports.table import Cells, Layout
 from arena.io.text import MAX_SETTINGS_BYTES, read_text
 from arena.records.annotations import Mark
 
+UNNAMED = "published"  # the annotator of spans that a file credits to nobody
 _MAX_SUMMARY_BYTES = 20 * MAX_SETTINGS_BYTES
 
 
