@@ -49,13 +49,17 @@ def export(
     ] = None,
     battles: Annotated[bool, _flag("--battles", "Add the votes on the runs' battles to the report.")] = False,
     judge: Annotated[
-        str | None, typer.Option(help="Whose marks the report shows. [default: the one that graded most]")
+        str | None,
+        typer.Option(
+            help="Whose votes battles holds [default: people's], or whose marks the report shows "
+            "[default: the one that graded most]."
+        ),
     ] = None,
     test_fraction: Annotated[
         float | None, typer.Option(help="Put about this share of the pictures in a test split.")
     ] = None,
     seed: Annotated[int, typer.Option(help="For the split.")] = 0,
-    names: Annotated[bool, _flag("--names", "Give people's names in place of pseudonyms.")] = False,
+    names: Annotated[bool, _flag("--names", "Give people's names, notes and reasons.")] = False,
     push: Annotated[str | None, typer.Option(metavar="REPO", help="Upload to this Hub dataset too.")] = None,
     public: Annotated[bool, _flag("--public", "Let the pushed dataset be public.")] = False,
     overwrite: Annotated[bool, _flag("--overwrite", "Replace an earlier export.")] = False,

@@ -77,7 +77,7 @@ def destination(repo: str, kind: str, format: str | None, *, public: bool, overw
     """Refused now if it can be, rather than after a long export."""
     from arena.exchange.exports.hub import Destination
 
-    hub = Destination(repo, exporting.table_names(kind, format), public=public, overwrite=overwrite)
+    hub = Destination(repo, exporting.file_names(kind, format), public=public, overwrite=overwrite)
     hub.check()
     return hub
 

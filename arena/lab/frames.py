@@ -54,6 +54,8 @@ def export_frame(store: Store, name: str, filters: Filters, *, names: bool) -> "
     """What the JSON Lines export would hold, but with each picture's place in the store."""
     kind, source = exporting.kind_of(name, filters), ExportSource(store, filters, naming(store, names=names))
     rows = [json.loads(to_json(row)) for row in kind.rows(source)]
+    for warning in source.warnings():  # a frame has no place for what was left out
+        warnings.warn(str(warning), stacklevel=4)
     stored = {path: str(store.pictures.path(picture)) for path, picture in source.pictures.items()}
     for row in rows:
         row["image"] = stored.get(row.get("image"))

@@ -31,13 +31,16 @@ class ReadingCalls:
 
     @checked
     def answers(self, *, names: bool = False, **filters: Unpack[FilterArguments]) -> "DataFrame":
-        """The `answers` export as a frame. `names` gives people's names in place of pseudonyms."""
+        """The `answers` export as a frame. `names` gives people's names, and what they typed."""
         return frames.export_frame(self._store, "answers", filters_of(filters), names=names)
 
     @checked
-    def votes(self, *, names: bool = False, **filters: Unpack[FilterArguments]) -> "DataFrame":
-        """The `battles` export as a frame."""
-        return frames.export_frame(self._store, "battles", filters_of(filters), names=names)
+    def votes(
+        self, *, names: bool = False, judge: str | None = None, **filters: Unpack[FilterArguments]
+    ) -> "DataFrame":
+        """The `battles` export as a frame: people's votes, or one judge's."""
+        chosen = replace(filters_of(filters), judge=judge)
+        return frames.export_frame(self._store, "battles", chosen, names=names)
 
     @checked
     def spans(self, *, names: bool = False, **filters: Unpack[FilterArguments]) -> "DataFrame":
@@ -128,7 +131,7 @@ class ReadingCalls:
     ) -> ExportResult:
         """Write a dataset or a report to a folder, as `vlm-arena export` does.
 
-        A report's baseline is its first run. `battles` and `judge` are for a report alone.
+        A report's baseline is its first run. `battles` is for a report, and `judge` for that or for battles.
         """
         if public and not push:
             raise ArenaError("--public needs --push REPO.")

@@ -1,4 +1,4 @@
-"""The answers and ballots that an export's filters could take, so that no others are read."""
+"""The answers and ballots that an export's filters could take, so that no others are read, and their ties."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from arena.store.schema import (
 )
 
 Attached = Literal["labels", "corrections"]  # by people; or by people, judges or verifiers
+_DERIVED_ID = "_" * 12 + "5" + "_" * 19  # for LIKE: 32 digits, with a version 5 UUID's mark
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,63 @@ def ballot_ids(connection: sa.Connection, wanted: Wanted) -> dict[str, str]:
 def in_runs(connection: sa.Connection, run_ids: Collection[str]) -> set[str]:
     """The ids of their answers and rewrites."""
     return set(filter(None, connection.scalars(_held_by(run_ids))))
+
+
+def runs_holding(connection: sa.Connection, answer_ids: Collection[str]) -> dict[str, list[str]]:
+    """The ids of the runs that share each of these answers."""
+    query = sa.select(*entries.c["answer_id", "run_id"]).where(one_of(entries.c.answer_id, answer_ids))
+    return _grouped(connection, query)
+
+
+def twins(connection: sa.Connection, answer_ids: Collection[str]) -> dict[str, list[str]]:
+    """For each answer, itself and all others that give the same text to the same question and picture."""
+    twin = answers.alias()
+    query = sa.select(answers.c.id, twin.c.id).where(
+        one_of(answers.c.id, answer_ids),
+        twin.c.id != answers.c.id,
+        *(twin.c[name] == answers.c[name] for name in ("picture_id", "prompt", "text")),
+        # Two repairs with one text are alike whatever they repair. A follow-up depends on its earlier turns.
+        _turn_before(twin) == _turn_before(answers),
+    )
+    others = _grouped(connection, query)
+    return {id_: [id_, *others.get(id_, ())] for id_ in answer_ids}
+
+
+def _turn_before(table: sa.FromClause) -> sa.ColumnElement[str]:
+    return sa.case((table.c.relation == "follows", table.c.parent_id), else_="")
+
+
+def voted_battles(connection: sa.Connection, answer_ids: Collection[str]) -> set[str]:
+    """The ids of those in which any of these answers stands, and on which a person has voted."""
+    voted = sa.exists().where(
+        ballots.c.battle_id == sides.c.battle_id, ballots.c.actor_id == actors.c.id, actors.c.kind == "person"
+    )
+    query = sa.select(sides.c.battle_id).where(one_of(sides.c.answer_id, answer_ids), voted)
+    return set(connection.scalars(query))
+
+
+def voting_judges(connection: sa.Connection) -> list[str]:
+    voted = sa.exists().where(ballots.c.actor_id == actors.c.id)
+    return sorted(connection.scalars(sa.select(actors.c.name).where(actors.c.kind == "model", voted)))
+
+
+def named_after_voters(connection: sa.Connection) -> set[str]:
+    """The ids of the battles that an import numbered itself, and of their answers.
+
+    A row without an id gets a hash of its cells, the voter's name among them, and the rest follow from it.
+    """
+    numbered = sa.select(battles.c.id).where(battles.c.external_id.like(sa.literal(_DERIVED_ID, sa.Text)))
+    last = sa.select(sides.c.answer_id).where(sides.c.battle_id.in_(numbered))
+    turns = sa.select(*answers.c["id", "parent_id"]).where(answers.c.id.in_(last)).cte(recursive=True)
+    earlier = sa.select(*answers.c["id", "parent_id"]).where(answers.c.id == turns.c.parent_id)
+    return {*connection.scalars(numbered), *connection.scalars(sa.select(turns.union(earlier).c.id))}
+
+
+def _grouped(connection: sa.Connection, pairs: sa.Select[Any, Any]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for key, value in sorted({(row[0], row[1]) for row in connection.execute(pairs)}):
+        found.setdefault(key, []).append(value)
+    return found
 
 
 def _held_by(run_ids: Collection[str]) -> sa.CompoundSelect[Any]:

@@ -88,6 +88,26 @@ class Finder:
         with self._database.read() as connection:
             return exported.in_runs(connection, run_ids)
 
+    def runs_holding(self, answer_ids: Collection[str]) -> dict[str, list[str]]:
+        with self._database.read() as connection:
+            return exported.runs_holding(connection, answer_ids)
+
+    def twins(self, answer_ids: Collection[str]) -> dict[str, list[str]]:
+        with self._database.read() as connection:
+            return exported.twins(connection, answer_ids)
+
+    def voted_battles(self, answer_ids: Collection[str]) -> set[str]:
+        with self._database.read() as connection:
+            return exported.voted_battles(connection, answer_ids)
+
+    def voting_judges(self) -> list[str]:
+        with self._database.read() as connection:
+            return exported.voting_judges(connection)
+
+    def named_after_voters(self) -> set[str]:
+        with self._database.read() as connection:
+            return exported.named_after_voters(connection)
+
     @contextmanager
     def _indexed(self) -> Iterator[sa.Connection]:
         self._answers.complete_index()

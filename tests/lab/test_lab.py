@@ -109,6 +109,7 @@ def test_run_judge_and_read_the_frames(lab, chat, tmp_path):
     assert {scores[0]["score"] for scores in lab.answers().judge_scores} == {2}
 
 
+@pytest.mark.filterwarnings("ignore:Votes by third-x")
 @pytest.mark.parametrize(("call", "kind"), [("answers", "answers"), ("votes", "battles"), ("spans", "spans")])
 def test_a_frame_holds_what_its_export_does(call, kind, lab, arena, chat, tmp_path):
     empty = getattr(lab, call)()

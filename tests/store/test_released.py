@@ -9,11 +9,15 @@ from contextlib import closing, contextmanager
 import pytest
 
 from arena.exchange.backup import restore
+from arena.exchange.exports.exporting import export
+from arena.exchange.exports.filters import Filters
+from arena.exchange.exports.pseudonyms import naming
 from arena.records.answers import Actor
 from arena.store import Store
 from arena.store.schema import metadata
 from arena.workflows.context import Arena
 from tests.support import stores
+from tests.support.comparisons import read_rows
 from tests.support.queues import label_next, queue_of
 from tests.support.released import RELEASED, everything, exported
 
@@ -27,6 +31,38 @@ def as_far_as(expected, found):
     if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
         return list(map(as_far_as, expected, found))
     return found
+
+
+def as_intended(exports):
+    """What today's exports are meant to give in place of a release's."""
+
+    def training(rows, column):
+        for row in rows:
+            if "messages" in row:
+                *row["prompt"], last = row.pop("messages")
+                row["completion"] = [last]
+            part = row[column][0]["content"][0]
+            if part["text"] == "cranes stand here.":  # a deletion leaves a whole sentence
+                part["text"] = "Cranes stand here."
+            if part["text"] != "two cranes stand here.":  # a judge's, which keeps what a person marked wrong
+                yield row
+
+    columns = {kind: column for kind, column in (("dpo", "chosen"), ("sft", "completion")) if kind in exports}
+    return exports | {
+        "answers": [row for row in exports["answers"] if not row.get("control")],
+        "battles": [row for row in exports["battles"] if row["judge_kind"] == "person"],
+        **{kind: list(training(exports[kind], column)) for kind, column in columns.items()},
+    }
+
+
+def on_request(exports):
+    """A control's answers and a judge's votes, each with the filter that asks for it."""
+    for row in exports["answers"]:
+        if row.get("control"):
+            yield "answers", Filters(runs=(row["run_id"],)), row
+    for row in exports["battles"]:
+        if row["judge_kind"] == "model":
+            yield "battles", Filters(judge=row["judge"]), row
 
 
 def raw_rows(database, options=""):
@@ -76,7 +112,11 @@ def test_a_released_store_opens_whole_exports_the_same_and_takes_more(release, s
         assert as_far_as(records, everything(store)) == records
         today, origins = exported(store, tmp_path / "exports"), {pair["origin"] for pair in exports["dpo"]}
         today["dpo"] = [pair for pair in today["dpo"] if pair["origin"] in origins]  # there are more now
-        assert as_far_as(exports, today) == exports
+        intended = as_intended(exports)
+        assert as_far_as(intended, today) == intended
+        for kind, filters, row in on_request(exports):
+            export(store, kind, tmp_path, filters=filters, name_of=naming(store, names=True), overwrite=True)
+            assert as_far_as([row], read_rows(tmp_path / f"{kind}.jsonl")) == [row]
         assert all(
             hashlib.sha256(data).hexdigest() == id_ for id_, data in stores.picture_bytes(store).items()
         )

@@ -11,7 +11,10 @@ TAKE_A_TEMPLATE = ("ArenaError", "BrokenReply", "CannotReason", "MissingColumns"
 # Their messages appear only in a terminal.
 TERMINAL_ONLY = ("cli", "lab", "exchange", "config/settings.py")
 # Except for those of the exports, which the Data page runs too.
-ON_THE_DATA_PAGE = ("exporting", "filters", "staging", "rows", "dpo", "sft", "spreadsheet")
+ON_THE_DATA_PAGE = (
+    *("exporting", "filters", "staging", "rows", "labels", "spreadsheet"),
+    *("battles", "corrections", "dpo", "sft"),
+)
 IMPORTS = PACKAGE / "exchange/imports"
 
 

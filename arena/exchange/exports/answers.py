@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -98,6 +99,7 @@ class AnswerRow:
     control: str  # "none" or "swapped" where `image` is not the item's picture
     image_name: str | None = None  # in the user's own file, like the other columns
     other_columns: tuple[OtherColumn, ...] | None = None
+    run_ids: tuple[str, ...] | None = None  # all that share the answer, `run_id` first
 
     @property
     def subject(self) -> str:
@@ -105,33 +107,51 @@ class AnswerRow:
 
 
 def answer_rows(source: ExportSource) -> Iterator[AnswerRow]:
-    store, runs = source.store, dict[str, Run]()
-    preferred = source.scope.run_ids  # runs share their answers
+    store, run_of = source.store, cache(source.store.runs.get)
     for page in labels.labelled_pages(source, controls=True):
         ids = [item.answer.id for item in page]
-        entries, scores, traces = store.runs.of_answers(ids, preferred), defaultdict(list), defaultdict(list)
+        entries, scores, traces = _in_runs(source, ids, run_of), defaultdict(list), defaultdict(list)
         for judgment in store.judgments.of_answers(ids):
             if judgment.kind not in ("pairwise", "spans"):
                 scores[judgment.target.answer_id].append(_judge_score(source, judgment))
         for verification in store.traces.of_captions(ids):
-            traces[verification.caption_id].append(_trace(verification))
+            traces[verification.caption_id].append(_trace(source, verification))
         retests = store.changes.retests_among(ids)
         for id_, item in zip(ids, page, strict=True):
             row = _row(source, item, scores[id_], traces[id_])
             if id_ in retests:
-                row = replace(row, retest_of=retests[id_].original_id)
+                row = replace(row, retest_of=source.id(retests[id_].original_id))
             if id_ in entries:
-                run_id, entry = entries[id_]
-                runs[run_id] = runs.get(run_id) or store.runs.get(run_id)
-                source.benchmarks[runs[run_id].selection.title] += 1
-                row = replace(row, **_benchmark_columns(runs[run_id], entry))
+                runs, entry = entries[id_]
+                source.benchmarks[runs[0].selection.title] += 1
+                row = replace(row, **_benchmark_columns(runs, entry))
             yield row
+
+
+def _in_runs(
+    source: ExportSource, ids: list[str], run_of: Callable[[str], Run]
+) -> dict[str, tuple[list[Run], Entry]]:
+    """Each answer's runs, and its entry in the first: a chosen one, and then the largest and the oldest.
+
+    So a sample takes no rows from its whole set, whose score would then be that of the rest.
+    """
+    chosen, runs_of, led_by = source.scope.chosen_runs, {}, defaultdict(list)
+    for id_, run_ids in source.store.finder.runs_holding(ids).items():
+        runs_of[id_] = sorted(
+            map(run_of, run_ids), key=lambda run: (run.id not in chosen, -run.selection.items, run.created_at)
+        )
+        led_by[runs_of[id_][0].id].append(id_)
+    return {
+        id_: (runs_of[id_], entry)
+        for run_id, own in led_by.items()
+        for id_, (_, entry) in source.store.runs.of_answers(own, [run_id]).items()
+    }
 
 
 def _row(source: ExportSource, item: Labelled, scores: list[JudgeScore], traces: list[Trace]) -> AnswerRow:
     answer, reply, model = item.answer, item.answer.reply, item.answer.reply.model
     return AnswerRow(
-        id=answer.id,
+        id=source.id(answer.id),
         image=source.image(answer.picture_id),
         **source.credit(answer.picture_id),
         prompt=answer.prompt,
@@ -153,7 +173,7 @@ def _row(source: ExportSource, item: Labelled, scores: list[JudgeScore], traces:
         error=str(reply.error) if reply.error else None,
         warning=str(reply.warning) if reply.warning else None,
         **cells(reply.usage),
-        parent_id=answer.parent_id,
+        parent_id=source.id(answer.parent_id),
         relation=answer.relation,
         created_at=answer.created_at,
         human_score=_human_score(item.labels),
@@ -170,11 +190,12 @@ def _finite(token: Token) -> Token:
     return token if math.isfinite(token.logprob) else replace(token, logprob=_IMPOSSIBLE)
 
 
-def _benchmark_columns(run: Run, entry: Entry) -> dict[str, Any]:
-    item = entry.stored.item
+def _benchmark_columns(runs: list[Run], entry: Entry) -> dict[str, Any]:
+    run, item = runs[0], entry.stored.item
     return {
         "benchmark": run.selection.title,
         "run_id": run.id,
+        "run_ids": tuple(each.id for each in runs),
         "item_id": item.id,
         "category": item.category,
         "gold": item.gold,
@@ -203,11 +224,12 @@ def _judge_score(source: ExportSource, judgment: Judgment) -> JudgeScore:
         score=verdict.score,
         reference_score=verdict.reference_score,
         consistent=verdict.consistent,
-        against=judgment.target.other_answer_id,
+        against=source.id(judgment.target.other_answer_id),
         reason=verdict.reason,
     )
 
 
-def _trace(made: Verification) -> Trace:
+def _trace(source: ExportSource, made: Verification) -> Trace:
     verifier = made.verifier.label if made.verifier else None
-    return Trace(made.mode, made.threshold, verifier, made.outcome, made.refined_id, made.passes)
+    passes = tuple(replace(each, caption_id=source.id(each.caption_id)) for each in made.passes)
+    return Trace(made.mode, made.threshold, verifier, made.outcome, source.id(made.refined_id), passes)

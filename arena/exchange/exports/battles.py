@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from arena.errors import message
 from arena.exchange.exports.rows import ExportSource, ImageChange, ImageRef
-from arena.records.answers import Answer
+from arena.records.answers import Actor, Answer
 from arena.records.battles import Ballot, Battle, Side
+from arena.workflows.judge.names import judge_named
 from evaluators.votes import Winner
 
 
@@ -97,7 +99,17 @@ def contender_label(source: ExportSource, contender: VotedSide) -> str:
 
 
 def battle_rows(source: ExportSource) -> Iterator[BattleRow]:
-    return (_row(source, vote) for vote in votes(source))
+    """People's votes or one judge's, since whoever rates models from these rows pools them."""
+    asked = source.scope.filters.judge
+    judge = Actor(judge_named(asked, source.store.finder.voting_judges()), "model") if asked else None
+    for vote in votes(source):
+        voter = vote.ballot.actor
+        if voter == judge or (not judge and voter.kind == "person"):
+            yield _row(source, vote)
+        elif not judge:
+            source.lost(
+                message("Votes by {judge} left out, which come when you name that judge", judge=voter.name)
+            )
 
 
 def _row(source: ExportSource, vote: ExportedVote) -> BattleRow:
@@ -105,9 +117,12 @@ def _row(source: ExportSource, vote: ExportedVote) -> BattleRow:
     conversations = [_conversation(source, each.answer) for each in (vote.a, vote.b)]
     path, credit = source.image(battle.picture_id), source.credit(battle.picture_id)
     terms = credit["image_author"], credit["image_licence"]
+    battle_id = source.id(battle.id)
+    # A person's ballot id is a hash of their name, and a judge's is one of the battle's id.
+    from_a_name = ballot.actor.kind == "person" or battle_id != battle.id
     return BattleRow(
         # Readers take rows that share an id for votes on the same two answers.
-        question_id=battle.id if len(battle.sides) == 2 else f"{battle.id}-{a.position}{b.position}",
+        question_id=battle_id if len(battle.sides) == 2 else f"{battle_id}-{a.position}{b.position}",
         model_a=contender_label(source, vote.a),
         model_b=contender_label(source, vote.b),
         winner="tie (bothbad)" if vote.winner == "both_bad" else vote.winner,
@@ -122,12 +137,12 @@ def _row(source: ExportSource, vote: ExportedVote) -> BattleRow:
         judge_kind=ballot.actor.kind,
         blind=ballot.blind,
         name_leaked=ballot.leaked,
-        reason=ballot.reason,
-        ballot_id=ballot.id,
-        battle_id=battle.id,
+        reason=source.name_of.typed(ballot.actor, ballot.reason),
+        ballot_id=source.name_of.keyed(ballot.id) if from_a_name else ballot.id,
+        battle_id=battle_id,
         collection=battle.collection,
-        answer_id_a=a.answer_id,
-        answer_id_b=b.answer_id,
+        answer_id_a=source.id(a.answer_id),
+        answer_id_b=source.id(b.answer_id),
         **credit,
         system_a=a.model.system,
         system_b=b.model.system,

@@ -1,13 +1,20 @@
 """Answers as people, judges and verifiers have corrected them, for the `dpo` and `sft` exports."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from arena.errors import message
+from arena.exchange.exports.edits import Edit, Place, overlap
 from arena.exchange.exports.labels import Labelled, labelled_pages
+from arena.exchange.exports.people import People, marked_wrong
 from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Mark
 from arena.records.answers import Actor, Answer
+from arena.records.verifications import Finding, Verification
+from arena.store import Store
+from arena.workflows.label.correcting import corrected
+from arena.workflows.label.suggestions import ModelMarks, model_marks
 
 CorrectionOrigin = Literal["correction", "judge_correction", "refinement"]
 
@@ -18,8 +25,9 @@ class Correction:
     actor: Actor
     original: Answer
     text: str
+    faults: Sequence[Place]  # what the actor found wrong in the original
+    uncorrected: int  # spans that were marked as wrong, and are still in the text
     stored: Answer | None = None  # a refinement is an answer of its own
-    uncorrected: int = 0  # spans that were marked as wrong, and are still in the text
 
 
 def corrections(source: ExportSource) -> Iterator[Correction]:
@@ -27,66 +35,114 @@ def corrections(source: ExportSource) -> Iterator[Correction]:
         for item in page:
             yield from _by_people(item)
         if not source.scope.filters.only_labelled:
-            for item in page:
-                yield from _by_judges(item)
-            yield from _by_verifiers(source, {item.answer.id: item.answer for item in page})
+            yield from _by_models(source, page)
 
 
-def _by_people(item: Labelled) -> Iterator[Correction]:
+def _by_people(item: Labelled) -> Iterable[Correction]:
     """A ruling speaks for everyone."""
     annotations = [item.labels.final] if item.labels.final else item.labels.people
-    return _from_marks("correction", item.answer, ((each.actor, each.work.marks) for each in annotations))
+    marked = ((each.actor, each.work.marks) for each in annotations)
+    return _from_marks("correction", item.answer, marked, marked_wrong(item.labels))
 
 
-def _by_judges(item: Labelled) -> Iterator[Correction]:
+def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Correction]:
+    captions = {item.answer.id: item.answer for item in page}
+    traces = [each for each in source.store.traces.of_captions(captions) if each.outcome == "rewritten"]
+    repairs = source.store.answers.get_many(trace.refined_id for trace in traces)
+    people = People(source.store, [*captions.values(), *repairs.values()])
+    by_judges = (each for item in page for each in _by_judges(item, people))
+    for correction in (*by_judges, *_by_verifiers(source.store, traces, captions | repairs, people)):
+        if _overruled(correction, people):
+            source.lost(
+                message("Models' corrections left out because people's labels or votes go against them")
+            )
+        else:
+            yield correction
+
+
+def _overruled(correction: Correction, people: People) -> bool:
+    """Where people have labelled the answer, a model must change what they marked, and fault nothing else."""
+    original = correction.original
+    if people.vote_down(correction.text, original):
+        return True
+    if (labels := people.labels(original)) is None:
+        return False
+    text, agreed = original.reply.text, labels.agreed
+    # By its words, since a verifier faults every mention of a claim, and a person may mark only one.
+    faulted = {text[fault.start : fault.end] for fault in correction.faults}
+    shared = {text[f.start : f.end] for f in correction.faults if any(overlap(f, span) for span in agreed)}
+    unchanged = all(map(Edit(text, correction.text).keeps_all, agreed))
+    return faulted != shared or unchanged or _contradicts(correction.faults, marked_wrong(labels))
+
+
+def _contradicts(faults: Sequence[Place], by_people: Sequence[Mark]) -> bool:
+    """Whether a judge gives other words for a span than a person did. A cut says nothing wrong."""
+    replaced = (each for each in faults if isinstance(each, Mark) and each.correction)
+    return any(
+        overlap(own, theirs) and theirs.correction and own.correction != theirs.correction
+        for own in replaced
+        for theirs in by_people
+    )
+
+
+def _by_judges(item: Labelled, people: People) -> Iterable[Correction]:
     judged = (each for each in item.by_models if any(mark.origin == "judge" for mark in each.marks))
-    return _from_marks("judge_correction", item.answer, ((Actor(j.marker, "model"), j.marks) for j in judged))
+    marked, labels = (
+        ((Actor(each.marker, "model"), each.marks) for each in judged),
+        people.labels(item.answer),
+    )
+    return _from_marks("judge_correction", item.answer, marked, marked_wrong(labels) if labels else [])
 
 
 def _from_marks(
-    origin: CorrectionOrigin, answer: Answer, marked: Iterable[tuple[Actor, Sequence[Mark]]]
-) -> Iterator[Correction]:
-    """Those who arrive at the same text make one correction."""
-    seen = {answer.reply.text}
+    origin: CorrectionOrigin,
+    answer: Answer,
+    marked: Iterable[tuple[Actor, Sequence[Mark]]],
+    by_people: Sequence[Mark],
+) -> Iterable[Correction]:
+    """Those who arrive at the same text make one correction. What any person marked must be gone too."""
+    before, found = answer.reply.text, dict[str, Correction]()
     for actor, marks in marked:
-        text, uncorrected = corrected(answer.reply.text, marks)
-        if text not in seen:
-            seen.add(text)
-            yield Correction(origin, actor, answer, text, uncorrected=uncorrected)
+        places = {(mark.start, mark.end) for mark in marks}
+        others = [replace(m, correction=None) for m in by_people if (m.start, m.end) not in places]
+        (text, _), (_, uncorrected) = corrected(before, marks), corrected(before, [*marks, *others])
+        if text != before and (text not in found or uncorrected < found[text].uncorrected):
+            found[text] = Correction(origin, actor, answer, text, marks, uncorrected)
+    return found.values()
 
 
-def _by_verifiers(source: ExportSource, captions: dict[str, Answer]) -> Iterator[Correction]:
+def _by_verifiers(
+    store: Store, traces: Sequence[Verification], answers: dict[str, Answer], people: People
+) -> Iterator[Correction]:
+    marked = model_marks(store, {each.refined_id: answers[each.refined_id].reply.text for each in traces})
     seen = set()
-    for trace in source.store.traces.of_captions(captions):
-        if trace.outcome == "rewritten":
-            refined = source.store.answers.get(trace.refined_id)
-            if (key := (trace.caption_id, refined.reply.text)) not in seen:
-                seen.add(key)
-                verifier = Actor((trace.verifier or refined.reply.model).label, "model")
-                yield Correction(
-                    "refinement", verifier, captions[trace.caption_id], refined.reply.text, refined
-                )
+    for trace in traces:
+        caption, repair = answers[trace.caption_id], answers[trace.refined_id]
+        if (key := (caption.id, repair.reply.text)) not in seen:
+            seen.add(key)
+            verifier = Actor((trace.verifier or repair.reply.model).label, "model")
+            left = _left_in(repair, caption, trace, people, marked.get(repair.id, []))
+            faults = _refuted(trace, caption)
+            yield Correction("refinement", verifier, caption, repair.reply.text, faults, left, repair)
 
 
-def corrected(text: str, marks: Sequence[Mark]) -> tuple[str, int]:
-    """The corrected text, and how many marks are left standing. Of two that overlap, the wider wins."""
-    applied: list[Mark] = []
-    for mark in sorted(marks, key=lambda mark: (mark.start - mark.end, mark.start)):
-        if mark.correction is not None and all(mark.end <= a.start or a.end <= mark.start for a in applied):
-            applied.append(mark)
-    result, done, gaps = "", 0, set()
-    for mark in sorted(applied, key=lambda mark: mark.start):
-        result, done = result + text[done : mark.start] + (mark.correction or ""), mark.end
-        if not mark.correction:
-            gaps.add(len(result))
-    result += text[done:]
-    for gap in sorted(gaps, reverse=True):
-        result = _joined(result[:gap], result[gap:])
-    return result, sum(not any(a.start <= m.start and m.end <= a.end for a in applied) for m in marks)
+def _left_in(
+    repair: Answer, caption: Answer, trace: Verification, people: People, by_models: Sequence[ModelMarks]
+) -> int:
+    """How many wrong spans a repair holds, by whoever knows best."""
+    if labels := people.labels(repair):
+        return len(marked_wrong(labels))
+    edit = Edit(caption.reply.text, repair.reply.text)
+    if labels := people.labels(caption):
+        return sum(map(edit.keeps_any, marked_wrong(labels)))
+    return max(
+        sum(map(edit.keeps_all, _refuted(trace, caption))),
+        len(_refuted(trace, repair)),
+        *(len(each.survivors) for each in trace.passes if each.rewrite_id == repair.id),
+        *(len(each.marks) for each in by_models),
+    )
 
 
-def _joined(before: str, after: str) -> str:
-    """Across a deletion. A model would learn a stray space as the sign of a good answer."""
-    if before[-1:] in ("", "\n"):
-        return before + after.removeprefix(" ")
-    return (before.removesuffix(" ") if after[:1] in ("", *" \n.,;:!?") else before) + after
+def _refuted(trace: Verification, answer: Answer) -> list[Finding]:
+    findings = (finding for each in trace.passes if each.caption_id == answer.id for finding in each.findings)
+    return [finding for finding in findings if finding.verdict == "refuted"]

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from more_itertools import chunked
+
 from arena.errors import message
 from arena.exchange.exports.battles import ExportedVote, votes
 from arena.exchange.exports.chat import ChatTurn, asked, first_question, prompt_turns, reply_turn
 from arena.exchange.exports.corrections import CorrectionOrigin, corrections
+from arena.exchange.exports.people import People, marked_wrong
 from arena.exchange.exports.rows import ExportSource, ImageChange, PicturePath
 from arena.records.answers import Actor, Answer
 
 PreferenceOrigin = Literal["vote", CorrectionOrigin]
+_PAGE = 200  # votes
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class _Preference:
     actor: Actor
     chosen: Answer | str
     rejected: Answer
-    uncorrected: int = 0
+    uncorrected: int
 
     @property
     def text(self) -> str:
@@ -61,24 +65,32 @@ def dpo_rows(source: ExportSource) -> Iterator[DpoRow]:
 
 
 def _preferences(source: ExportSource) -> Iterator[_Preference]:
-    for vote in votes(source):
-        yield from _voted(source, vote)
+    for page in chunked(votes(source), _PAGE):
+        people = People(
+            source.store, (side.answer for vote in page for side in (vote.a, vote.b) if side.answer)
+        )
+        for vote in page:
+            yield from _voted(source, vote, people)
     for each in corrections(source):
         yield _Preference(each.origin, each.actor, each.stored or each.text, each.original, each.uncorrected)
 
 
-def _voted(source: ExportSource, vote: ExportedVote) -> Iterator[_Preference]:
+def _voted(source: ExportSource, vote: ExportedVote, people: People) -> Iterator[_Preference]:
     a, b = vote.a.answer, vote.b.answer
     if not (a and b) or vote.winner not in ("model_a", "model_b"):
         return
+    voter, (winner, loser) = vote.ballot.actor, (a, b) if vote.winner == "model_a" else (b, a)
     if a.reply.model.system != b.reply.model.system:
         source.lost(message("Votes left out because the system prompts differ, so no prompt fits both"))
-    elif asked(source, a) == asked(source, b):
-        yield _Preference("vote", vote.ballot.actor, *((a, b) if vote.winner == "model_a" else (b, a)))
-    else:
+    elif asked(source, a) != asked(source, b):
         source.lost(
             message("Votes left out because the models' earlier turns differ, so no prompt fits both")
         )
+    elif voter.kind == "model" and people.overrule(winner, loser):
+        source.lost(message("Judges' votes left out because people's labels or votes go against them"))
+    else:
+        labels = people.labels(winner)
+        yield _Preference("vote", voter, winner, loser, len(marked_wrong(labels)) if labels else 0)
 
 
 def _row(source: ExportSource, preference: _Preference) -> DpoRow:
@@ -94,8 +106,8 @@ def _row(source: ExportSource, preference: _Preference) -> DpoRow:
         preferred_by=source.labeller(preference.actor, f"{preference.origin}s"),
         chosen_model=source.author(chosen) if chosen else None,
         rejected_model=source.author(rejected),
-        chosen_id=chosen.id if chosen else None,
-        rejected_id=rejected.id,
+        chosen_id=source.id(chosen.id) if chosen else None,
+        rejected_id=source.id(rejected.id),
         uncorrected_spans=preference.uncorrected,
         **source.credit(rejected.picture_id),
     )

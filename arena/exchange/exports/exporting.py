@@ -1,7 +1,6 @@
 """The kinds and formats of export, and running one."""
 
 import hashlib
-import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
@@ -14,9 +13,9 @@ from arena.exchange.exports.card import CARD_FILE, CardEntry
 from arena.exchange.exports.filters import Filters
 from arena.exchange.exports.jsonl import JsonLines
 from arena.exchange.exports.parquet import Parquet
-from arena.exchange.exports.pseudonyms import Naming, pseudonyms
+from arena.exchange.exports.pseudonyms import Naming, naming
 from arena.exchange.exports.rows import ExportRow, ExportSource, columns
-from arena.exchange.exports.spreadsheet import Csv
+from arena.exchange.exports.spreadsheet import Csv, long_cells_file
 from arena.exchange.exports.staging import copy_pictures, missing_pictures, publish, scratch_in
 from arena.io.text import encodable
 from arena.store import Store
@@ -56,10 +55,10 @@ KINDS = {
         _OF_ANSWERS,
     ),
     "battles": ExportKind(
-        "One row is a vote on two answers. `judge_kind` says whether a person or a model cast it.",
+        "One row is a vote on two answers. `judge_kind` says whether they are people's or one judge's.",
         battles.BattleRow,
         battles.battle_rows,
-        _OF_VOTES,
+        (*_OF_VOTES, "judge"),
     ),
     "spans": ExportKind(
         "One row is an answer that people have labelled. Models' spans are in `model_spans` alone.",
@@ -140,6 +139,12 @@ def table_names(name: str, format: str | None) -> list[str]:
     return [f"{name}{part}.{writer_of(name, format).suffix}" for part in ("", "-train", "-test")]
 
 
+def file_names(name: str, format: str | None) -> list[str]:
+    """All that an export of this kind and format replaces."""
+    tables = table_names(name, format)
+    return [*tables, *map(long_cells_file, tables)] if writer_of(name, format) is Csv else tables
+
+
 def export(
     store: Store,
     name: str,
@@ -152,17 +157,17 @@ def export(
     overwrite: bool = False,
     on_row: Callable[[], object] = lambda: None,
 ) -> Exported:
-    """Other files in `folder` are left alone. Without `name_of`, pseudonyms hold for this export only."""
+    """Other files in `folder` are left alone. Without `name_of`, people get the store's pseudonyms."""
     kind, writer = kind_of(name, filters), writer_of(name, format)
     if split and name == "report":
         raise ArenaError("A report cannot be split.")
-    whole, train, test = every_table = table_names(name, format)
+    (whole, train, test), own_files = table_names(name, format), file_names(name, format)
     tables = {"train": train, "test": test} if split else {"train": whole}
-    source = ExportSource(store, filters, name_of or pseudonyms(secrets.token_bytes(32)))
+    source = ExportSource(store, filters, name_of or naming(store, names=False))
     has_card = writer is Parquet
     with scratch_in(folder) as scratch:
         if not overwrite:
-            _refuse_to_replace(folder, every_table, has_card)
+            _refuse_to_replace(folder, own_files, has_card)
         counts = dict.fromkeys(tables, 0)
         with ExitStack() as stack:
             writers = {
@@ -178,11 +183,11 @@ def export(
         others = [*([] if writer.embeds_pictures else copy_pictures(source, scratch)), *sorted(beside)]
         entry = _card_entry(name, tables, counts, source, split) if has_card else None
         if not overwrite:  # another export may have finished meanwhile
-            _refuse_to_replace(folder, every_table, has_card)
+            _refuse_to_replace(folder, own_files, has_card)
         if entry:
             (scratch / CARD_FILE).write_text(card.card_with(entry, _card_in(folder)), encoding="utf-8")
         publish(scratch, folder, [*others, *tables.values(), *([CARD_FILE] if entry else [])])
-        for stale in set(every_table) - set(tables.values()):
+        for stale in set(own_files) - {*tables.values(), *others}:
             (folder / stale).unlink(missing_ok=True)
     warnings = [*source.warnings(), *missing_pictures(source)]
     if split and not all(counts.values()):

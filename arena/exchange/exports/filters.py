@@ -22,6 +22,8 @@ class FoundAnswers:
     """Those that a filter in History found."""
 
     ids: frozenset[str] = field(repr=False)
+    run_ids: tuple[str, ...] = ()  # those of the filter's run or set
+    named: bool = False  # the filter names a run or a model
 
     def __str__(self) -> str:  # for a dataset's card
         return f"{len(self.ids)} chosen in History"
@@ -39,10 +41,10 @@ class Filters:
     only_labelled: bool = False  # by a person
     blind_only: bool = False
     answers: FoundAnswers | None = None  # either side of a pair will do
+    judge: str | None = None  # whose votes stand in for people's, or whose marks a report shows
     # For a report, which also takes `language` for the one that it is written in
     comparisons: tuple[str, ...] = ()
     battles: bool = False  # those made from the runs
-    judge: str | None = None  # whose marks the runs are read through
 
     def given(self) -> list[str]:
         return [each.name for each in fields(self) if getattr(self, each.name) != each.default]
@@ -68,6 +70,17 @@ class Scope:
         if filters.collection and filters.collection not in (known := store.battles.collections()):
             raise _unknown(filters.collection, known)
         self.run_ids = [store.runs.get(id_).id for id_ in filters.runs]
+
+    @property
+    def chosen_runs(self) -> Collection[str]:
+        """Runs share answers, so an answer's row says which of these it is in."""
+        return self.run_ids or (self.filters.answers.run_ids if self.filters.answers else ())
+
+    @property
+    def names_its_answers(self) -> bool:
+        """By run or by model, so that a control among them was asked for."""
+        filters = self.filters
+        return bool(filters.runs or filters.models or (filters.answers and filters.answers.named))
 
     @cached_property
     def _in_runs(self) -> Collection[str]:

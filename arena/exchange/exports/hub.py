@@ -43,9 +43,10 @@ class Destination:
                 self._repo, repo_type="dataset", private=not self._public, exist_ok=True
             )
             info, there = self._inspect(url.repo_id)
+            own = [*exported.others, *exported.tables]
             changes: list[CommitOperationAdd | CommitOperationDelete] = [
-                *(CommitOperationAdd(name, folder / name) for name in [*exported.others, *exported.tables]),
-                *(CommitOperationDelete(name) for name in there & self._tables - set(exported.tables)),
+                *(CommitOperationAdd(name, folder / name) for name in own),
+                *(CommitOperationDelete(name) for name in there & self._tables - set(own)),
             ]
             if exported.card:
                 earlier = self._card(url.repo_id) if CARD_FILE in there else ""

@@ -127,7 +127,7 @@ def _task(source: ExportSource, number: int, item: Labelled) -> StudioTask:
     if ruling := labels.ruling(source, item):
         annotations.append(_annotation(ruling, picture, final=True))
     data = TaskData(
-        answer_id=answer.id,
+        answer_id=source.id(answer.id),
         image=LOCAL_FILES + image if image else "",
         prompt=item.question,
         response=answer.reply.text,

@@ -1,10 +1,11 @@
 """Answers together with their labels, which most kinds of export are made from."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from more_itertools import chunked
 
+from arena.errors import message
 from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Annotation, Mark
 from arena.records.answers import Actor, Answer
@@ -55,7 +56,7 @@ class ModelLabels:
 def labelled_pages(
     source: ExportSource, *, need: Attached | None = None, controls: bool = False
 ) -> Iterator[list[Labelled]]:
-    """A control's answers are left out unless the rows can say that this is what they are."""
+    """A control's answers would pass for the model's own. With `controls`, those asked for are given."""
     store, scope = source.store, source.scope
     ids, need_labels = scope.answer_ids(need), need == "labels" or scope.filters.only_labelled
     queue = scope.queue if scope.queue and scope.queue.kind == "spans" else None
@@ -68,10 +69,13 @@ def labelled_pages(
         answers, found = store.answers.get_many(page), []
         marked = model_marks(store, {id_: answer.reply.text for id_, answer in answers.items()})
         for id_ in page:
-            if answers[id_].reply.model.control and not controls:
-                continue
             question = store.answers.original(answers[id_]).prompt
-            if scope.takes_answer(answers[id_], language := detect_language(question)):
+            if not scope.takes_answer(answers[id_], language := detect_language(question)):
+                continue
+            if answers[id_].reply.model.control and not (controls and scope.names_its_answers):
+                if controls:
+                    source.lost(message("Answers of control runs left out, which come when you name the run"))
+            else:
                 labels = Labels.of(annotations.get(id_, []))
                 found.append(Labelled(answers[id_], question, language, labels, marked.get(id_, [])))
         yield found
@@ -93,8 +97,9 @@ def of_models(source: ExportSource, item: Labelled) -> list[ModelLabels]:
 
 
 def _of_person(source: ExportSource, annotation: Annotation, what: str) -> PersonLabels:
-    work = annotation.work
-    return PersonLabels(source.labeller(annotation.actor, what), work.score, _spans(work.marks))
+    actor, work = annotation.actor, annotation.work
+    marks = (replace(mark, note=source.name_of.typed(actor, mark.note)) for mark in work.marks)
+    return PersonLabels(source.labeller(actor, what), work.score, _spans(marks))
 
 
 def _spans(marks: Iterable[Mark]) -> list[ExportedSpan]:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields
-from functools import cache
-from typing import Any, NewType, Protocol
+from functools import cache, cached_property
+from typing import Any, NewType, Protocol, TypeVar
 
 from arena.errors import Message, message
 from arena.exchange.exports.filters import Filters, Scope
@@ -13,6 +13,7 @@ from arena.records.regions import Box
 from arena.store import Store
 
 PicturePath = NewType("PicturePath", str)  # relative to the export's folder; Parquet embeds the file
+_Id = TypeVar("_Id", bound=str | None)
 
 
 class ExportRow(Protocol):
@@ -73,6 +74,14 @@ class ExportSource:
     def labeller(self, actor: Actor, what: str) -> str:
         self.labellers[actor, what] += 1
         return self.name_of(actor)
+
+    @cached_property
+    def _named_after_voters(self) -> set[str]:
+        return self.store.finder.named_after_voters()
+
+    def id(self, stored: _Id) -> _Id | str:
+        """An answer's or a battle's, as it leaves."""
+        return self.name_of.keyed(stored) if stored and stored in self._named_after_voters else stored
 
     def lost(self, what: Message, count: int = 1) -> None:
         """Note that something was left out or cut, so that the user is told."""

@@ -54,7 +54,7 @@ def _row(source: ExportSource, item: Labelled) -> SpanRow:
     untyped = [[replace(mark, label="") for mark in each] for each in marks]
     agreed = [replace(span, label="") for span in given.agreed]
     return SpanRow(
-        id=answer.id,
+        id=source.id(answer.id),
         image=image,
         image_name=source.pictures[image].file_name if image else None,
         prompt=item.question,

@@ -19,7 +19,7 @@ from arena.io.text import encodable
 from arena.records.answers import distinct_labels
 from arena.ui.actions import Caller
 from arena.ui.http.downloads import DownloadJob
-from arena.ui.pages.history import Filter, found_ids
+from arena.ui.pages.history import Filter, browsing, found_ids
 from arena.ui.pages.report import check_reportable
 
 _SHOWN, _COUNTED = 6, 400  # counting further would take as long as exporting
@@ -29,7 +29,7 @@ _PREVIEWED = {
     "battles": ("model_a", "model_b", "winner", "judge", "judge_kind", "blind"),
     "spans": ("model", "prompt", "response", "hard_labels"),
     "dpo": ("prompt", "chosen", "rejected", "origin", "model_made"),
-    "sft": ("messages", "origin", "model_made", "corrected_by"),
+    "sft": ("prompt", "completion", "origin", "model_made", "corrected_by"),
     "label-studio": ("prompt", "response", "annotations", "predictions"),
 }
 
@@ -47,6 +47,7 @@ class Choices:
     runs: list[tuple[str, str]]  # id and name, as in `queues`
     queues: list[tuple[str, str]]
     collections: list[str]
+    judges: list[str]  # those that have voted
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class ExportPreview:
     count: int
     more: bool
     sample: str  # the first row in full
+    warnings: list[Message]  # what was left out, once all the rows are counted
 
 
 @dataclass(frozen=True)
@@ -90,11 +92,16 @@ def export_choices(caller: Caller) -> Choices:
         ],
         queues=[(queue.id, queue.name) for queue in store.queues.all()],
         collections=store.battles.collections(),
+        judges=store.finder.voting_judges(),
     )
 
 
 def _narrowed(caller: Caller, filters: Filters, found: Filter | None) -> Filters:
-    return replace(filters, answers=FoundAnswers(frozenset(found_ids(caller, found)))) if found else filters
+    if not found:
+        return filters
+    run_ids = tuple(run.id for run in browsing(caller).runs(found) or ())
+    answers = FoundAnswers(frozenset(found_ids(caller, found)), run_ids, named=bool(found.run or found.model))
+    return replace(filters, answers=answers)
 
 
 def export_preview(
@@ -107,12 +114,14 @@ def export_preview(
     rows = exporting.kind_of(kind, filters).rows(source)
     shown = list(islice(rows, _SHOWN))
     count = len(shown) + sum(1 for _ in islice(rows, _COUNTED - _SHOWN))
+    more = next(rows, None) is not None
     return ExportPreview(
         columns=_PREVIEWED[kind],
         rows=[_previewed(source, row, _PREVIEWED[kind]) for row in shown],
         count=count,
-        more=next(rows, None) is not None,
+        more=more,
         sample=_short(to_json(shown[0], indent=2), _SAMPLE) if shown else "",
+        warnings=[] if more else source.warnings(),
     )
 
 
@@ -123,7 +132,7 @@ def _previewed(source: ExportSource, row: ExportRow, columns: tuple[str, ...]) -
     elif isinstance(row, DpoRow):
         values |= {name: str(values[name][-1]) for name in ("prompt", "chosen", "rejected")}
     elif isinstance(row, SftRow):
-        values["messages"] = str(row.messages[-1])
+        values |= {name: str(values[name][-1]) for name in ("prompt", "completion")}
     picture = source.pictures.get(PicturePath(row.subject))
     texts = [v if isinstance(v, str) else "" if v is None else to_json(v) for v in map(values.get, columns)]
     return ExportPreviewRow(picture.id if picture else None, [_short(text, _CELL) for text in texts])

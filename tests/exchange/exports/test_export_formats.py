@@ -15,7 +15,7 @@ from arena.exchange.exports.exporting import Split, export
 from arena.exchange.exports.spreadsheet import guarded
 from tests.support.exports import FIRST, TEXT, add_answer, add_battle, add_picture, add_vote
 
-COUNTS = {"answers": 4, "battles": 3, "spans": 1, "dpo": 5, "sft": 3}
+COUNTS = {"answers": 4, "battles": 2, "spans": 1, "dpo": 3, "sft": 2}
 
 
 def test_kinds_share_a_folder_and_open_in_datasets_with_their_pictures(store, made, tmp_path, load):
@@ -27,7 +27,7 @@ def test_kinds_share_a_folder_and_open_in_datasets_with_their_pictures(store, ma
         assert (len(rows), {p.getpixel((0, 0)) for p in pictures}) == (count, {(0, 0, 255)})
     assert TEXT in load(tmp_path / "out")["train"]["text"]
     card = (tmp_path / "out" / "README.md").read_text(encoding="utf-8")
-    assert card.count("| CC BY 4.0 | The city |") == len(COUNTS) and "| model | judge | votes | 1 |" in card
+    assert card.count("| CC BY 4.0 | The city |") == len(COUNTS) and "| model | judge | scores | 1 |" in card
     assert "annotator-" not in card
 
 
@@ -99,7 +99,9 @@ def test_csv_shows_japanese_runs_nothing_and_says_what_it_cut(store, tmp_path):
         *short, long = (row["text"] for row in csv.DictReader(file))
     assert short == [*(f"'{text}" for text in formulas), '塔,\n"1-1"']
     assert long.endswith("🗼…[cut]") and len(long.encode("utf-16-le")) <= 2 * 32_767
-    assert [str(each) for each in done.warnings] == ["Cells of 'text' cut to Excel's 32,767 characters: 1."]
+    assert [str(each) for each in done.warnings] == [
+        "Cells of 'text' that are too long for Excel, and whole in answers-long-cells.jsonl: 1."
+    ]
 
 
 @given(st.text("=+-@＝＋－＠ \t\r\n\u3000a塔", max_size=4))

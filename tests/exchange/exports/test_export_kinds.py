@@ -4,16 +4,12 @@ from datetime import date
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from arena.errors import ArenaError
-from arena.exchange.exports.corrections import corrected
 from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
 from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.imports.spans import import_spans
-from arena.records.annotations import Mark
 from arena.records.verifications import Verification
 from arena.store import Store
 from tests.support.commands import command
@@ -80,9 +76,7 @@ def test_pairs_come_from_votes_corrections_and_refinements(made, rows):
     pairs = rows("dpo")
     assert [(p["origin"], p["model_made"], said(p["chosen"]), said(p["rejected"])) for p in pairs] == [
         ("vote", False, "One tower.", TEXT),
-        ("vote", True, TEXT, "One tower."),
         ("correction", False, "🗼 Two towers\r\nstand here.", TEXT),
-        ("judge_correction", True, "🗼 Three red towers\r\nstand two.", TEXT),
         ("refinement", True, "A tower.", TEXT),
     ]
     parts = [{"type": "image", "text": None}, {"type": "text", "text": "What is it?"}]
@@ -92,16 +86,15 @@ def test_pairs_come_from_votes_corrections_and_refinements(made, rows):
 
 def test_corrected_answers_say_who_corrected_them(made, rows):
     found = rows("sft")
-    assert [(row["origin"], row["model_made"], said(row["messages"])) for row in found] == [
+    assert [(row["origin"], row["model_made"], said(row["completion"])) for row in found] == [
         ("correction", False, "🗼 Two towers\r\nstand here."),
-        ("judge_correction", True, "🗼 Three red towers\r\nstand two."),
         ("refinement", True, "A tower."),
     ]
-    assert [row["corrected_by"] for row in found[1:]] == ["judge", "alpha"]
+    assert [row["corrected_by"] for row in found[1:]] == ["alpha"]
     parts = [{"type": "image", "text": None}, {"type": "text", "text": "What is it?"}]
     for row in found:
-        assert [turn["role"] for turn in row["messages"]] == ["user", "assistant"]
-        assert (row["messages"][0]["content"], len(row["images"])) == (parts, 1)
+        assert [turn["role"] for turn in row["prompt"] + row["completion"]] == ["user", "assistant"]
+        assert (row["prompt"][0]["content"], len(row["images"])) == (parts, 1)
     assert rows("sft", only_labelled=True)[0]["origin"] == "correction"
     assert len(rows("sft", only_labelled=True)) == 1
 
@@ -127,33 +120,6 @@ def test_identical_answers_and_differing_histories_make_no_pair_and_say_so(store
         0,
         ["Pairs left out", "Votes left out"],
     )
-
-
-@pytest.mark.parametrize(
-    ("changes", "expected"),
-    [
-        ({"red": "blue", "big red car": "bus"}, ("A bus waits.", 0)),
-        ({"big red": "small", "red car": "van"}, ("A small car waits.", 1)),
-        ({"big": "", "red": ""}, ("A car waits.", 0)),
-        ({"waits": "", "A": ""}, ("big red car.", 0)),
-        ({"big ": "new ", "red": "", "car": None}, ("A new car waits.", 1)),
-    ],
-)
-def test_corrections_that_overlap_or_delete(changes, expected):
-    text = "A big red car waits."
-    assert corrected(text, [mark(text, quote, correction=to) for quote, to in changes.items()]) == expected
-
-
-@given(
-    st.lists(st.tuples(st.integers(0, 9), st.integers(1, 5), st.sampled_from(["", "X", None])), max_size=5)
-)
-def test_correcting_never_touches_unmarked_text_or_depends_on_order(places):
-    text, distinct = "あいうえおかきくけこさしすせ🗼", {(a, a + n): to for a, n, to in places}
-    marks = [Mark(a, b, text[a:b], "", to) for (a, b), to in distinct.items()]
-    result, _ = corrected(text, marks)
-    unmarked = [c for c in text if not any(c in m.text for m in marks if m.correction is not None)]
-    assert [c for c in result if c in unmarked] == unmarked
-    assert corrected(text, marks[::-1])[0] == result
 
 
 def test_label_studio_tasks_fit_their_config(store, made, tmp_path):
@@ -187,7 +153,7 @@ def test_each_filter_takes_what_it_names(made, rows):
     assert texts(collection="arena") == {TEXT, "One tower."}
     assert texts(language="ja") == texts(since=NEW_YEAR, until=NEW_YEAR + 1) == {"塔です。"}
     assert [row["winner"] for row in rows("battles", blind_only=True, only_labelled=True)] == ["model_b"]
-    assert (len(rows("battles", models=("alpha",))), rows("battles", language="ja")) == (3, [])
+    assert (len(rows("battles", models=("alpha",))), rows("battles", language="ja")) == (2, [])
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,10 @@ def test_a_battle_row_holds_the_whole_conversation_and_the_standing_vote(arena, 
         "真ん中は？",
         "A tower.",
     ]
-    assert (row["num_turns"], row["language"], row["reason"]) == (2, "Japanese", "両方違う")
+    assert (row["num_turns"], row["language"], row["reason"]) == (2, "Japanese", "")
     assert hashlib.sha256((tmp_path / row["images"][0]["path"]).read_bytes()).hexdigest() == picture.id
     written = (tmp_path / "battles.jsonl").read_text(encoding="utf-8")
-    assert "両方違う" in written and "a real name" not in written
+    assert "真ん中は？" in written and "a real name" not in written
 
 
 def test_the_best_of_four_is_three_rows_on_one_ballot(arena, tmp_path):

@@ -59,6 +59,7 @@ def test_our_export_moves_to_another_store_whole(store, exported, tmp_path):
             for *head, marks in said
         )
 
+    export(store, "label-studio", exported.parent, name_of=naming(store, names=True), overwrite=True)
     with closing(Store(tmp_path / "other")) as other:
         done = import_spans(other, exported)
         assert works(other) == works(store) and done.answers == 1 and warned(done, "nobody has labelled")

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from scipy import stats
 
 import arena as api
 from arena.errors import ArenaError
@@ -75,15 +74,15 @@ def test_the_gain_is_the_paired_difference(lab, shared):
     assert "no run with the pictures" in lab.run(shared, "qwen-x", picture="none").notes[0]
     (run,) = lab.run(shared, "qwen-x").runs
     (effect,) = run.picture_effects
-    outside = stats.ttest_rel([1] * 12, [1] * 4 + [0] * 8).confidence_interval()
     gain = effect.overall
     assert (gain.cases, gain.with_picture, gain.without_picture) == (12, 1, pytest.approx(1 / 3))
-    assert (gain.difference.lower, gain.difference.upper) == pytest.approx(tuple(outside))
+    # Two pictures of three gain, and two coins fall alike half of the time.
+    assert (gain.difference.value, gain.difference.lower, gain.p_value) == (pytest.approx(2 / 3), None, 0.5)
     assert {name: each.difference.value for name, each in effect.by_category.items()} == {
         "cool": 1,
         "warm": 0,
     }
-    answers = lab.answers().query("control == 'none'")
+    answers = lab.answers(run=effect.control_run_id)
     assert set(effect.right_without) == set(answers.query("category == 'warm'").item_id)
     assert answers.image.isna().all() and set(answers.model) == {"qwen-x+no-picture@high"}
 
@@ -143,7 +142,7 @@ def test_a_control_is_never_taken_for_the_model(lab, arena, shared, tmp_path):
     lab.export("label-studio", tmp_path / "out")
     assert len(json.loads((tmp_path / "out" / "label-studio.json").read_text())) == 24
     lab.export("answers", tmp_path / "out")
-    assert len(read_rows(tmp_path / "out" / "answers.jsonl")) == 48
+    assert len(read_rows(tmp_path / "out" / "answers.jsonl")) == 24
 
 
 def test_the_page_s_control_is_the_command_s(lab, arena, shared):
@@ -174,7 +173,7 @@ def test_an_uploaded_set_takes_a_prompt_and_a_control_and_keeps_its_own_columns(
     (run,) = lab.run("Mine", "qwen-x", system="Be brief.", picture=control).runs
     (effect,) = run.picture_effects
     assert effect.right_without == (["q-red"] if control == "none" else [])
-    lab.export("answers", shared.parent / "out")
+    lab.export("answers", shared.parent / "out", run=run.id)
     exported = [row for row in read_rows(shared.parent / "out" / "answers.jsonl") if row["control"]]
     assert {
         (r["item_id"], r["image_name"], r["other_columns"][0]["value"], r["system"]) for r in exported
@@ -185,7 +184,7 @@ def test_an_uploaded_set_takes_a_prompt_and_a_control_and_keeps_its_own_columns(
 def test_our_export_comes_back_with_its_prompts_and_without_its_controls(lab, shared, format, named):
     for more in ({}, {"system": "Be brief.\nOne word."}, {"picture": "none"}, {"picture": "swapped"}):
         lab.run(shared, "qwen-x", limit=4, **more)
-    lab.export("answers", out := shared.parent / "out", format=format)
+    lab.export("answers", out := shared.parent / "out", format=format, run=[*lab.runs().run_id])
     with api.open(shared.parent / "other") as other:
         imported = other.import_answers(out / f"answers.{format}", model=named)
         runs = other.results().runs
@@ -198,7 +197,7 @@ def test_our_export_comes_back_with_its_prompts_and_without_its_controls(lab, sh
 
 
 def test_a_control_s_exported_answers_are_not_audited(lab, shared):
-    lab.run(shared, "qwen-x", limit=4, picture="swapped")
-    lab.export("answers", out := shared.parent / "out")
+    (run,) = lab.run(shared, "qwen-x", limit=4, picture="swapped").runs
+    lab.export("answers", out := shared.parent / "out", run=run.id)
     with pytest.raises(ArenaError, match="is a control"):
         read_captions(lab._store, out / "answers.jsonl", ME)

@@ -9,7 +9,7 @@ import { table } from "../../components/figures.js";
 import { handedOver } from "../history/uses.js";
 import { attempt, loading } from "../../components/notices.js";
 import { collectionName, selectionName } from "../../components/sets.js";
-import { startOf, t } from "../../lib/text.js";
+import { startOf, t, told } from "../../lib/text.js";
 import { addressOf, filterOf } from "../history/view.js";
 import { thumbnail } from "../../components/viewer.js";
 
@@ -119,7 +119,7 @@ export class DataPage {
       selectField(t("Test split, by picture"), fractions, this.#fraction, setFraction),
       field(t("Seed of the split"), this.#seed),
     ];
-    const names = toggle(t("Give people's names in place of pseudonyms"), this.#names, setNames);
+    const names = toggle(t("Give people's names, notes and reasons"), this.#names, setNames);
     refill(
       this.element,
       h("h2", {}, t("Export your data")),
@@ -141,7 +141,7 @@ export class DataPage {
   #filterControls() {
     const everything = button(".quiet", t("Choose from everything instead"), () => (location.hash = "#/data/export"));
     if (this.#found) return h("div.row", {}, this.#handedNote, everything);
-    const { models, runs, queues, collections } = this.#choices;
+    const { models, runs, queues, collections, judges } = this.#choices;
     const set = (name) => (value) => {
       this.#chosen[name] = value;
       attempt(() => this.#loadPreview());
@@ -185,6 +185,14 @@ export class DataPage {
       ]),
       day("since", t("First day")),
       day("until", t("Last day")),
+      this.#offer.filters.includes("judge") &&
+        judges.length > 0 &&
+        selectField(
+          t("Votes by"),
+          [["", t("People")], ...judges.map((name) => [name, name])],
+          this.#chosen.judge ?? "",
+          set("judge"),
+        ),
     ];
     const flags = [
       flag("only_labelled", t("Only what a person labelled or voted on")),
@@ -203,20 +211,22 @@ export class DataPage {
     const asked = call("export_preview", { kind: this.#kind, filters: this.#filters, names: this.#names, found: this.#found });
     const found = await asked.catch((error) => ({ error }));
     if (turn !== this.#previews) return;
-    const { error, columns, rows, count, more, sample } = found;
+    const { error, columns, rows, count, more, sample, warnings } = found;
     this.#allow(!count);
     if (error) return fill(this.#preview, h("p.problem", {}, error.message));
+    const leftOut = warnings.map((warning) => h("p.note", {}, told(warning)));
     if (!count) {
       const filtered = this.#found || Object.keys(this.#filters).some((name) => this.#chosen[name]);
       const advice = filtered
         ? h("p.hint", {}, t("Nothing matches. Loosen the filters, or choose another kind."))
         : emptyState(t("There is nothing of this kind yet. Compare, vote or label first."), firstStep(this.#kind));
-      return fill(this.#preview, advice);
+      return fill(this.#preview, leftOut, advice);
     }
     const row = ({ picture_id, cells }) => [picture_id && thumbnail(picture_id), ...cells];
     fill(
       this.#preview,
       h("h3", {}, more ? t("Rows: more than {count}", { count }) : t("Rows: {count}", { count })),
+      leftOut,
       table(["image", ...columns], rows.map(row)),
       h("details", {}, h("summary", {}, t("The first row, with every column")), h("pre", { tabindex: 0 }, sample)),
     );
