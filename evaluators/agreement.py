@@ -52,8 +52,8 @@ def _estimate(per_item: Array, statistic: Callable[[Array], Array], clusters: Cl
     """
     counted = per_item.any(axis=1)
     cluster = (np.arange(len(per_item)) if clusters is None else numbered(clusters))[counted]
-    per_cluster = np.column_stack([np.bincount(cluster, column) for column in per_item[counted].T])
-    per_cluster = per_cluster[np.unique(cluster)]
+    sums = np.column_stack([np.bincount(cluster, column) for column in per_item[counted].T]).astype(float)
+    per_cluster = sums[np.unique(cluster)]
     size = len(per_cluster)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(per_item.sum(axis=0, keepdims=True))[0])
