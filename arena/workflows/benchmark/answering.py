@@ -102,7 +102,7 @@ class Runner:
         # Read only now, with today's scores, since they are saved again.
         self._entries = {entry.position: entry for entry in self._store.runs.entries(self._run.id)}
         if earlier := self._store.runs.coverage(self._run.id).model:
-            self._check_same_model(earlier)
+            self._check_stored(earlier)
         if control := self._run.model.control:
             items = (entry.stored for entry in self._entries.values())
             self._stand_ins = stand_ins(control, items, self._run.selection.seed)
@@ -161,7 +161,7 @@ class Runner:
         while ids := list(islice(stored, _HOSTED_BATCH)):
             replies = {id_: answer.reply for id_, answer in self._store.answers.get_many(ids).items()}
             for reply in replies.values():
-                self._check_same_model(reply.model)
+                self._check_stored(reply.model)
             self._save([self._with_reply(waiting[id_], id_, reply) for id_, reply in replies.items()])
 
     def _with_reply(self, entry: Entry, answer_id: str, reply: Reply) -> Entry:
@@ -170,8 +170,10 @@ class Runner:
         self._total -= is_refined(self._run, entry) and new.only_reasoned  # there is no caption to refine
         return new
 
-    def _check_same_model(self, model: ModelIdentity) -> None:
-        outdated = self._model is None and self._has_other_weights(model)
+    def _check_stored(self, model: ModelIdentity) -> None:
+        self._check_same_model(model, outdated=self._model is None and self._has_other_weights(model))
+
+    def _check_same_model(self, model: ModelIdentity, *, outdated: bool = False) -> None:
         self._model = self._model or model
         if outdated or model != self._model:
             raise ArenaError(
@@ -186,10 +188,9 @@ class Runner:
             return False
         if weights := find_weights(entry):
             return weights.revision not in model.revision.split("+")  # an adapter's, and its base's
-        return bool(entry.revision) and self._fetched_revision() != model.revision
-
-    def _fetched_revision(self) -> str:
-        return self._arena.pool.fetch(self._spec, self._report).revision
+        if not entry.revision:
+            return False
+        return self._arena.pool.fetch(self._spec, self._report).revision != model.revision
 
     def _save(self, changed: Sequence[Entry], made: Sequence[Answer] = ()) -> None:
         self._store.runs.update(self._run.id, changed, made)
