@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, message
 from arena.exchange.exports.pseudonyms import keyed_answers
+from arena.exchange.exports.spreadsheet import guarded
 from arena.exchange.imports.imported import (
     SEVERAL_PICTURES,
     Imported,
@@ -122,6 +123,8 @@ class _Reader:
                 self._losses.add(SEVERAL_PICTURES if labels else _UNLABELLED, place)
                 return None
             if stored := self._exported(cells.row.text("answer_id", "id"), text):
+                if len(text) > len(stored.reply.text):
+                    labels = [_without_apostrophe(each) for each in labels]
                 return LabelledRow(place, stored, None, labels)
             model, prompt = cells.name("model") or "unknown", cells.text("question")
             id_ = derived_id("labelled answer", self._queue.id, cells.name("id"), prompt, model, text)
@@ -133,4 +136,16 @@ class _Reader:
         """Labels on an answer that went out from this store come back to that answer."""
         answer_id = self._keyed.get(answer_id, answer_id)
         stored = self._store.answers.get_many([answer_id]).get(answer_id) if answer_id else None
-        return stored if stored and encodable(stored.reply.text) == encodable(text) else None
+        if stored is None:
+            return None
+        written = encodable(stored.reply.text)
+        return stored if encodable(text) in (written, guarded(written)) else None
+
+
+def _without_apostrophe(given: GivenLabels) -> GivenLabels:
+    """The one that a CSV export puts before an answer which looks like a formula."""
+    marks = (
+        replace(m, start=max(m.start - 1, 0), end=max(m.end - 1, 0), text=m.text if m.start else m.text[1:])
+        for m in given.marks
+    )
+    return replace(given, marks=tuple(marks))

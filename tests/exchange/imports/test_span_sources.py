@@ -98,3 +98,11 @@ def test_our_export_keeps_its_ruling_and_undoes_no_later_revision(store, tmp_pat
     moved = {each.final: each.work.marks[0].text for each in standing(other)}
     other.close()
     assert moved == {False: "red", True: TEXT}
+
+
+def test_our_csv_returns_to_an_answer_that_looks_like_a_formula(store, tmp_path):
+    queue, _ = queue_of(store, text := "- A dog")
+    label_next(store, queue, "one", mark(text, "dog"))
+    export(store, "spans", tmp_path / "out", "csv", name_of=naming(store, names=False))
+    done = import_spans(store, tmp_path / "out" / "spans.csv")
+    assert (done.labels, done.revised, quotes(store), len(list(store.answers.all()))) == (0, 0, [["dog"]], 1)
