@@ -4,6 +4,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
+from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.imports.votes import import_votes
 from arena.store import Store
 from arena.workflows.compare.voting import vote
@@ -81,11 +82,11 @@ def test_a_mistake_is_refused_with_its_row_and_nothing_is_kept(arena, tmp_path, 
 def test_our_export_moves_to_another_store_whole_and_adds_nothing_to_its_own(arena, tmp_path):
     first = compare(arena, ("qwen-x", "sarashina-x", "third-x"), picture_id=add_picture(arena, tmp_path))
     vote(arena, follow_up(arena, first, "More?").latest.id, ME, 1, "closer")
-    export(arena.store, "battles", tmp_path / "a")
+    export(arena.store, "battles", tmp_path / "a", name_of=naming(arena.store, names=True))
     assert import_votes(arena.store, tmp_path / "a" / "battles.jsonl").skipped == 2
     other = Store(tmp_path / "other")
     assert import_votes(other, tmp_path / "a" / "battles.jsonl").imported == 2
-    export(other, "battles", tmp_path / "b")
+    export(other, "battles", tmp_path / "b", name_of=naming(other, names=True))
     other.close()
     kept = (
         "model_a",
