@@ -67,7 +67,7 @@ class Store:
         try:
             self._mirror = Mirror(folder, self._database, self.pictures, home) if folder else None
             self.catch_up()
-            self.imports.clear_abandoned()
+            self.imports.clear_abandoned(mirrored=folder is not None)
         except BaseException:
             self.close()
             raise

@@ -36,6 +36,7 @@ from arena.store.schema import (
 )
 
 _LEASE = ["import"]
+_QUIET_SECONDS = 3600
 _IS_ARRIVING = uploads.c.owner_id == ARRIVING.id
 
 
@@ -84,9 +85,14 @@ class Imports:
             finally:
                 self._drop_unused_pictures()
 
-    def clear_abandoned(self) -> None:
-        """Remove the pictures of an import that was killed."""
-        if self._has_arriving_pictures():
+    def clear_abandoned(self, *, mirrored: bool) -> None:
+        """Remove the pictures of an import that was killed.
+
+        A lease does not reach another container on the same mirror, so there they must have lain a while.
+        """
+        with self._database.read() as connection:
+            latest = connection.scalar(sa.select(sa.func.max(uploads.c.created_at)).where(_IS_ARRIVING))
+        if latest and not (mirrored and time.time() - latest < _QUIET_SECONDS):
             with self._leases.take(_LEASE) as alone:
                 if alone:
                     self._drop_unused_pictures()

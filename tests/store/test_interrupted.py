@@ -76,6 +76,16 @@ def test_a_start_leaves_the_pictures_of_an_import_that_is_running(home, table):
     assert len(picture_files(home)) == 6
 
 
+def test_a_new_container_leaves_the_pictures_that_an_old_one_is_importing(home, table, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    for folder in (home, other):
+        (folder / "arena.toml").write_text(f"mirror = '{tmp_path / 'mirror'}'")
+    with Arena() as arena:
+        IMPORTS["votes"](arena, table, lambda *_: Arena(other).close())
+    with Arena(other):
+        assert len(picture_files(other)) == 6
+
+
 class Killed(BaseException):
     pass
 
