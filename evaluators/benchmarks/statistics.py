@@ -117,11 +117,15 @@ def paired_test(
 
 def _mcnemar(gains: Sequence[int]) -> float:
     """The chance of a total as far from 0, if each cluster's net gain might as well have been a loss."""
+    from scipy.special import gammaln
+
     sizes = [abs(gain) for gain in gains if gain]
-    chances = np.zeros(sum(sizes) + 1)  # of each sum of the sizes that fall as gains
-    chances[0] = 1
-    for size in sizes:
-        chances = (chances + np.roll(chances, size)) / 2
+    chances = np.ones(1)  # of each sum of the sizes that fall as gains
+    for size, count in Counter(sizes).items():  # how many clusters of one size do so is binomial
+        logs = gammaln(np.arange(count + 1) + 1)
+        of_size = np.zeros(size * count + 1)
+        of_size[::size] = np.exp(logs[-1] - logs - logs[::-1] - count * math.log(2))
+        chances = np.convolve(chances, of_size)
     lesser_side = (sum(sizes) - abs(sum(gains))) // 2
     return min(1.0, 2 * float(chances[: lesser_side + 1].sum()))
 
