@@ -63,11 +63,11 @@ class Store:
         self.erasure = Erasure(self._database)
         self.visibility = Visibility(self._database)
         self.leases = Leases(self._database)
-        self.imports = Imports(self._database, self.pictures, self.leases)
+        self.imports = Imports(self._database, self.pictures, self.leases, home)
         try:
             self._mirror = Mirror(folder, self._database, self.pictures, home) if folder else None
             self.catch_up()
-            self.imports.clear_abandoned(mirrored=folder is not None)
+            self.imports.clear_abandoned()
         except BaseException:
             self.close()
             raise

@@ -8,10 +8,12 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
+from arena.io.atomic import write_durably
 from arena.records.answers import Actor
 from arena.records.imports import ARRIVING, Import, ImportKind
 from arena.store.database import Database, delete, insert_new, pages
@@ -59,8 +61,9 @@ class Arrival:
 
 
 class Imports:
-    def __init__(self, database: Database, pictures: Pictures, leases: Leases) -> None:
+    def __init__(self, database: Database, pictures: Pictures, leases: Leases, home: Path) -> None:
         self._database, self._pictures, self._leases = database, pictures, leases
+        self._begun_here = home / "importing"  # a file that a killed import leaves
 
     @contextmanager
     def arriving(self, kind: ImportKind, name: str, file_name: str) -> Iterator[Arrival]:
@@ -80,22 +83,25 @@ class Imports:
         """Those that are added as `ARRIVING`'s stay only if a record shows them by the end."""
         with self._leases.wait_for(_LEASE, threading.Event()):
             self._drop_unused_pictures()
+            write_durably(self._begun_here, b"")
             try:
                 yield
             finally:
                 self._drop_unused_pictures()
+                self._begun_here.unlink(missing_ok=True)
 
-    def clear_abandoned(self, *, mirrored: bool) -> None:
+    def clear_abandoned(self) -> None:
         """Remove the pictures of an import that was killed.
 
-        A lease does not reach another container on the same mirror, so there they must have lain a while.
+        A lease does not reach another container on the same mirror, so its pictures must have lain a while.
         """
         with self._database.read() as connection:
             latest = connection.scalar(sa.select(sa.func.max(uploads.c.created_at)).where(_IS_ARRIVING))
-        if latest and not (mirrored and time.time() - latest < _QUIET_SECONDS):
+        if latest and (self._begun_here.exists() or time.time() - latest > _QUIET_SECONDS):
             with self._leases.take(_LEASE) as alone:
                 if alone:
                     self._drop_unused_pictures()
+                    self._begun_here.unlink(missing_ok=True)
 
     def all(self) -> list[Import]:
         """The latest first. Until this is called, an earlier release's imports pass for people."""

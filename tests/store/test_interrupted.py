@@ -83,7 +83,7 @@ def test_a_new_container_leaves_the_pictures_that_an_old_one_is_importing(home, 
     with Arena() as arena:
         IMPORTS["votes"](arena, table, lambda *_: Arena(other).close())
     with Arena(other):
-        assert len(picture_files(other)) == 6
+        assert len(picture_files(other)) == 3
 
 
 class Killed(BaseException):
