@@ -13,7 +13,7 @@ from arena.lab.boards import BoardResult
 from arena.lab.exports import ExportResult, FilterArguments, filters_of
 from arena.lab.host import Host
 from arena.lab.rates import RateRow, rate_rows
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.workflows.benchmark.results import run_judges
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.judge.names import judge_named

@@ -7,33 +7,34 @@ from pathlib import Path
 
 from arena.io.atomic import clear_abandoned
 from arena.records.answers import Actor, Picture
-from arena.store import owned, snapshots
-from arena.store.annotations import Annotations
-from arena.store.answers import Answers
-from arena.store.assignments import Assignments
-from arena.store.audits import Audits
-from arena.store.ballots import Ballots
-from arena.store.battles import Battles
-from arena.store.changes import Changes
+from arena.store.access import owned
+from arena.store.access.keys import Keys
+from arena.store.access.privacy import make_private
+from arena.store.access.sign_outs import SignOuts
+from arena.store.access.visibility import Visibility
+from arena.store.answers.answers import Answers
+from arena.store.answers.pictures import Pictures
+from arena.store.answers.retests import Changes
+from arena.store.answers.stars import Stars
+from arena.store.checks.audits import Audits
+from arena.store.checks.checks import Traces
 from arena.store.database import Database
-from arena.store.erasure import Erasure
-from arena.store.finding import Finder
-from arena.store.imports import Imports
-from arena.store.judgments import Judgments
-from arena.store.keys import Keys
+from arena.store.erasure.erasure import Erasure
+from arena.store.imports.imports import Imports
+from arena.store.judging.judgments import Judgments
+from arena.store.labels.annotations import Annotations
+from arena.store.labels.assignments import Assignments
+from arena.store.labels.queues import Queues
 from arena.store.leases import Leases
-from arena.store.mirror import Mirror
-from arena.store.mirror_files import MirrorFolder
-from arena.store.pictures import Pictures
-from arena.store.privacy import make_private
-from arena.store.queues import Queues
-from arena.store.runs import Runs
-from arena.store.sets import Sets
-from arena.store.sign_outs import SignOuts
-from arena.store.stars import Stars
-from arena.store.tallies import Tallies
-from arena.store.traces import Traces
-from arena.store.visibility import Visibility
+from arena.store.mirror import snapshots
+from arena.store.mirror.files import MirrorFolder
+from arena.store.mirror.mirror import Mirror
+from arena.store.runs.runs import Runs
+from arena.store.runs.sets import Sets
+from arena.store.search.finding import Finder
+from arena.store.votes.ballots import Ballots
+from arena.store.votes.battles import Battles
+from arena.store.votes.tallies import Tallies
 
 
 class Store:

@@ -14,8 +14,8 @@ from arena.io.atomic import cannot_write, clear_abandoned, write_durably
 from arena.records.answers import Actor, Picture
 from arena.records.ids import derived_id
 from arena.records.imports import Import
-from arena.store.erasure import Target
-from arena.store.erasure_counts import Counts
+from arena.store.erasure.counts import Counts
+from arena.store.erasure.erasure import Target
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job, Jobs, leases_of

@@ -12,7 +12,7 @@ from arena.records.battles import Ballot, Battle, Side
 from arena.records.ids import new_id
 from arena.records.judgments import Judgment
 from arena.records.runs import Entry, Run, Selection, StoredItem
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.ui.access.identity import Identity
 from arena.ui.actions import Caller, Services, respond
 from arena.ui.pages import judge, leaderboard

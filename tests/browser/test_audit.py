@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from arena.records.browsing import AnswerFilter
-from arena.store.conditions import AnswerQuery
+from arena.store.search.conditions import AnswerQuery
 from arena.ui.server import serving
 from tests.support.captions import CAPTION, captioner, doubting_fireworks, prompt_of
 from tests.support.chat_server import Says

@@ -7,7 +7,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.annotations import LABELS, Annotation, Queue, Work
 from arena.records.answers import Actor
-from arena.store import assignments
+from arena.store.labels import assignments
 from arena.workflows.label import labelling, lists
 from arena.workflows.label.editing import QueueEdit, TypeEdit, edit_queue
 from arena.workflows.label.queues import queue_answers

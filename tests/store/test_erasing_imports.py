@@ -17,7 +17,7 @@ from arena.exchange.imports.votes import import_votes
 from arena.records.annotations import Work
 from arena.records.answers import Actor
 from arena.store import Store, schema
-from arena.store.erasure_counts import Counts
+from arena.store.erasure.counts import Counts
 from arena.workflows.context import Arena
 from arena.workflows.erasing import erase, preview
 from arena.workflows.label import labelling

@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.io.pictures import normalise
 from arena.records.annotations import Work
 from arena.records.answers import Actor
-from arena.store.erasure import Target
+from arena.store.erasure.erasure import Target
 from arena.workflows.benchmark.results import summary_of
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.compare.voting import vote

@@ -14,8 +14,9 @@ from arena.records.battles import Ballot, Battle, Side
 from arena.records.browsing import AnswerFilter
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.records.stars import Star
-from arena.store import Store, finding
-from arena.store.erasure import Target
+from arena.store import Store
+from arena.store.erasure.erasure import Target
+from arena.store.search import finding
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.browse.finding import Browsing
 from evaluators.benchmarks.protocol import Item, OtherColumn, Score

@@ -12,9 +12,10 @@ from arena.errors import ArenaError
 from arena.io.pictures import Normalised, normalise_file
 from arena.records.answers import Actor, Answer, Credit, Reply
 from arena.records.battles import Ballot, Battle, Side
-from arena.store import Store, mirror, schema
+from arena.store import Store, schema
 from arena.store.database import delete
-from arena.store.mirror_files import MirrorFolder
+from arena.store.mirror import mirror
+from arena.store.mirror.files import MirrorFolder
 from arena.workflows.context import Arena
 from evaluators.votes import Pair
 from tests.support import stores

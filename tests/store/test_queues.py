@@ -7,7 +7,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.annotations import Mark, Work
 from arena.records.answers import Actor
-from arena.store import assignments
+from arena.store.labels import assignments
 from arena.workflows.label import labelling, lists
 from arena.workflows.label.review import Labels, span_report
 from tests.support.queues import LEAD, judge_marks, label_next, mark, queue_of, standing

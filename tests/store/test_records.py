@@ -22,8 +22,8 @@ from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.records.verifications import Verification
 from arena.store import Store
-from arena.store.ballots import save_ballots
 from arena.store.database import Database
+from arena.store.votes.ballots import save_ballots
 from evaluators.benchmarks.protocol import Item
 from evaluators.tokens import Token
 from evaluators.votes import Pair

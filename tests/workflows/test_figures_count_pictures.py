@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import stats
 
 from arena.exchange.imports.answers import import_answers
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.workflows.benchmark.diffing import diff_runs
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.benchmark.scoreboard import Scoreboard

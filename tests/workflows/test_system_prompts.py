@@ -6,7 +6,7 @@ import pytest
 
 import arena as api
 from arena.records.answers import Actor
-from arena.store.erasure import Target
+from arena.store.erasure.erasure import Target
 from evaluators.leaks import recites
 from tests.support.calls import png
 from tests.support.captions import CAPTION, REWRITE, captioner

@@ -11,7 +11,7 @@ from arena.records.annotations import Queue
 from arena.records.answers import Answer, ModelIdentity, distinct_labels
 from arena.records.battles import Ballot, Battle
 from arena.store import Store
-from arena.store.exported import Attached, Wanted
+from arena.store.search.for_export import Attached, Wanted
 from evaluators.language import Language
 
 _BALLOTS = 500  # at a time

@@ -10,7 +10,7 @@ from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Annotation, Mark
 from arena.records.answers import Actor, Answer
 from arena.records.regions import Box
-from arena.store.exported import Attached
+from arena.store.search.for_export import Attached
 from arena.workflows.label.review import Labels
 from arena.workflows.label.suggestions import ModelMarks, model_marks
 from evaluators.language import detect_language

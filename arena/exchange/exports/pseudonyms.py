@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.records.answers import Actor
 from arena.store import Store
-from arena.store.exported import Wanted
+from arena.store.search.for_export import Wanted
 
 
 @dataclass(frozen=True)

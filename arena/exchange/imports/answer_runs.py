@@ -12,7 +12,7 @@ from arena.exchange.imports.imported import Losses, OnProgress
 from arena.records.answers import Actor, Answer, ModelIdentity, system_tag
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run, StoredItem
-from arena.store.runs import RunPart
+from arena.store.runs.runs import RunPart
 from arena.workflows.benchmark.answering import with_reply
 from arena.workflows.benchmark.sets import Prepared
 

@@ -24,7 +24,7 @@ from arena.config.accounts import (
 )
 from arena.errors import ArenaError
 from arena.records.answers import Actor
-from arena.store.sign_outs import SIGN_IN_SECONDS
+from arena.store.access.sign_outs import SIGN_IN_SECONDS
 from arena.ui.access.owner import OwnerKey
 from arena.workflows.asking import person
 from arena.workflows.context import Arena

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
-from arena.store.keys import Keys
+from arena.store.access.keys import Keys
 
 
 class OwnerKey:

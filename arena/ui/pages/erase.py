@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.records.imports import Import
-from arena.store.visibility import Person, UploadedPicture
+from arena.store.access.visibility import Person, UploadedPicture
 from arena.ui.actions import Caller
 from arena.workflows import erasing
 from arena.workflows.erasing import ErasurePreview, What

@@ -10,7 +10,7 @@ from arena.records.battles import BattleMode
 from arena.records.browsing import CheckLink
 from arena.records.runs import Entry, Run
 from arena.records.stars import Star
-from arena.store.answer_index import doubt_of
+from arena.store.search.answer_index import doubt_of
 from arena.workflows.benchmark.results import benchmark_of
 from arena.workflows.browse.listing import ItemKind, Listed
 from arena.workflows.compare.comparing import Comparison

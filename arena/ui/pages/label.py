@@ -11,7 +11,7 @@ from pydantic import Field
 from arena.io.text import encodable
 from arena.records.annotations import Assignment, Mark, Queue, Work
 from arena.records.answers import Actor, Answer, Picture
-from arena.store.queues import Fill
+from arena.store.labels.queues import Fill
 from arena.ui.access.permissions import may_work_on, permitted_queue
 from arena.ui.actions import Caller, open_to
 from arena.ui.pages.start import picture_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.ui.access.permissions import only_of
 from arena.ui.actions import Caller, open_to
 from arena.workflows.rank.leaderboard import Board, boards

@@ -8,7 +8,7 @@ from arena.records.answers import Actor
 from arena.records.browsing import AnswerFilter, AnswerOutcome, Facets
 from arena.records.runs import Run
 from arena.store import Store
-from arena.store.conditions import AnswerQuery
+from arena.store.search.conditions import AnswerQuery
 from arena.workflows.benchmark.results import RunResults, check_same_items, is_right
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 

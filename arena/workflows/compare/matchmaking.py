@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
 from arena.records.answers import Detail
 from arena.store import Store
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.workflows.context import Arena
 from arena.workflows.rank.leaderboard import boards
 from evaluators.ratings import Rating, chance_of_wrong_order

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from arena.records.judgments import Status
-from arena.store.judgments import JudgmentOutcome
+from arena.store.judging.judgments import JudgmentOutcome
 from evaluators.judging.prompts import JudgmentKind
 from evaluators.judging.replies import Verdict
 

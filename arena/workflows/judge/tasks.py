@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from arena.records.battles import Battle
 from arena.records.judgments import Target
 from arena.records.runs import Run
-from arena.store.subjects import Lineup, Turn
+from arena.store.judging.subjects import Lineup, Turn
 from arena.workflows.benchmark.results import judge_targets, judged_kind
 from arena.workflows.context import Arena
 from arena.workflows.scenes import Scenes

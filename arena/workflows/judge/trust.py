@@ -9,7 +9,7 @@ import numpy as np
 from arena.records.battles import Battle
 from arena.store import Store
 from arena.store.bulk import in_bulk
-from arena.store.tallies import Vote, VoteFilter
+from arena.store.votes.tallies import Vote, VoteFilter
 from arena.workflows.judge.conduct import Conduct, conduct
 from evaluators import agreement
 from evaluators.agreement import Array, Choices, Estimate, Leanings

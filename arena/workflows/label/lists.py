@@ -10,7 +10,7 @@ from arena.io.text import encodable
 from arena.records.annotations import Assignment, Queue
 from arena.records.answers import Actor
 from arena.store import Store
-from arena.store.assignments import ListedAssignment
+from arena.store.labels.assignments import ListedAssignment
 from arena.workflows.label.editing import refuse_archived
 
 Showing = Literal["all", "skipped", "unsubmitted"]

@@ -11,7 +11,7 @@ from arena.errors import Message, message
 from arena.records.answers import REFINED, distinct_labels
 from arena.store import Store
 from arena.store.bulk import in_bulk
-from arena.store.tallies import Vote, VoteFilter
+from arena.store.votes.tallies import Vote, VoteFilter
 from evaluators.agreement import numbered
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
 

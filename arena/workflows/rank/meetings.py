@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arena.records.answers import REFINED, Actor
 from arena.records.battles import Battle
-from arena.store.tallies import Vote, VoteFilter
+from arena.store.votes.tallies import Vote, VoteFilter
 from arena.workflows.compare.comparing import load_comparisons
 from arena.workflows.context import Arena
 from arena.workflows.rank.leaderboard import counts_on_board

@@ -12,7 +12,7 @@ from arena.models.sources import on_its_base
 from arena.records.answers import REFINED, ModelIdentity, distinct_labels
 from arena.store import Store
 from arena.store.bulk import in_bulk
-from arena.store.tallies import LabelledSpan, Labelling, Speed
+from arena.store.votes.tallies import LabelledSpan, Labelling, Speed
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.context import Arena
 from arena.workflows.label.samples import picked_as_suspect

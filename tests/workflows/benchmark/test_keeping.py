@@ -8,7 +8,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.answers import Actor
 from arena.store import Store
-from arena.store.erasure import Target
+from arena.store.erasure.erasure import Target
 from arena.workflows.benchmark.keeping import edit_run, search_runs, to_resume
 from arena.workflows.benchmark.results import summaries_of
 from arena.workflows.benchmark.running import RunJob

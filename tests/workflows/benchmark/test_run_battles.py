@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.records.answers import Actor
-from arena.store.tallies import VoteFilter
+from arena.store.votes.tallies import VoteFilter
 from arena.workflows.benchmark.run_battles import blind_battles, item_battle
 from arena.workflows.compare.voting import vote
 from arena.workflows.judge.judging import JudgeJob

@@ -11,7 +11,7 @@ from arena.exchange.imports.votes import import_votes
 from arena.lab.boards import board_of
 from arena.records.annotations import Annotation, Mark, Queue, Work
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
-from arena.store.tallies import LabelledSpan, Labelling, VoteFilter
+from arena.store.votes.tallies import LabelledSpan, Labelling, VoteFilter
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.compare.matchmaking import pair_weights
 from arena.workflows.compare.voting import vote

@@ -1,0 +1,1 @@
+"""Secrets, sign-outs, and who may see which records."""

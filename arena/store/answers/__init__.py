@@ -1,0 +1,1 @@
+"""Answers, and the pictures, models and people that they name."""

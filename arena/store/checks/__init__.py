@@ -1,0 +1,1 @@
+"""Checks of captions, consistency probes and audits."""

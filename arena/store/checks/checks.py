@@ -1,0 +1,117 @@
+"""Self-verifications and consistency probes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from arena.records.answers import Answer
+from arena.records.verifications import ConsistencyProbe, Pass, Stance, Verification
+from arena.store.answers.actors_and_models import (
+    ACTOR_COLUMNS,
+    MODEL_COLUMNS,
+    actor_of,
+    model_of,
+    save_actors,
+    save_models,
+)
+from arena.store.answers.answers import save_answers
+from arena.store.database import Database, insert_new, pages
+from arena.store.messages import message_cell, stored_message
+from arena.store.schema import actors, consistency_probes, models, stances, verifications
+
+_PASSES = TypeAdapter(tuple[Pass, ...])
+_FIELDS = (
+    "id",
+    "caption_id",
+    "refined_id",
+    "mode",
+    "threshold",
+    "rounds",
+    "outcome",
+    "seconds",
+    "calibrated",
+    "created_at",
+)
+_PROBE_FIELDS = ("id", "fact", "understood_as", "created_at")
+_SELECT = sa.select(verifications, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(
+    verifications.join(actors).outerjoin(models)
+)
+
+
+class Traces:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add_verification(self, verification: Verification, answers: Sequence[Answer]) -> None:
+        """Store a trace together with the rewrites made for it."""
+        verifier = verification.verifier
+        row = {
+            **{name: getattr(verification, name) for name in _FIELDS},
+            "verifier_id": verifier.id if verifier else None,
+            "owner_id": verification.owner.id,
+            "error": message_cell(verification.error),
+            "passes": [asdict(each) for each in verification.passes],
+        }
+        with self._database.write() as connection:
+            save_answers(connection, answers)
+            save_actors(connection, [verification.owner])
+            save_models(connection, [verifier] if verifier else [])
+            insert_new(connection, verifications, [row])
+
+    def verification(self, verification_id: str) -> Verification | None:
+        return next(iter(self._load(_SELECT.where(verifications.c.id == verification_id))), None)
+
+    def verifications(self, ids: Iterable[str]) -> dict[str, Verification]:
+        queries = (_SELECT.where(verifications.c.id.in_(page)) for page in pages(ids))
+        return {each.id: each for query in queries for each in self._load(query)}
+
+    def of_captions(self, answer_ids: Iterable[str]) -> list[Verification]:
+        query = _SELECT.where(verifications.c.caption_id.in_(list(answer_ids)))
+        return self._load(query.order_by(verifications.c.created_at))
+
+    def add_probe(self, probe: ConsistencyProbe, answers: Sequence[Answer]) -> None:
+        row = {**{name: getattr(probe, name) for name in _PROBE_FIELDS}, "owner_id": probe.owner.id}
+        rows = [
+            {"probe_id": probe.id, "position": i, **asdict(stance)} for i, stance in enumerate(probe.stances)
+        ]
+        with self._database.write() as connection:
+            save_answers(connection, answers)
+            save_actors(connection, [probe.owner])
+            insert_new(connection, consistency_probes, [row])
+            insert_new(connection, stances, rows)
+
+    def probe(self, probe_id: str) -> ConsistencyProbe | None:
+        query = sa.select(consistency_probes, *ACTOR_COLUMNS).select_from(consistency_probes.join(actors))
+        with self._database.read() as connection:
+            row = connection.execute(query.where(consistency_probes.c.id == probe_id)).first()
+            if row is None:
+                return None
+            found = connection.execute(
+                stances.select().where(stances.c.probe_id == probe_id).order_by("position")
+            )
+            return ConsistencyProbe(
+                **{name: getattr(row, name) for name in _PROBE_FIELDS},
+                stances=tuple(Stance(each.form, each.answer_id, each.affirms) for each in found),
+                owner=actor_of(row),
+            )
+
+    def all_probes(self) -> list[ConsistencyProbe]:
+        with self._database.read() as connection:
+            ids = connection.scalars(sa.select(consistency_probes.c.id).order_by("created_at")).all()
+        return [probe for probe in map(self.probe, ids) if probe]
+
+    def _load(self, query: sa.Select[Any]) -> list[Verification]:
+        with self._database.read() as connection:
+            return [
+                Verification(
+                    **{name: getattr(row, name) for name in _FIELDS},
+                    verifier=model_of(row) if row.verifier_id else None,
+                    owner=actor_of(row),
+                    error=stored_message(row.error),
+                    passes=_PASSES.validate_python(row.passes),
+                )
+                for row in connection.execute(query)
+            ]

@@ -1,0 +1,1 @@
+"""Erasing a picture, a person or an import."""

@@ -1,0 +1,1 @@
+"""Queues, and people's labels."""

@@ -1,0 +1,1 @@
+"""Finding answers, for History and for exports."""

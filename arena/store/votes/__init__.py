@@ -1,0 +1,1 @@
+"""Battles, and the votes on them."""
