@@ -23,16 +23,16 @@ from arena.lab.lab import Lab
 from arena.records.answers import Answer
 from arena.records.audits import Audit
 from arena.records.verifications import Verification
+from arena.workflows.audit.auditing import AuditJob, AuditPlan, captions_of_answers
 from arena.workflows.browse.listing import answers_of
 from arena.workflows.context import Arena
 from arena.workflows.demo import RECORDER, RECORDING_FILE, Recording, Tour
 from arena.workflows.label.editing import QueueEdit, edit_queue
 from arena.workflows.label.queues import queue_of_audit
 from arena.workflows.look.locating import Location, locate
+from arena.workflows.look.phrases import things_in
 from arena.workflows.look.retesting import Retesting
-from arena.workflows.look.things import things_in
 from arena.workflows.scenes import Scenes
-from arena.workflows.verify.auditing import AuditJob, AuditPlan, captions_of_answers
 
 MAX_TOKENS, RUN_TOKENS = 192, 96
 VERIFIER = RECORDED_MODELS[1]

@@ -9,7 +9,7 @@ import typer
 from arena.cli.common import AllVotesOption, JsonOption, print_json, print_text
 
 if TYPE_CHECKING:
-    from arena.workflows.judge.conduct import Conduct
+    from arena.workflows.judge.reliability import Conduct
     from arena.workflows.judge.trust import TrustReport
     from arena.workflows.label.review import SpanReport
     from evaluators.agreement import Estimate, Leanings

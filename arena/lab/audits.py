@@ -9,8 +9,8 @@ from arena.lab import display
 from arena.lab.verifications import ClaimResult, claim_results, doubtful_marked
 from arena.records.audits import Audit
 from arena.store import Store
-from arena.workflows.verify.audit_results import AuditedCaption, DoubtRate, audit_findings
-from arena.workflows.verify.auditing import AuditProgress
+from arena.workflows.audit.auditing import AuditProgress
+from arena.workflows.audit.results import AuditedCaption, DoubtRate, audit_findings
 
 _SHOWN = 5
 UNCALIBRATED = "This verifier is uncalibrated: its doubts have not been measured against labelled pictures."

@@ -7,9 +7,9 @@ from arena.errors import ArenaError
 from arena.lab import display
 from arena.store.bulk import in_bulk
 from arena.workflows.context import Arena
-from arena.workflows.judge.conduct import Conduct, conduct
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import Cost, Judge, Planned, estimate, never_answered, plan
+from arena.workflows.judge.reliability import Conduct, conduct
 from arena.workflows.judge.tasks import JudgeScope, JudgeTask, tasks_in
 from evaluators.judging.prompts import VERSIONS
 

@@ -36,9 +36,12 @@ from arena.lab.stored_runs import StoredRunCalls
 from arena.lab.verifications import VerifyResult
 from arena.records.answers import Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
+from arena.workflows.audit import auditing
 from arena.workflows.benchmark import running
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.sets import SetChoice
+from arena.workflows.check import checking
+from arena.workflows.check.jobs import CaptionCheck, NewCaption, given_caption
 from arena.workflows.compare import comparing, voting
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
@@ -47,8 +50,6 @@ from arena.workflows.judge import plan
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.look import locating
 from arena.workflows.probing import Watch
-from arena.workflows.verify import auditing, verifying
-from arena.workflows.verify.checks import CaptionCheck, NewCaption, given_caption
 from evaluators.claims.triggers import THRESHOLD
 from evaluators.reading.charsets import saved_as
 
@@ -133,7 +134,7 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         *,
         caption: str | None = None,
         verifier: str | None = None,
-        mode: str = verifying.DEFAULT_MODE,
+        mode: str = checking.DEFAULT_MODE,
         threshold: Annotated[float, Field(ge=0, le=1)] = THRESHOLD,
         prompt: str = DEFAULT_PROMPT,
         max_tokens: MaxTokens | None = None,
@@ -146,7 +147,7 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         if not (model or (verifier and caption is not None)):
             raise ArenaError("Name a model to write the caption, or give a caption and a verifier.")
         writer, checker = (self._host.model(each) if each else None for each in (model, verifier))
-        method = verifying.VerifyPlan(mode, threshold, verifier=checker, detail=detail)
+        method = checking.VerifyPlan(mode, threshold, verifier=checker, detail=detail)
         decoding = Decoding(max_tokens or self._arena.settings.max_tokens)
         question = self._question(picture, page, prompt, detail, decoding)
         subject = (

@@ -8,7 +8,7 @@ from arena.io.html import Node, marked
 from arena.lab import display
 from arena.records.verifications import Finding, Outcome, Pass, Verification
 from arena.store import Store
-from arena.workflows.verify.verifying import CANNOT_CHECK, statement
+from arena.workflows.check.checking import CANNOT_CHECK, statement
 from evaluators.claims.grammar import ClaimKind
 from evaluators.claims.verdicts import ClaimVerdict
 

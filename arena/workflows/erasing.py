@@ -16,6 +16,7 @@ from arena.records.ids import derived_id
 from arena.records.imports import Import
 from arena.store.erasure.counts import Counts
 from arena.store.erasure.erasure import Target
+from arena.workflows.check.jobs import Check
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job, Jobs, leases_of
@@ -23,7 +24,6 @@ from arena.workflows.look.lookups import Lookup
 from arena.workflows.look.retesting import Retesting
 from arena.workflows.scenes import Scenes
 from arena.workflows.uploads import remove_uploads
-from arena.workflows.verify.checks import Check
 
 DOWNLOADS = "downloads"  # the folder of exports that wait to be fetched
 _UNFINISHED = "erasing"  # a file that is there from an erasure's first step to its last

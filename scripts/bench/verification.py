@@ -2,10 +2,10 @@
 
 from arena.records.answers import Actor, Decoding
 from arena.workflows.asking import Question
+from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.jobs import write_caption
 from arena.workflows.probing import Watch
 from arena.workflows.scenes import Scenes
-from arena.workflows.verify.checks import write_caption
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from scripts.bench.harness import CAPTION, Options, scratch_arena
 
 

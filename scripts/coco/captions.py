@@ -5,11 +5,11 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.records.answers import Actor, Answer
+from arena.workflows.audit.auditing import captions_of_runs
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
-from arena.workflows.verify.auditing import captions_of_runs
 
 ACTOR = Actor("me")
 VERIFIER = "smolvlm-500m:int8"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from arena.exchange.imports.captions import read_captions
 from arena.records.verifications import Finding
+from arena.workflows.audit.auditing import AuditJob, Captions, create_audit
+from arena.workflows.audit.results import audit_findings
+from arena.workflows.check.checking import VerifyPlan, verify
 from arena.workflows.context import Arena
-from arena.workflows.verify.audit_results import audit_findings
-from arena.workflows.verify.auditing import AuditJob, Captions, create_audit
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from scripts.coco.captions import ACTOR, VERIFIER, Written, written_by
 from scripts.coco.figures import Outcome, doubt_auroc, share, survives
 from scripts.coco.marker import Marker, overlaps

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from arena.io.pictures import normalise
 from arena.records.answers import Actor, Answer, Decoding
 from arena.workflows.asking import Question, ask
+from arena.workflows.check.checking import VerifyPlan, verify
 from arena.workflows.context import Arena
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from scripts.bench.harness import CAPTION, scratch_arena, timed
 from scripts.verification.trials import Attempt, Trial
 from scripts.verification.truth import Thing

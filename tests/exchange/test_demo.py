@@ -13,7 +13,7 @@ from arena.io.assets import ASSETS
 from arena.io.pictures import normalise_file
 from arena.workflows.context import Arena
 from arena.workflows.demo import load_recording
-from arena.workflows.look.things import things_in
+from arena.workflows.look.phrases import things_in
 
 
 @pytest.fixture

@@ -10,8 +10,12 @@ from arena.records.regions import Box
 from arena.records.stars import Star
 from arena.store.schema import metadata
 from arena.workflows.asking import question_like
+from arena.workflows.audit.auditing import AuditJob, Captions, create_audit
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.sets import SetChoice
+from arena.workflows.check import consistency
+from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.jobs import offer_vote
 from arena.workflows.compare.voting import vote
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge, plan
@@ -19,10 +23,6 @@ from arena.workflows.judge.tasks import battle_tasks
 from arena.workflows.label import labelling
 from arena.workflows.look.retesting import Retesting
 from arena.workflows.probing import Watch
-from arena.workflows.verify import consistency
-from arena.workflows.verify.auditing import AuditJob, Captions, create_audit
-from arena.workflows.verify.checks import offer_vote
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from tests.support.captions import CAPTION, REWRITE, add_picture, captioner
 from tests.support.comparisons import ME, compare, follow_up
 from tests.support.judges import crane_lover

@@ -14,11 +14,11 @@ from arena.ui.pages import audits, history, run_items
 from arena.ui.pages.data import export_preview
 from arena.ui.pages.verify import How, stored_answer, verify_answers
 from arena.workflows.asking import Question
+from arena.workflows.audit.auditing import captions_of_answers, create_audit
+from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.jobs import battle_id_of, offer_vote, write_caption
 from arena.workflows.compare.voting import vote
 from arena.workflows.probing import Watch
-from arena.workflows.verify.auditing import captions_of_answers, create_audit
-from arena.workflows.verify.checks import battle_id_of, offer_vote, write_caption
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from tests.support import stores
 from tests.support.captions import CAPTION, REWRITE, add_picture, captioner
 from tests.support.chat_server import Says

@@ -5,7 +5,7 @@ import pytest
 
 from arena.records.answers import Actor
 from arena.workflows.context import Arena
-from arena.workflows.look.things import Thing, things_in
+from arena.workflows.look.phrases import Thing, things_in
 from scripts.bench.page_client import Refused
 from tests.support.calls import ask
 from tests.support.comparisons import until

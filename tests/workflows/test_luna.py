@@ -4,14 +4,14 @@ import pytest
 
 from arena.records.answers import Decoding
 from arena.workflows.asking import Question
+from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.consistency import probe_fact, read_fact
 from arena.workflows.context import Arena
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge, plan
 from arena.workflows.judge.tasks import all_tasks
 from arena.workflows.probing import Watch
 from arena.workflows.scenes import Scenes
-from arena.workflows.verify.consistency import probe_fact, read_fact
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from tests.support.captions import CAPTION, add_picture, captioner
 from tests.support.comparisons import ME, compare
 from tests.support.judges import crane_lover

@@ -12,9 +12,9 @@ from arena.records.answers import Actor, Answer, ModelIdentity
 from arena.records.ids import derived_id
 from arena.store import Store
 from arena.workflows.asking import clean_text
+from arena.workflows.audit.auditing import Captions
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
-from arena.workflows.verify.auditing import Captions
-from arena.workflows.verify.checks import MAX_CAPTION_CHARACTERS
+from arena.workflows.check.jobs import MAX_CAPTION_CHARACTERS
 
 
 def read_captions(

@@ -12,7 +12,7 @@ from arena.models.local.kernels import Int8Part
 from evaluators.maps import head_weights
 
 if TYPE_CHECKING:
-    from arena.models.local.lean import LeanModel
+    from arena.models.local.compiled_layers import LeanModel
 
 # Rotary embeddings that change with the length of the pass would make cached keys stale.
 _UNSAFE_ROPE = {"longrope"}
@@ -31,7 +31,7 @@ def _lean_model(language: Any) -> "LeanModel | None":
     if not any(isinstance(module, Int8Part) for module in language.modules()):
         return None  # and spare it the second that numba takes to import
     try:
-        from arena.models.local.lean import LeanModel, can_run_lean
+        from arena.models.local.compiled_layers import LeanModel, can_run_lean
     except ImportError:
         return None
     return LeanModel(language) if can_run_lean(language) else None

@@ -10,8 +10,8 @@ from PIL import Image
 
 from arena.errors import ArenaError, first_line
 from arena.models.local.loading import LoadedModel
+from arena.models.local.picture_input import Sight
 from arena.models.local.places import Places
-from arena.models.local.sight import Sight
 from arena.models.local.system_role import Form, system_form, system_message
 from arena.models.local.vocabulary import Vocabulary
 from arena.models.messages import ChatMessage, chat_messages

@@ -18,11 +18,11 @@ from arena.ui.pages.claim_views import ClaimPiece, claim_pieces
 from arena.ui.pages.history import Filter, found_ids
 from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import clean_prompt
+from arena.workflows.audit import auditing
+from arena.workflows.audit.auditing import AuditJob, AuditPlan, AuditProgress, Captions
+from arena.workflows.audit.results import AuditedCaption, DoubtRate, Unchecked, audit_findings
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.label.queues import queue_of_audit
-from arena.workflows.verify import auditing
-from arena.workflows.verify.audit_results import AuditedCaption, DoubtRate, Unchecked, audit_findings
-from arena.workflows.verify.auditing import AuditJob, AuditPlan, AuditProgress, Captions
 from evaluators.claims.diff import Change, word_diff
 
 _KEY = "audit"  # one at a time: two would only take turns on the same device

@@ -7,7 +7,7 @@ from arena.models import download
 from arena.records.answers import Picture
 from arena.ui.actions import Caller
 from arena.ui.pages.claim_views import ClaimPiece, ClaimView, claim_pieces, claim_views
-from arena.workflows.look.things import Thing, things_in
+from arena.workflows.look.phrases import Thing, things_in
 from evaluators.claims.diff import Change, word_diff
 
 

@@ -27,7 +27,7 @@ from arena.ui.pages.verify_views import has_writer
 from arena.workflows.label.labelling import own_assignment
 from arena.workflows.look.locating import Location, looker_for
 from arena.workflows.look.lookups import Looker, Lookup, lookup_key
-from arena.workflows.look.things import Thing, things_in
+from arena.workflows.look.phrases import Thing, things_in
 
 MOST_PHRASES = 12
 _NOBODY = ModelIdentity("unknown", "unknown")

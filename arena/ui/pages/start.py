@@ -14,10 +14,10 @@ from arena.ui.http.uploads import upload_limit
 from arena.workflows import photographs
 from arena.workflows.benchmark.starters import STARTERS
 from arena.workflows.benchmark.titles import CATEGORY_TITLES, FIGURE_TITLES
+from arena.workflows.check.checking import DEFAULT_MODE
 from arena.workflows.demo import Tour
 from arena.workflows.models.japanese import JapaneseModel, japanese_model
 from arena.workflows.scenes import Scene
-from arena.workflows.verify.verifying import DEFAULT_MODE
 from evaluators.benchmarks import BENCHMARKS
 from evaluators.verification import METHODS
 

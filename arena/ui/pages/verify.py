@@ -25,8 +25,8 @@ from arena.ui.pages.verify_views import (
 )
 from arena.workflows.asking import Question, clean_prompt
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
-from arena.workflows.verify import consistency, verifying
-from arena.workflows.verify.checks import CaptionCheck, Check, FactCheck, NewCaption, given_caption
+from arena.workflows.check import checking, consistency
+from arena.workflows.check.jobs import CaptionCheck, Check, FactCheck, NewCaption, given_caption
 
 OneOrTwo = Field(min_length=1, max_length=2)
 
@@ -106,15 +106,15 @@ def verify_pasted(
     if not caption.strip():
         raise ArenaError("Paste a caption first.")
     picture_of(caller, picture_id)
-    plans = [verifying.VerifyPlan(verifier=offered(caller, *each), detail=detail) for each in verifiers]
+    plans = [checking.VerifyPlan(verifier=offered(caller, *each), detail=detail) for each in verifiers]
     question = Question(DEFAULT_PROMPT, picture_id, caller.actor, detail, Decoding(caller.usual_max_tokens))
     answer = given_caption(caller.arena, caption, question)
     return _start(caller, [CaptionCheck(answer, plan, caller.actor) for plan in plans])
 
 
-def _method(caller: Caller, how: How) -> verifying.VerifyPlan:
+def _method(caller: Caller, how: How) -> checking.VerifyPlan:
     verifier = offered(caller, *how.verifier) if how.verifier else None
-    return verifying.VerifyPlan(how.mode, how.threshold, verifier=verifier)
+    return checking.VerifyPlan(how.mode, how.threshold, verifier=verifier)
 
 
 def _start(caller: Caller, checks: Sequence[Check]) -> list[str]:

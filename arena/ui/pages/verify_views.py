@@ -9,11 +9,11 @@ from arena.records.answers import Actor, Answer, ModelIdentity
 from arena.records.verifications import ConsistencyProbe, Finding, Outcome, Pass, Verification
 from arena.ui.pages.claim_views import ClaimPiece, ClaimView, claim_pieces, claim_views
 from arena.ui.pages.compare_views import ComparisonView, comparison_view
+from arena.workflows.check.checking import statement
+from arena.workflows.check.consistency import readings_of
+from arena.workflows.check.jobs import battle_id_of
 from arena.workflows.compare.comparing import load_comparisons
 from arena.workflows.context import Arena
-from arena.workflows.verify.checks import battle_id_of
-from arena.workflows.verify.consistency import readings_of
-from arena.workflows.verify.verifying import statement
 from evaluators.claims.consistency import conflicts
 from evaluators.claims.diff import Change, word_diff
 from evaluators.tokens import score_words

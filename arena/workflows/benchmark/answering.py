@@ -17,9 +17,9 @@ from arena.records.runs import Entry, Run
 from arena.store import Store
 from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.results import benchmark_of, is_refined, is_waiting
+from arena.workflows.check.checking import CANNOT_CHECK, UNREAD_LANGUAGE, VerifyPlan, statement, verify
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
-from arena.workflows.verify.verifying import CANNOT_CHECK, UNREAD_LANGUAGE, VerifyPlan, statement, verify
 from evaluators.benchmarks.unanswered import no_answer
 from evaluators.reasoning import split_reasoning
 

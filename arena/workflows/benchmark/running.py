@@ -21,9 +21,9 @@ from arena.workflows.benchmark.sets import (
     open_set,
     prepare,
 )
+from arena.workflows.check.checking import VerifyPlan
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
-from arena.workflows.verify.verifying import VerifyPlan
 from evaluators.benchmarks import BENCHMARKS
 
 MAX_TOKENS = 1024

@@ -10,7 +10,7 @@ from arena.records.battles import Battle
 from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.votes.tallies import Vote, VoteFilter
-from arena.workflows.judge.conduct import Conduct, conduct
+from arena.workflows.judge.reliability import Conduct, conduct
 from evaluators import agreement
 from evaluators.agreement import Array, Choices, Estimate, Leanings
 

@@ -13,12 +13,12 @@ from arena.records.ids import derived_id
 from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.asking import MAX_NAME_CHARACTERS
+from arena.workflows.audit.results import audit_findings
 from arena.workflows.benchmark.controls import refuse_controls
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.label.editing import checked_queue, refuse_archived
 from arena.workflows.label.samples import answers_of_runs
 from arena.workflows.label.suggestions import model_marks
-from arena.workflows.verify.audit_results import audit_findings
 
 
 def create_queue(store: Store, queue: Queue, run_ids: Sequence[str] = (), limit: int | None = None) -> Queue:

@@ -21,10 +21,10 @@ from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.benchmark.running import control_for
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 from arena.workflows.benchmark.sets import SetChoice
+from arena.workflows.check.checking import VerifyPlan, verify
 from arena.workflows.label.queues import create_queue
 from arena.workflows.look.retesting import writers_of
 from arena.workflows.rank.profiles import profiles
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from evaluators.benchmarks.protocol import Item
 from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import ME, command, read_rows

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena.records.answers import Answer, ModelIdentity, Reply
-from arena.workflows.judge.conduct import conduct
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge, estimate, plan
+from arena.workflows.judge.reliability import conduct
 from arena.workflows.judge.tasks import JudgeScope, all_tasks, tasks_in
 from tests.support.captions import prompt_of
 from tests.support.chat_server import Fails, Says

@@ -4,16 +4,16 @@ import pytest
 
 from arena.records.answers import Decoding
 from arena.workflows.asking import Question
+from arena.workflows.check.consistency import probe_fact, read_fact
 from arena.workflows.compare.voting import vote
 from arena.workflows.context import Arena
-from arena.workflows.judge.conduct import conduct
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge, estimate, picture_tokens, plan
+from arena.workflows.judge.reliability import conduct
 from arena.workflows.judge.tasks import all_tasks
 from arena.workflows.judge.trust import trust_report
 from arena.workflows.probing import Watch
 from arena.workflows.scenes import Scenes
-from arena.workflows.verify.consistency import probe_fact, read_fact
 from tests.support.captions import add_picture, prompt_of
 from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import ME, command, compare

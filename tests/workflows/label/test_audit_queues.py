@@ -2,8 +2,8 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.exchange.imports.captions import read_captions
+from arena.workflows.audit.auditing import AuditJob, AuditPlan
 from arena.workflows.label.queues import queue_of_audit
-from arena.workflows.verify.auditing import AuditJob, AuditPlan
 from tests.support.captions import CAPTION, captioner, doubting_fireworks
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME

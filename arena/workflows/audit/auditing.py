@@ -23,11 +23,11 @@ from arena.workflows.benchmark.controls import refuse_controls
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
+from arena.workflows.check.checking import DEFAULT_MODE, VerifyPlan, statement, verify
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch
-from arena.workflows.verify.verifying import DEFAULT_MODE, VerifyPlan, statement, verify
 from evaluators.language import has_japanese
 
 _FAILURES_IN_A_ROW = 5

@@ -11,11 +11,11 @@ from arena.records.battles import Battle, BattleMode, Side
 from arena.records.ids import derived_id, new_id
 from arena.records.verifications import Verification
 from arena.workflows.asking import Question, ask, clean_text
+from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.consistency import Fact, probe_fact
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.probing import Watch
-from arena.workflows.verify.consistency import Fact, probe_fact
-from arena.workflows.verify.verifying import VerifyPlan, verify
 from evaluators.language import detect_language
 
 MAX_CAPTION_CHARACTERS = 20_000

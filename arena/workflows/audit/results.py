@@ -10,8 +10,8 @@ from arena.records.audits import Audit, AuditItem
 from arena.records.verifications import Finding, Verification
 from arena.store import Store
 from arena.store.database import pages
-from arena.workflows.verify.auditing import is_settled
-from arena.workflows.verify.verifying import CANNOT_CHECK, is_calibrated, statement
+from arena.workflows.audit.auditing import is_settled
+from arena.workflows.check.checking import CANNOT_CHECK, is_calibrated, statement
 from evaluators.agreement import Estimate
 from evaluators.clusters import clustered_rate
 

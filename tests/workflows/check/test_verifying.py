@@ -6,14 +6,14 @@ from PIL import Image
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
 from arena.records.annotations import Queue
+from arena.workflows.audit.auditing import AuditJob, captions_of_answers, create_audit
+from arena.workflows.audit.results import audit_findings
 from arena.workflows.benchmark.scoreboard import Scoreboard
+from arena.workflows.check.checking import VerifyPlan, statement, verify
+from arena.workflows.check.jobs import battle_id_of, offer_vote
 from arena.workflows.compare.voting import vote
 from arena.workflows.label.rates import queue_rates
 from arena.workflows.rank.profiles import profiles
-from arena.workflows.verify.audit_results import audit_findings
-from arena.workflows.verify.auditing import AuditJob, captions_of_answers, create_audit
-from arena.workflows.verify.checks import battle_id_of, offer_vote
-from arena.workflows.verify.verifying import VerifyPlan, statement, verify
 from tests.support.captions import CAPTION, REWRITE, add_picture, captioner, doubting_fireworks, prompt_of
 from tests.support.chat_server import Fails, Says
 from tests.support.comparisons import ME, command, compare, read_rows
