@@ -12,7 +12,7 @@ from arena.errors import Message
 Text = str | Message | tuple["Text", ...]
 Say = Callable[[Text], str]
 
-_FOLDER = Path(__file__).parents[1] / "ui" / "static" / "ja"  # a file for each page, beside the pages
+_FOLDER = Path(__file__).with_name("translations")  # a file for each feature
 
 
 @cache
