@@ -1,69 +1,62 @@
 """Errors and warnings that keep their wording apart from their values, so that they can be translated."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from typing import Any, Self
 
 
-@dataclass(frozen=True)
-class Message:
-    """English text with its values kept apart, so that the page can show it in Japanese."""
+class Message(str):
+    """English text to any program, which remembers its template and values for the page to translate."""
 
     template: str
-    values: dict[str, "str | Message"] = field(default_factory=dict)
+    values: dict[str, str]  # any of them may be a message too
 
-    def __str__(self) -> str:
-        return self.template.format(**self.values)
+    def __new__(cls, template: str, values: Mapping[str, str] | None = None) -> Self:
+        told = super().__new__(cls, template.format_map(values or {}))
+        told.template, told.values = template, dict(values or {})
+        return told
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.template, self.values
+
+    def parts(self) -> dict[str, Any]:
+        """As it is stored, and as the page gets it."""
+        values = {
+            name: each.parts() if isinstance(each, Message) else each for name, each in self.values.items()
+        }
+        return {"template": self.template, "values": values}
+
+    @classmethod
+    def from_parts(cls, parts: Mapping[str, Any]) -> Self:
+        given = parts["values"].items()
+        return cls(parts["template"], {k: cls.from_parts(v) if isinstance(v, dict) else v for k, v in given})
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> Any:
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_plain_validator_function(
+            lambda given: given if isinstance(given, cls) else cls.from_parts(given),
+            serialization=core_schema.plain_serializer_function_ser_schema(cls.parts),
+        )
 
 
 def message(template: str, **values: object) -> Message:
-    """A value that is a message or a note stays a message, and is translated too."""
-    return Message(template, {name: _value(each) for name, each in values.items()})
-
-
-def _value(given: object) -> str | Message:
-    if isinstance(given, Note):
-        return given.message
-    return given if isinstance(given, Message) else str(given)
-
-
-class Note(str):
-    """An English string to any program, which also remembers the `Message` that it spells out."""
-
-    message: Message
-
-
-def note(template: str, **values: object) -> Note:
-    told = message(template, **values)
-    text = Note(told)
-    text.message = told
-    return text
-
-
-def as_message(text: str) -> Message:
-    """A plain string is its own template, unless it has braces that would be taken for a value's place."""
-    if isinstance(text, Note):
-        return text.message
-    return message("{cause}", cause=text) if {"{", "}"} & set(text) else Message(text)
+    """A value that is a message stays one, and is translated too."""
+    return Message(template, {k: v if isinstance(v, Message) else str(v) for k, v in values.items()})
 
 
 class ArenaError(Exception):
     """A fault that the user can act on. Its message names the cause and, where there is one, the remedy."""
 
     def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template)
         self.message = message(template, **values)
+        super().__init__(self.message)
 
-    def __str__(self) -> str:
-        return str(self.message)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (self.message,)
 
-    @staticmethod
-    def of(told: Message) -> "ArenaError":
-        return ArenaError(told.template, **told.values)
-
-
-class BenchmarkError(ArenaError, ValueError):
-    """Data that cannot be used. It takes finished text or a `note`, which names the place and the cause."""
-
-    def __init__(self, *args: object) -> None:
-        ValueError.__init__(self, *args)
-        text = args[0] if args and isinstance(args[0], Note) else ValueError.__str__(self)
-        self.message = as_message(text)
+    @classmethod
+    def of(cls, told: Message) -> Self:
+        error = cls.__new__(cls)
+        ArenaError.__init__(error, told.template, **told.values)
+        return error

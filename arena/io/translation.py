@@ -8,8 +8,8 @@ from typing import Literal
 
 from arena.errors import Message
 
-# A plain string is someone's own text, and is never translated. A tuple is its parts, one after another.
-Text = str | Message | tuple["Text", ...]
+# A `Message` is translated, and any other string is someone's own text. A tuple is its parts in a row.
+Text = str | tuple["Text", ...]
 Say = Callable[[Text], str]
 
 _FOLDER = Path(__file__).with_name("translations")  # a file for each feature
@@ -22,10 +22,10 @@ def japanese() -> dict[str, str]:
 
 
 def translated(text: Text, language: Literal["en", "ja"] = "en") -> str:
-    if isinstance(text, str):
-        return text
     if isinstance(text, tuple):
         return "".join(translated(part, language) for part in text)
+    if not isinstance(text, Message):
+        return text
     template = japanese().get(text.template, text.template) if language == "ja" else text.template
     return template.format(**{name: translated(value, language) for name, value in text.values.items()})
 

@@ -8,17 +8,18 @@ from functools import cached_property
 from typing import Any, Self, TypeVar, get_args
 
 from pydantic import ConfigDict, ValidationError, validate_call
-from pydantic_core import to_jsonable_python
 from starlette.requests import Request
 
 from arena.config.accounts import Role
 from arena.config.settings import VisitorLimits
 from arena.errors import ArenaError, Message, message
 from arena.io.text import describe
+from arena.store.answers.pictures import Pictures
 from arena.ui.access.identity import Gate, Identity
 from arena.ui.access.redaction import redacted
 from arena.ui.access.showcase import READING_ACTIONS
 from arena.ui.access.throttle import Allowance, Throttle
+from arena.ui.encoding import encoded
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.context import Arena
 from arena.workflows.demo import RECORDER, load_recording
@@ -147,10 +148,10 @@ class Actions:
         return self.admit(rule, request, token).run(action, **arguments)
 
 
-def respond(work: Callable[[], object]) -> Any:
+def respond(pictures: Pictures, work: Callable[[], object]) -> Any:
     """`{"result": ...}`, or `{"error": ...}` for the page to translate."""
     try:
-        return to_jsonable_python({"result": work()})
+        return {"result": encoded(work(), pictures)}
     except Exception as error:
         return failure(message_for(error))
 
@@ -165,4 +166,4 @@ def message_for(error: Exception) -> Message:
 
 
 def failure(error: Message) -> Any:
-    return to_jsonable_python({"error": error})
+    return {"error": error.parts()}

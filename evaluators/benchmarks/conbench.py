@@ -15,11 +15,11 @@ from evaluators.benchmarks.conbench_figures import (
     figures,
     terms,
 )
-from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Example, Figure, Item, Loaded, Score
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Score
 from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.benchmarks.yes_no import read_yes_no
-from evaluators.errors import Message, message, note
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search
 from evaluators.reading.rows import Row, Values, at, cell, json_rows, optional, text
 
@@ -48,12 +48,10 @@ def _item(row: Values, name: str, category: str, case: str) -> Item:
     kind, question = _field(row), optional(row, "question")
     if _gold_is_no_option(row):
         raise GoldNoOption(
-            note(
-                "The answer {answer} to a {kind} question is not {known}.",
-                answer=optional(row, "answer") or "''",
-                kind=kind,
-                known=_either(*_GOLDS[kind]),
-            )
+            "The answer {answer} to a {kind} question is not {known}.",
+            answer=optional(row, "answer") or "''",
+            kind=kind,
+            known=_either(*_GOLDS[kind]),
         )
     gold: tuple[str, ...] = () if kind == CAPTION else (text(row, "answer").strip(),)
     return Item(name, question + _APPENDED.get(kind, ""), category, kind, case, gold, question=question)
@@ -73,7 +71,7 @@ def _either(first: str, *rest: str) -> Message | str:
 def _field(row: Values) -> str:
     written = text(row, "question_field").strip()
     if written.lower() not in _SPELLINGS:
-        raise BenchmarkError(not_one_of("question_field", written, FIELDS))
+        raise ArenaError.of(not_one_of("question_field", written, FIELDS))
     return _SPELLINGS[written.lower()]
 
 
@@ -83,12 +81,10 @@ def load(path: Path | None) -> Loaded:
         return _read_cases([case for file in files for case in _file_cases(file)], str(path), tuple(FIELDS))
     source = from_parquet(path, "test") if path else from_hub(REPOSITORY, "test")
     if source is None:
-        raise BenchmarkError(
-            note(
-                "{path} should hold {file}, or Parquet files.",
-                path=path,
-                file=f"CATEGORY/{_FILE_PREFIX}CATEGORY.json",
-            )
+        raise ArenaError(
+            "{path} should hold {file}, or Parquet files.",
+            path=path,
+            file=f"CATEGORY/{_FILE_PREFIX}CATEGORY.json",
         )
     cases: dict[tuple[str, str], list[Row]] = {}
     captioned = False
@@ -127,15 +123,15 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
         for position, (_, image, rows) in enumerate(within, 1):
             by_field = {_field(row.values): row for row in rows}
             if not len(rows) == len(by_field) == len(fields):
-                excluded += [note("incomplete case")] * len(rows)
+                excluded += [message("incomplete case")] * len(rows)
                 continue
             if unfit := _count_unfit(rows):  # a ConScore needs every question of a case
-                excluded += [GOLD_NO_OPTION] * unfit + [note("incomplete case")] * (len(rows) - unfit)
+                excluded += [GOLD_NO_OPTION] * unfit + [message("incomplete case")] * (len(rows) - unfit)
                 continue
             with at(rows[0]):
                 picture = rows[0].picture("image")
             if picture is None:
-                excluded += [note("no picture")] * len(rows)
+                excluded += [message("no picture")] * len(rows)
                 continue
             for field in fields:
                 with at(row := by_field[field]):
@@ -145,7 +141,7 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
     notes = (
         []
         if CAPTION in fields
-        else [note("This source has no caption prompts, so it cannot give ConScore[C].")]
+        else [message("This source has no caption prompts, so it cannot give ConScore[C].")]
     )
     documented = DOCUMENTED_CASES * len(fields)
     return collect(examples, origin, TERMS, excluded=excluded, documented=documented, notes=notes)

@@ -3,19 +3,17 @@
 from pathlib import Path
 
 from evaluators.benchmarks import heron
-from evaluators.benchmarks.protocol import Benchmark, BenchmarkError, Loaded
-from evaluators.errors import note
+from evaluators.benchmarks.protocol import Benchmark, Loaded
+from evaluators.errors import ArenaError
 
 
 def load(path: Path | None) -> Loaded:
     if path is None:
-        raise BenchmarkError(
-            note(
-                "The complex diagram set is not published. With --source, give a folder that holds "
-                "{questions}, {references} and images.",
-                questions=heron.QUESTIONS,
-                references=heron.REFERENCES,
-            )
+        raise ArenaError(
+            "The complex diagram set is not published. With --source, give a folder that holds "
+            "{questions}, {references} and images.",
+            questions=heron.QUESTIONS,
+            references=heron.REFERENCES,
         )
     return heron.read_set(heron.local_source(path), terms="", need_pictures=True)
 

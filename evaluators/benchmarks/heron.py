@@ -9,7 +9,6 @@ from evaluators.benchmarks import tally
 from evaluators.benchmarks.jdocqa_answers import containment
 from evaluators.benchmarks.protocol import (
     Benchmark,
-    BenchmarkError,
     Example,
     Figure,
     Item,
@@ -21,7 +20,7 @@ from evaluators.benchmarks.protocol import (
 )
 from evaluators.benchmarks.rows import collect, one_spelling
 from evaluators.benchmarks.tables import from_hub, from_parquet
-from evaluators.errors import note
+from evaluators.errors import ArenaError, message
 from evaluators.reading.files import Folder, existing
 from evaluators.reading.rows import Row, Source, alternatives, at, cell, json_rows, optional, text
 
@@ -49,23 +48,19 @@ def local_source(path: Path) -> Source:
     if not questions and (source := from_parquet(path, "train")):
         return source
     if not questions and path.is_dir():
-        raise BenchmarkError(
-            note(
-                "{path} should hold {questions}, {references} and images, or Parquet files.",
-                path=path,
-                questions=QUESTIONS,
-                references=REFERENCES,
-            )
+        raise ArenaError(
+            "{path} should hold {questions}, {references} and images, or Parquet files.",
+            path=path,
+            questions=QUESTIONS,
+            references=REFERENCES,
         )
     rows = json_rows(questions or path)
     answers = folder.find(REFERENCES)
     if not answers and not any(row.values.get("answer") is not None for row in rows):
-        raise BenchmarkError(
-            note(
-                "{folder} has no {file}, which holds the reference answers.",
-                folder=folder.root,
-                file=REFERENCES,
-            )
+        raise ArenaError(
+            "{folder} has no {file}, which holds the reference answers.",
+            folder=folder.root,
+            file=REFERENCES,
         )
     references = _references(answers) if answers else {}
     joined = []
@@ -81,7 +76,7 @@ def _references(file: Path) -> dict[str, str]:
     for row in json_rows(file):
         with at(row):
             if (name := text(row.values, "question_id").strip()) in references:
-                raise BenchmarkError(note("Question {name} already has a reference.", name=name))
+                raise ArenaError("Question {name} already has a reference.", name=name)
             cell(row.values, "text")
             references[name] = optional(row.values, "text")
     return references
@@ -94,17 +89,17 @@ def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int
             item = _item(row)
             cell(row.values, "image")
             if not (item.reference or item.gold):
-                excluded.append(note("no reference answer"))
+                excluded.append(message("no reference answer"))
                 continue
             try:
                 picture = _picture(row)
-            except BenchmarkError as error:
+            except ArenaError as error:
                 if need_pictures:
                     raise
                 picture = row.absent_picture(optional(row.values, "image") or row.place, error.message)
                 missing += 1
         examples.append(Example(item, picture))
-    lack = note(
+    lack = message(
         "{count} questions lack their picture, so they can be judged but not run.", count=f"{missing:,}"
     )
     notes = [lack] if missing else []
@@ -132,7 +127,7 @@ def _item(row: Row) -> Item:
 
 def _picture(row: Row) -> PictureSource:
     if (picture := row.picture("image", "images")) is None:
-        raise BenchmarkError(note("The column {column} is empty.", column="image"))
+        raise ArenaError("The column {column} is empty.", column="image")
     if isinstance(row.values["image"], PictureSource):  # a table repeats the picture for each question on it
         return replace(picture, name=f"picture {hashlib.sha256(picture.read()).hexdigest()[:16]}")
     return picture

@@ -11,7 +11,6 @@ from evaluators.benchmarks.jdocqa_answers import bleu, containment
 from evaluators.benchmarks.pdfs import page_count
 from evaluators.benchmarks.protocol import (
     Benchmark,
-    BenchmarkError,
     Example,
     Figure,
     Item,
@@ -22,7 +21,7 @@ from evaluators.benchmarks.protocol import (
 )
 from evaluators.benchmarks.rows import collect, not_one_of
 from evaluators.benchmarks.tables import from_hub, from_parquet
-from evaluators.errors import note
+from evaluators.errors import ArenaError, message
 from evaluators.reading.files import Folder, existing, search
 from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
 
@@ -32,7 +31,7 @@ TERMS = "The pages belong to their publishers. The annotations are CC BY-SA 4.0 
 OPEN_ENDED = "open-ended"
 # Each type's name as a category and figure, in the order of the numeric codes
 TYPES = {"yes/no": "yes_no", "factoid": "factoid", "numerical": "numerical", OPEN_ENDED: "open_ended"}
-SEVERAL_PAGES, NO_PAGE = note("several pages"), note("page cannot be obtained")
+SEVERAL_PAGES, NO_PAGE = message("several pages"), message("page cannot be obtained")
 _SPELLINGS = {re.sub("[^a-z]", "", kind): kind for kind in TYPES}
 
 
@@ -53,12 +52,10 @@ def _answer_type(row: Values, first_code: int | None) -> str:
         return kind
     unknown = not_one_of("answer_type", written, [*codes, *TYPES])
     if codes:
-        raise BenchmarkError(unknown)
-    raise BenchmarkError(
-        note(
-            "{problem} A number will not do: the official file counts from 1, and the Hub from 0.",
-            problem=unknown.message,
-        )
+        raise ArenaError.of(unknown)
+    raise ArenaError(
+        "{problem} A number will not do: the official file counts from 1, and the Hub from 0.",
+        problem=unknown,
     )
 
 
@@ -85,8 +82,8 @@ def _local(path: Path) -> Source:
     if not files and (source := from_parquet(path, "test")):
         return source
     if not files and path.is_dir():
-        raise BenchmarkError(
-            note("{path} should hold jdocqa_test_all.json and pdf_files, or Parquet files.", path=path)
+        raise ArenaError(
+            "{path} should hold jdocqa_test_all.json and pdf_files, or Parquet files.", path=path
         )
     return Source(json_rows(files[0] if files else path), str(path))
 
@@ -97,7 +94,7 @@ def _rendered_page(row: Row) -> PictureSource | str:
         return SEVERAL_PAGES
     try:
         return row.picture("image_0" if "image_0" in row.values else "image") or NO_PAGE
-    except BenchmarkError:
+    except ArenaError:
         return NO_PAGE
 
 
@@ -132,9 +129,7 @@ class _Pdfs:
         for place in [*near, *([self._path] if self._path else [])]:
             if (place / "pdf_files").is_dir():
                 return Folder(place / "pdf_files")
-        raise BenchmarkError(
-            note("The folder pdf_files is missing. Download it and put it beside the annotations.")
-        )
+        raise ArenaError("The folder pdf_files is missing. Download it and put it beside the annotations.")
 
 
 def score(item: Item, response: str) -> Score:

@@ -10,19 +10,10 @@ from string import ascii_uppercase
 
 from evaluators.benchmarks import tally
 from evaluators.benchmarks.jmmmu_answers import read_keys, read_letter, states
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    BenchmarkError,
-    Example,
-    Figure,
-    Item,
-    Loaded,
-    Result,
-    Score,
-)
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score
 from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
 from evaluators.benchmarks.tables import from_hub, from_parquet
-from evaluators.errors import note
+from evaluators.errors import ArenaError, message
 from evaluators.reading.files import existing, search
 from evaluators.reading.rows import Source, Values, alternatives, as_list, at, cell, json_rows, optional, text
 
@@ -68,7 +59,7 @@ def choice_prompt(question: str, options: Sequence[str]) -> str:
 
 def _with_options(question: str, options: Sequence[str]) -> str:
     if len(options) > len(ascii_uppercase):
-        raise BenchmarkError(note("There are {count} options, and letters for only 26.", count=len(options)))
+        raise ArenaError("There are {count} options, and letters for only 26.", count=len(options))
     return "\n".join([question, *map("{}. {}".format, ascii_uppercase, options)])
 
 
@@ -79,20 +70,18 @@ def item_of(row: Values) -> Item:
     if text(row, "question_type").strip().lower().replace("_", "-").replace(" ", "-") != CHOICE:
         cell(row, "answer")
         if not (gold := alternatives(row, "answer")):
-            raise BenchmarkError(note("The column {column} is empty.", column="answer"))
+            raise ArenaError("The column {column} is empty.", column="answer")
         return Item(name, f"{question}\n\n{_OPEN_INSTRUCTION}", category, OPEN, case, gold, question=question)
     if (listed := as_list(cell(row, "options"), "options")) is None:
-        raise BenchmarkError(note("The column options must be a list, such as ['one', 'two']."))
+        raise ArenaError("The column options must be a list, such as ['one', 'two'].")
     prompt = choice_prompt(question, options := tuple(map(_repaired, listed)))
     cell(row, "answer")
     gold = tuple(letter.upper() for letter in alternatives(row, "answer"))
     if not gold or not set(gold) <= set(ascii_uppercase[: len(options)]):
         raise GoldNoOption(
-            note(
-                "The answer {answer} is not a letter of the {count} options.",
-                answer=", ".join(gold) or "''",
-                count=len(options),
-            )
+            "The answer {answer} is not a letter of the {count} options.",
+            answer=", ".join(gold) or "''",
+            count=len(options),
         )
     return Item(name, prompt, category, CHOICE, case, gold, options, _with_options(question, options))
 
@@ -119,11 +108,11 @@ def load(path: Path | None) -> Loaded:
                 continue
             numbers = set(_PLACEHOLDER.findall(item.question))
             if len(numbers) > 1:
-                excluded.append(note("more than one picture"))
+                excluded.append(message("more than one picture"))
             elif picture := row.picture(f"image_{min(numbers, default=1)}"):
                 examples.append(Example(item, replace(picture, read=partial(_large_enough, picture.read))))
             elif numbers:
-                excluded.append(note("no picture"))
+                excluded.append(message("no picture"))
             else:
                 examples.append(Example(item))
     return collect(examples, source.origin, TERMS, excluded=excluded, documented=DOCUMENTED)
@@ -134,9 +123,7 @@ def _local(path: Path) -> Source:
         return source
     files = [path] if path.is_file() else search(path, "examples.jsonl", 0) or search(path, "*.jsonl", 0)
     if len(files) != 1:
-        raise BenchmarkError(
-            note("{path} should hold JMMMU's Parquet files, or one JSON Lines file.", path=path)
-        )
+        raise ArenaError("{path} should hold JMMMU's Parquet files, or one JSON Lines file.", path=path)
     return Source(json_rows(files[0]), str(path))
 
 

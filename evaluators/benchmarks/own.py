@@ -4,17 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evaluators.benchmarks import heron, tally
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    BenchmarkError,
-    Figure,
-    Item,
-    Loaded,
-    Result,
-    Score,
-    Term,
-)
-from evaluators.errors import note
+from evaluators.benchmarks.protocol import Benchmark, Figure, Item, Loaded, Result, Score, Term
+from evaluators.errors import ArenaError
 from evaluators.marking.choices import read_choice
 from evaluators.marking.numbers import as_quantity, read_quantity
 from evaluators.marking.phrases import normalised, states_phrase
@@ -26,7 +17,7 @@ CHOICE, SHORT = "choice", "short"
 
 
 def load(path: Path | None) -> Loaded:
-    raise BenchmarkError(note("Your own set is read from a folder of pictures or a table. Give its path."))
+    raise ArenaError("Your own set is read from a folder of pictures or a table. Give its path.")
 
 
 def score(item: Item, response: str) -> Score:

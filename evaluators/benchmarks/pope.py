@@ -9,7 +9,6 @@ from pathlib import Path
 from evaluators.benchmarks import tally
 from evaluators.benchmarks.protocol import (
     Benchmark,
-    BenchmarkError,
     Example,
     Figure,
     Item,
@@ -21,7 +20,7 @@ from evaluators.benchmarks.protocol import (
 from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
 from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.benchmarks.unanswered import NO_ANSWER
-from evaluators.errors import message, note
+from evaluators.errors import ArenaError, message
 from evaluators.marking.replies import shortened
 from evaluators.marking.yes_no import read_yes_or_no
 from evaluators.reading.files import Folder, existing, search
@@ -39,7 +38,7 @@ def item_of(row: Values) -> Item:
     """From the authors' `text` and `label`, or the Hub's `question` and `answer`."""
     cell(row, column := "label" if "label" in row else "answer")
     if (gold := optional(row, column).lower()) not in ("yes", "no"):
-        raise GoldNoOption(note("The label must be yes or no, not '{label}'.", label=gold[:60]))
+        raise GoldNoOption("The label must be yes or no, not '{label}'.", label=gold[:60])
     name = optional(row, "id") or text(row, "question_id").strip()
     # In a file of answers, `text` is the reply and `prompt` the question.
     question = optional(row, "question") or optional(row, "prompt") or optional(row, "text")
@@ -57,7 +56,7 @@ def load(path: Path | None) -> Loaded:
                 excluded.append(GOLD_NO_OPTION)
                 continue
             if not item.prompt:
-                raise BenchmarkError(note("The question is empty."))
+                raise ArenaError("The question is empty.")
             picture = _picture(row)
             name = picture.name if picture else text(row.values, "image")
         missing += picture is None
@@ -65,7 +64,7 @@ def load(path: Path | None) -> Loaded:
         examples.append(Example(replace(item, case=name), picture or _absent(row, name)))
     if len({each.item.id for each in examples}) < len(examples):  # every split counts from 1
         examples = [replace(e, item=replace(e.item, id=f"{e.item.category}/{e.item.id}")) for e in examples]
-    lack = note("{count} questions lack their picture, so they can be scored but not run.", count=missing)
+    lack = message("{count} questions lack their picture, so they can be scored but not run.", count=missing)
     return collect(examples, source.origin, TERMS, excluded=excluded, notes=[lack] if missing else [])
 
 
@@ -74,7 +73,7 @@ def _local_source(path: Path) -> Source:
     if not files:
         if source := from_parquet(path, "test"):
             return source
-        raise BenchmarkError(note("{path} has no file such as coco_pope_random.json.", path=path))
+        raise ArenaError("{path} has no file such as coco_pope_random.json.", path=path)
     splits = ["".join(_SPLIT.findall(file.stem.lower())) for file in files]
     names = splits if len(set(splits)) == len(splits) else [file.stem for file in files]
     root = Folder(path) if path.is_dir() else None

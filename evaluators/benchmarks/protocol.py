@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from evaluators.errors import BenchmarkError as BenchmarkError
+from evaluators.errors import Message
 from evaluators.reading.files import PictureSource as PictureSource
 
 # What a judge holds an answer against: the item's reference, or the model's own caption of the same case
@@ -48,9 +48,8 @@ class Loaded:
     examples: Sequence[Example]
     origin: str  # the Hub id and revision, or the path
     terms: str = ""  # the pictures' licence or owner, which exports carry
-    # Reasons and warnings that are made with `evaluators.errors.note` can be shown in another language.
-    excluded: Counter[str] = field(default_factory=Counter)  # by reason
-    warnings: tuple[str, ...] = ()
+    excluded: Counter[Message] = field(default_factory=Counter)  # by reason
+    warnings: tuple[Message, ...] = ()
     numbered: bool = False  # its file may have had no ids, so that the items go by their rows
 
 

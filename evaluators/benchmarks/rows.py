@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from evaluators.benchmarks.protocol import BenchmarkError, Example, Loaded
-from evaluators.errors import Note, as_message, message, note
+from evaluators.benchmarks.protocol import Example, Loaded
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.rows import (
     Row,
     Source,
@@ -44,15 +44,15 @@ __all__ = [
 ]
 
 
-GOLD_NO_OPTION = note("the gold answer is not an option")
+GOLD_NO_OPTION = message("the gold answer is not an option")
 
 
-class GoldNoOption(BenchmarkError):
+class GoldNoOption(ArenaError):
     """No reply could be right. A user cannot mend a published set, so its loader leaves the row out."""
 
 
-def not_one_of(column: str, written: str, known: Iterable[str]) -> Note:
-    return note(
+def not_one_of(column: str, written: str, known: Iterable[str]) -> Message:
+    return message(
         "The {column} {written} is not one of {known}.",
         column=column,
         written=written,
@@ -75,30 +75,29 @@ def collect(
     origin: str,
     terms: str,
     *,
-    excluded: Iterable[str] = (),
+    excluded: Iterable[Message] = (),
     documented: int | None = None,
     notes: Iterable[str] = (),
 ) -> Loaded:
     """`excluded` holds one reason for each item left out; `documented` is the size of the full set."""
     reasons = Counter(excluded)
     if not examples:
-        raise BenchmarkError(_nothing_usable(origin, reasons))
+        raise ArenaError.of(_nothing_usable(origin, reasons))
     [(commonest, uses)] = Counter(example.item.id for example in examples).most_common(1)
     if uses > 1:
-        raise BenchmarkError(
-            note("{path} uses the id {id} for {count} items.", path=origin, id=commonest, count=uses)
-        )
+        raise ArenaError("{path} uses the id {id} for {count} items.", path=origin, id=commonest, count=uses)
     if documented not in (None, len(examples)):
         count, full = f"{len(examples):,}", f"{documented:,}"
-        notes = (note("Loaded {count} items, where the full set has {full}.", count=count, full=full), *notes)
+        notes = (
+            message("Loaded {count} items, where the full set has {full}.", count=count, full=full),
+            *notes,
+        )
     return Loaded(examples, origin, terms, reasons, tuple(notes))
 
 
-def _nothing_usable(origin: str, reasons: Counter[str]) -> Note:
+def _nothing_usable(origin: str, reasons: Counter[Message]) -> Message:
     if not reasons:
-        return note("{path} has no usable items.", path=origin)
-    counted = (
-        message("{what}: {count}", what=as_message(why), count=count) for why, count in reasons.items()
-    )
+        return message("{path} has no usable items.", path=origin)
+    counted = (message("{what}: {count}", what=why, count=count) for why, count in reasons.items())
     listed = reduce(lambda one, other: message("{one}, {other}", one=one, other=other), counted)
-    return note("{path} has no usable items ({reasons}).", path=origin, reasons=listed)
+    return message("{path} has no usable items ({reasons}).", path=origin, reasons=listed)

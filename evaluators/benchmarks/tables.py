@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from evaluators.benchmarks.protocol import BenchmarkError, PictureSource
-from evaluators.errors import Note, note
+from evaluators.benchmarks.protocol import PictureSource
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder, search
 from evaluators.reading.rows import Row, Source, lower_keys, row_place
 
@@ -26,7 +26,7 @@ def from_hub(repository: str, split: str, configs: Sequence[str | None] = (None,
         try:
             dataset = datasets.load_dataset(repository, config, split=split)
         except Exception as error:  # the Hub's client, its HTTP library and Arrow share no base class
-            raise BenchmarkError(_remedy(repository, error)) from error
+            raise ArenaError.of(_remedy(repository, error)) from error
         rows += dataset_rows(dataset, f"{repository} {config}" if config else repository, None)
         revision = revision_of(dataset)
     return Source(rows, f"{repository}@{revision}" if revision else repository)
@@ -38,17 +38,17 @@ def revision_of(dataset: Any) -> str:
     return folder if re.fullmatch("[0-9a-f]{40}", folder) else ""
 
 
-def _remedy(repository: str, error: Exception) -> Note:
+def _remedy(repository: str, error: Exception) -> Message:
     from datasets.exceptions import DatasetNotFoundError
 
     status = getattr(getattr(error, "response", None), "status_code", None)
     if isinstance(error, DatasetNotFoundError) or status in (401, 403):
-        return note(
+        return message(
             "The Hub refused {repository}, which is gated, private or gone. Accept its terms on its Hub "
             "page and set HF_TOKEN, or give a local copy with --source.",
             repository=repository,
         )
-    return note(
+    return message(
         "{repository} could not be loaded from the Hub ({cause}). Check the connection, HF_ENDPOINT "
         "and HF_HUB_OFFLINE, or give a local copy with --source.",
         repository=repository,
@@ -65,12 +65,10 @@ def from_parquet(path: Path, split: str) -> Source | None:
         splits = {file: _SPLIT.findall(file.relative_to(path).as_posix().lower()) for file in files}
         files = [file for file in files if split in splits[file]] or [f for f in files if not splits[f]]
         if not files:
-            raise BenchmarkError(
-                note(
-                    "{path} has no {split} split. To use another, give its Parquet file.",
-                    path=path,
-                    split=split,
-                )
+            raise ArenaError(
+                "{path} has no {split} split. To use another, give its Parquet file.",
+                path=path,
+                split=split,
             )
     folder = Folder(path if path.is_dir() else path.parent)
     return Source([row for file in files for row in _parquet_rows(file, folder)], str(path))
@@ -94,8 +92,8 @@ def parquet_dataset(file: Path, cache: str | None = None) -> Any:
             glob.escape(str(file)), cache_dir=cache, batch_size=_ROWS_AT_A_TIME
         )
     except Exception as error:  # as for the Hub
-        raise BenchmarkError(
-            note("{path} cannot be read as Parquet ({cause}).", path=file, cause=_cause(error))
+        raise ArenaError(
+            "{path} cannot be read as Parquet ({cause}).", path=file, cause=_cause(error)
         ) from error
 
 
@@ -112,7 +110,7 @@ def dataset_rows(dataset: Any, label: str, folder: Folder | None) -> list[Row]:
     ]
 
 
-def _cells(column: Any, name: str, places: list[str]) -> list[Any]:
+def _cells(column: Any, name: str, places: Sequence[str]) -> list[Any]:
     from pyarrow import compute, types
 
     paths = [None] * len(column)

@@ -7,20 +7,10 @@ from pathlib import Path
 
 from evaluators.benchmarks import tally
 from evaluators.benchmarks import yomi_answers as answers
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    BenchmarkError,
-    Example,
-    Figure,
-    Item,
-    Loaded,
-    Result,
-    Score,
-    Term,
-)
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score, Term
 from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.yes_no import read_yes_no
-from evaluators.errors import Note, note
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search
 from evaluators.reading.rows import Values, at, cell, json_rows, optional, text
 
@@ -45,7 +35,7 @@ def wording_of(item: Item) -> str:
 def item_of(row: Values) -> Item:
     name, written = text(row, "id").strip(), text(row, "task")
     if (task := _task_of(written)) is None:
-        raise BenchmarkError(not_one_of("task", written, TASKS))
+        raise ArenaError.of(not_one_of("task", written, TASKS))
     return _item(row, name, task, optional(row, "case") or name)
 
 
@@ -63,30 +53,26 @@ def _item(row: Values, name: str, task: str, case: str) -> Item:
     options: tuple[str, ...] = ()
     if task in SELECTION:
         if gold not in ("0", "1", "2", "3"):
-            raise GoldNoOption(
-                note("The output {output} is not an option's index, from 0 to 3.", output=gold)
-            )
+            raise GoldNoOption("The output {output} is not an option's index, from 0 to 3.", output=gold)
         gold, options = answers.LETTERS[int(gold)], answers.listed_options(prompt)
     elif task in CHECKING and gold.lower() not in ("yes", "no"):
-        raise GoldNoOption(note("The output {output} is not Yes or No.", output=gold))
+        raise GoldNoOption("The output {output} is not Yes or No.", output=gold)
     elif task == GENERATION and not answers.is_kana(answers.asked_word(prompt)):
-        raise BenchmarkError(note("The input has no kana word in its first 「」."))
+        raise ArenaError("The input has no kana word in its first 「」.")
     return Item(name, prompt, task.replace("/", "_"), task, case, (gold,) if gold else (), options, prompt)
 
 
 def load(path: Path | None) -> Loaded:
     if path is None:
-        raise BenchmarkError(
-            note(
-                "YOMI-Bench is not on the Hub. Clone github.com/benchmark-release/YOMI-Bench, "
-                "and give its folder with --source."
-            )
+        raise ArenaError(
+            "YOMI-Bench is not on the Hub. Clone github.com/benchmark-release/YOMI-Bench, "
+            "and give its folder with --source."
         )
     path = existing(path)
     tasks = tally.grouped(search(path, "*_[0-4].jsonl", depth=5), lambda f: _task_of(str(f.parent)) or "")
     examples: list[Example] = []
-    excluded: list[str] = []
-    notes = [note("The task {task} was not found.", task=task) for task in PUBLISHED if task not in tasks]
+    excluded: list[Message] = []
+    notes = [message("The task {task} was not found.", task=task) for task in PUBLISHED if task not in tasks]
     for task in (task for task in TASKS if task in tasks):
         read = [_read_file(task, file) for file in _one_a_wording(tasks[task])]
         wordings = [[item for item in items if item] for items in read]
@@ -94,12 +80,10 @@ def load(path: Path | None) -> Loaded:
         notes += _oddities(task, wordings)
         examples += (Example(item) for items in wordings for item in items)
     if not tasks.keys() & set(TASKS):
-        raise BenchmarkError(
-            note(
-                "{path} has no task folder, such as {task}, with files like x_0.jsonl.",
-                path=path,
-                task=GENERATION,
-            )
+        raise ArenaError(
+            "{path} has no task folder, such as {task}, with files like x_0.jsonl.",
+            path=path,
+            task=GENERATION,
         )
     return collect(examples, str(path), terms=LICENCE, excluded=excluded, notes=notes)
 
@@ -108,8 +92,8 @@ def _one_a_wording(files: list[Path]) -> list[Path]:
     wordings = tally.grouped(files, lambda file: file.stem[-1])
     for first, *others in wordings.values():
         if others:
-            raise BenchmarkError(
-                note("{one} and {other} are the same wording. Keep one of them.", one=first, other=others[0])
+            raise ArenaError(
+                "{one} and {other} are the same wording. Keep one of them.", one=first, other=others[0]
             )
     return [wordings[wording][0] for wording in sorted(wordings)]
 
@@ -127,21 +111,23 @@ def _read_file(task: str, file: Path) -> list[Item | None]:
     return items
 
 
-def _oddities(task: str, wordings: list[list[Item]]) -> list[Note]:
+def _oddities(task: str, wordings: list[list[Item]]) -> list[Message]:
     notes = []
     if len(wordings) != WORDINGS:
         notes.append(
-            note("{task} has {count} of the {full} wordings.", task=task, count=len(wordings), full=WORDINGS)
+            message(
+                "{task} has {count} of the {full} wordings.", task=task, count=len(wordings), full=WORDINGS
+            )
         )
     if len({tuple(item.gold for item in items) for items in wordings}) > 1:
         notes.append(
-            note("The wordings of {task} do not list the same answers in the same order.", task=task)
+            message("The wordings of {task} do not list the same answers in the same order.", task=task)
         )
     if task in READING:
         kanji = len(set(_kanji_by_case([item for items in wordings for item in items]).values()))
         if kanji != DOCUMENTED_KANJI:
             notes.append(
-                note(
+                message(
                     "{task} has {count} kanji, where the full set has {full}.",
                     task=task,
                     count=kanji,

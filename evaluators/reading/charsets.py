@@ -9,7 +9,7 @@ from pathlib import Path
 
 import chardet
 
-from evaluators.errors import BenchmarkError, note
+from evaluators.errors import ArenaError
 
 _EXPECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc-jp", "cp1252")
 _stated: ContextVar[tuple[Path, str] | None] = ContextVar("stated encoding", default=None)
@@ -30,12 +30,10 @@ def decode_file(path: Path, data: bytes) -> str:
             "Reading %r as %s. If that is wrong, name its encoding with --encoding.", path.name, encoding
         )
     if (text := _decoded(data, encoding)) is None:
-        raise BenchmarkError(
-            note(
-                "{path} is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding.",
-                path=path,
-                encoding=encoding,
-            )
+        raise ArenaError(
+            "{path} is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding.",
+            path=path,
+            encoding=encoding,
         )
     return text
 
@@ -46,7 +44,7 @@ def saved_as(encoding: str | None, path: str | Path | None) -> Iterator[None]:
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError) as error:
-        raise BenchmarkError(note("{encoding} is not the name of an encoding.", encoding=encoding)) from error
+        raise ArenaError("{encoding} is not the name of an encoding.", encoding=encoding) from error
     token = _stated.set((Path(path).expanduser().resolve(), encoding) if encoding and path else _stated.get())
     try:
         yield

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from evaluators.errors import BenchmarkError, note
+from evaluators.errors import ArenaError
 
 _ABSOLUTE = re.compile(r"[A-Za-z]:|[\\/~]")  # on any system
 _boundary: ContextVar[Path | None] = ContextVar("boundary", default=None)
@@ -60,14 +60,12 @@ class Folder:
     def locate(self, name: str) -> Path:
         """As `find`, but it tries every subfolder as a last resort, and says why it fails."""
         if not (name := name.strip('"')):
-            raise BenchmarkError(note("The picture is not named."))
+            raise ArenaError("The picture is not named.")
         found = self._matches(name, ()) or self._in_any_subfolder(name)
         if len(found) > 1:
-            raise BenchmarkError(
-                note("{name} could be {one} or {other}.", name=name, one=found[0], other=found[1])
-            )
+            raise ArenaError("{name} could be {one} or {other}.", name=name, one=found[0], other=found[1])
         if not found:
-            raise BenchmarkError(note("The picture {name} is not in {folder}.", name=name, folder=self.root))
+            raise ArenaError("The picture {name} is not in {folder}.", name=name, folder=self.root)
         return found[0]
 
     def picture(self, path: Path) -> PictureSource:
@@ -144,7 +142,7 @@ def _spelling(name: str) -> str:
 
 def existing(path: Path) -> Path:
     if not path.exists():
-        raise BenchmarkError(note("{path} does not exist.", path=path))
+        raise ArenaError("{path} does not exist.", path=path)
     return path.absolute()
 
 
@@ -164,6 +162,4 @@ def read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise BenchmarkError(
-            note("{path} cannot be read: {cause}.", path=path, cause=error.strerror)
-        ) from error
+        raise ArenaError("{path} cannot be read: {cause}.", path=path, cause=error.strerror) from error

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluators.errors import BenchmarkError, note
+from evaluators.errors import ArenaError
 from evaluators.reading.charsets import decode_file
 from evaluators.reading.files import read
 
@@ -33,7 +33,7 @@ def parse_objects(text: str, file: str) -> Iterator[tuple[int, dict[str, Any]]]:
             count += 1
             row = count if isinstance(value, list) else line
             if not isinstance(each, dict):
-                raise BenchmarkError(note("{file}, row {row} is not a JSON object.", file=file, row=row))
+                raise ArenaError("{file}, row {row} is not a JSON object.", file=file, row=row)
             yield row, each
 
 
@@ -47,7 +47,7 @@ def _values(text: str, file: str) -> Iterator[tuple[int, Any]]:
         except (ValueError, RecursionError) as error:
             # An array is the whole file, so only the parser's own line helps.
             row = getattr(error, "lineno", line) if text[start] == "[" else line
-            raise BenchmarkError(
-                note("{file}, row {row} is not valid JSON: {cause}.", file=file, row=row, cause=error)
+            raise ArenaError(
+                "{file}, row {row} is not valid JSON: {cause}.", file=file, row=row, cause=error
             ) from error
         yield line, value

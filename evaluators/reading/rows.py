@@ -12,11 +12,10 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from evaluators.errors import ArenaError, BenchmarkError, Message, Note, message, note
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder, PictureSource
 from evaluators.reading.json_files import json_objects
 
@@ -46,9 +45,7 @@ class Row:
         given = {name: _tidy(self.values.get(name)) for name in columns}
         if len(found := set(given.values()) - {""}) > 1:
             names = ", ".join(name for name, text in given.items() if text)
-            raise BenchmarkError(
-                note("The columns {names} mean the same, and differ here. Rename one.", names=names)
-            )
+            raise ArenaError("The columns {names} mean the same, and differ here. Rename one.", names=names)
         return found.pop() if found else ""
 
     def listed(self, *columns: str) -> list[str]:
@@ -65,7 +62,7 @@ class Row:
             return None
         if self.folder and (found := self.folder.find(name, *subfolders)):
             return self.folder.picture(found)
-        raise BenchmarkError(note("The picture {name} is not in the set's folder.", name=name))
+        raise ArenaError("The picture {name} is not in the set's folder.", name=name)
 
     def absent_picture(self, name: str, problem: Message) -> PictureSource:
         """Fails only when it is read, since answers made elsewhere can be scored without their pictures."""
@@ -75,8 +72,8 @@ class Row:
 
         return PictureSource(name, read)
 
-    def error(self, problem: object) -> BenchmarkError:
-        return BenchmarkError(note("{place}: {problem}", place=self.place, problem=problem))
+    def error(self, problem: object) -> ArenaError:
+        return ArenaError("{place}: {problem}", place=self.place, problem=problem)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -87,17 +84,8 @@ class Row:
             raise self.error(error.message) from error
 
 
-def row_place(path: object, number: int) -> str:
-    return _Place(f"{path}, row {number}")
-
-
-class _Place(Note):
-    """Every row has one, so its message is worked out only for a row that is blamed."""
-
-    @cached_property
-    def message(self) -> Message:  # type: ignore[override]
-        path, _, row = self.rpartition(", row ")
-        return message("{path}, row {row}", path=path, row=row)
+def row_place(path: object, number: int) -> Message:
+    return message("{path}, row {row}", path=path, row=number)
 
 
 def _is_missing(value: object) -> bool:
@@ -145,7 +133,7 @@ def at(row: Row) -> AbstractContextManager[None]:
 
 def cell(values: Values, column: str) -> Any:
     if column not in values:
-        raise BenchmarkError(note("The column {column} is missing.", column=column))
+        raise ArenaError("The column {column} is missing.", column=column)
     return values[column]
 
 
@@ -158,7 +146,7 @@ def text(values: Values, column: str) -> str:
     """A required cell, exactly as written."""
     value = cell(values, column)
     if not optional(values, column):
-        raise BenchmarkError(note("The column {column} is empty.", column=column))
+        raise ArenaError("The column {column} is empty.", column=column)
     return _scalar(value, column)
 
 
@@ -198,7 +186,7 @@ def alternatives(values: Values, column: str) -> tuple[str, ...]:
 
 def _scalar(value: Any, column: str) -> str:
     if not isinstance(value, str | int | float):
-        raise BenchmarkError(
-            note("The column {column} must hold text, not {kind}.", column=column, kind=type(value).__name__)
+        raise ArenaError(
+            "The column {column} must hold text, not {kind}.", column=column, kind=type(value).__name__
         )
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)  # pandas' 12.0

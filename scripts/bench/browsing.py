@@ -139,7 +139,7 @@ def _measure(database: str, arena: Arena) -> None:
     pages = {name: partial(history, caller, *view) for name, view in _VIEWS.items()}
     previews = {name: partial(export_preview, caller, *asked, False) for name, asked in _PREVIEWS.items()}
     for what, calls in (("first page", pages), ("Data preview", previews)):
-        times = {name: _milliseconds(call) for name, call in calls.items()}
+        times = {name: _milliseconds(caller, call) for name, call in calls.items()}
         for name, each in times.items():
             print(f"  {name}: {each:.0f} ms")
         slowest = max(times.values())
@@ -147,8 +147,8 @@ def _measure(database: str, arena: Arena) -> None:
         print(f"{database}, 100,000 answers, the slowest {what}: {slowest:.0f} ms, {target}", flush=True)
 
 
-def _milliseconds(call: Callable[[], object]) -> float:
+def _milliseconds(caller: Caller, call: Callable[[], object]) -> float:
     """The median of three."""
-    results = [timed(lambda: respond(call)) for _ in range(3)]
+    results = [timed(lambda: respond(caller.arena.store.pictures, call)) for _ in range(3)]
     assert all("result" in result for result, _ in results)
     return 1000 * median(seconds for _, seconds in results)

@@ -118,7 +118,7 @@ def measure(arena: Arena) -> None:
     for name, page in pages.items():
         with closing(Services(arena)) as services:  # new ones, which have cached nothing
             caller, began = Caller(services, Identity(_PEOPLE[0], "admin", "owner")), time.process_time()
-            reply, seconds = timed(partial(respond, partial(page, caller)))
+            reply, seconds = timed(partial(respond, caller.arena.store.pictures, partial(page, caller)))
         if "error" in reply:
             raise SystemExit(str(reply["error"]))
         print(f"{name}: {seconds:.2f} s ({time.process_time() - began:.2f} s of CPU), target 2", flush=True)

@@ -42,8 +42,10 @@ def _stored_run(arena: Arena) -> Run:
 
 def _open(arena: Arena, run: Run) -> None:
     caller = Caller(Services(arena), Identity(Actor("bench"), "admin", "owner"))
-    assert "result" in respond(lambda: benchmarks.open_run(caller, run.id, None))
-    assert "result" in respond(lambda: items_of_run(caller, [run.id], AnswerFilter(outcome="wrong")))
+    assert "result" in respond(caller.arena.store.pictures, lambda: benchmarks.open_run(caller, run.id, None))
+    assert "result" in respond(
+        caller.arena.store.pictures, lambda: items_of_run(caller, [run.id], AnswerFilter(outcome="wrong"))
+    )
 
 
 def runs(_: Options) -> None:

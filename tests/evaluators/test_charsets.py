@@ -1,6 +1,6 @@
 import pytest
 
-from evaluators.errors import BenchmarkError
+from evaluators.errors import ArenaError
 from evaluators.reading.charsets import decode, decode_file, saved_as
 
 HEADER = "picture,question,answer\r\n"
@@ -54,5 +54,5 @@ def test_a_guess_is_told_and_a_stated_encoding_holds_for_its_own_files_only(tmp_
     [("utf-8", "not utf-8 text.*--encoding"), ("utf-9", "not the name"), ("hex", "not the")],
 )
 def test_a_wrong_encoding_is_named(tmp_path, encoding, said):
-    with pytest.raises(BenchmarkError, match=said), saved_as(encoding, tmp_path):
+    with pytest.raises(ArenaError, match=said), saved_as(encoding, tmp_path):
         decode_file(tmp_path / "a.csv", b"caf\xe9")

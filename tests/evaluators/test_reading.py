@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluators.errors import BenchmarkError, Message, as_message, note
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder
 from evaluators.reading.json_files import json_objects, parse_objects
 from evaluators.reading.rows import Row, alternatives, json_rows, text
@@ -41,7 +41,7 @@ def test_only_a_folder_that_is_not_confined_looks_outside(root):
     for name in ("../outside.png", "cats\\..\\..\\OUTSIDE.png", str(outside), f"{root}/../outside.png"):
         assert Folder(root, confined=False).locate(name).resolve() == outside
         assert Folder(root).find(name) is None
-        with pytest.raises(BenchmarkError, match="is not in"):
+        with pytest.raises(ArenaError, match="is not in"):
             Folder(root).locate(name)
 
 
@@ -49,7 +49,7 @@ def test_only_locate_tries_every_subfolder_and_never_for_another_folder_s_file(r
     folder = Folder(root)
     assert (folder.find("2.png"), folder.locate("2.png")) == (None, root / "dogs/2.png")
     for name, cause in (("1.png", "could be"), ("cats/2.png", "is not in"), ("x" * 999, "is not in")):
-        with pytest.raises(BenchmarkError, match=cause):
+        with pytest.raises(ArenaError, match=cause):
             folder.locate(name)
 
 
@@ -78,7 +78,7 @@ def test_a_row_is_the_line_that_an_editor_shows(tmp_path):
     ids=["cut off", "in an array", "a number", "endless"],
 )
 def test_a_fault_in_json_is_named_with_its_row(written, said):
-    with pytest.raises(BenchmarkError, match=said):
+    with pytest.raises(ArenaError, match=said):
         list(parse_objects(written, "x"))
 
 
@@ -87,7 +87,7 @@ def test_an_empty_cell_that_pandas_wrote_is_not_the_word_nan(tmp_path):
     [row] = json_rows(path)
     assert (row.only("answer"), alternatives(row.values, "answer")) == ("", ())
     assert row.text("answer", "bread") == "nan"
-    with pytest.raises(BenchmarkError, match="answer is empty"):
+    with pytest.raises(ArenaError, match="answer is empty"):
         text(row.values, "answer")
 
 
@@ -98,12 +98,16 @@ def test_a_name_loses_its_decimal_zeros_but_not_its_thousands():
     assert names == ["7", "7", "0", "1741860000", "7,000"]
 
 
-def test_a_note_is_a_string_that_keeps_its_message():
-    kept = pickle.loads(pickle.dumps(note("{count} left.", count=2)))
-    assert (kept, json.dumps(kept)) == ("2 left.", '"2 left."')
-    assert as_message(kept) == Message("{count} left.", {"count": "2"})
+def test_a_message_is_a_string_that_keeps_its_parts():
+    kept = pickle.loads(pickle.dumps(message("{what} left.", what=message("{count} rows", count=2))))
+    assert (kept, json.dumps(kept)) == ("2 rows left.", '"2 rows left."')
+    parts = {
+        "template": "{what} left.",
+        "values": {"what": {"template": "{count} rows", "values": {"count": "2"}}},
+    }
+    assert kept.parts() == Message.from_parts(parts).parts() == parts
 
 
 def test_braces_in_an_error_s_text_stay_text():
-    error = pickle.loads(pickle.dumps(BenchmarkError("The answer {x} is {")))
-    assert (str(error), error.args) == ("The answer {x} is {", ("The answer {x} is {",))
+    error = pickle.loads(pickle.dumps(ArenaError("The answer {given}", given="{x} is {")))
+    assert (str(error), error.message.values) == ("The answer {x} is {", {"given": "{x} is {"})

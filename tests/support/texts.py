@@ -7,7 +7,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "arena"
 EVALUATORS = PACKAGE.with_name("evaluators")
-TAKE_A_TEMPLATE = ("ArenaError", "BrokenReply", "CannotReason", "MissingColumns", "message", "note")
+TAKE_A_TEMPLATE = ("ArenaError", "BrokenReply", "CannotReason", "MissingColumns", "message", "GoldNoOption")
 # Their messages appear only in a terminal.
 TERMINAL_ONLY = ("cli", "lab", "exchange", "config/settings.py")
 # Except for those of the exports, which the Data page runs too.
@@ -40,9 +40,9 @@ def finished_english():
             if not (isinstance(node, ast.Call) and node.args):
                 continue
             name, first = ast.unparse(node.func), node.args[0]
-            takes_a_note = name == "BenchmarkError" or re.fullmatch(r"(?i)(.*\.)?row(\(.*\))?\.error", name)
+            takes_a_message = name == "ArenaError.of" or re.fullmatch(r"(?i)(.*\.)?row(\(.*\))?\.error", name)
             built = isinstance(first, ast.JoinedStr | ast.BinOp)
-            if (takes_a_note and (built or isinstance(first, ast.Constant))) or (
+            if (takes_a_message and (built or isinstance(first, ast.Constant))) or (
                 name in TAKE_A_TEMPLATE and built
             ):
                 yield f"{path.name}:{node.lineno}"

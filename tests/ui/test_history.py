@@ -55,7 +55,9 @@ def test_a_blind_comparison_gives_nothing_away_until_the_vote(admin, arena):
     views = [entries(admin, order) for order in ("newest", "oldest", "doubt_high", "longest", "shortest")]
     assert views == [entries(admin, starred=True)] * 5 == [entries(admin, search="odd")] * 5
     assert [entry.star.note for entry in views[0]] == ["Odd"]
-    sent = json.dumps(respond(lambda: [views, history.history_filters(admin, AnswerFilter())]))
+    sent = json.dumps(
+        respond(arena.store.pictures, lambda: [views, history.history_filters(admin, AnswerFilter())])
+    )
     assert not any(secret in sent for secret in ("qwen", "sarashina", first.id, second.id))
     assert entries(admin, model=first.reply.model.id) == []
     assert export_preview(admin, "answers", Filters(), False, AnswerFilter()).count == 0
@@ -74,7 +76,7 @@ def test_a_blind_check_does_not_tell_the_caption_from_its_rewrite(admin, arena, 
     caption = write_caption(arena, arena.catalog.resolve("qwen-x"), question, Watch())
     offer_vote(arena, check := verify(arena, caption, VerifyPlan(), ME), "blind")
     assert [entry.text for entry in entries(admin, kind="check")] == [None]
-    assert "fireworks" not in json.dumps(respond(lambda: entries(admin)))
+    assert "fireworks" not in json.dumps(respond(arena.store.pictures, lambda: entries(admin)))
     assert entries(admin, search="fireworks") == []
     with pytest.raises(ArenaError, match="Vote first"):
         stored_answer(admin, caption.id)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from arena.errors import ArenaError, message
+from arena.errors import ArenaError, Message, message
 from arena.exchange.imports.answer_rows import (
     GivenAnswer,
     is_control,
@@ -38,7 +38,6 @@ from evaluators.benchmarks.heron import DOCUMENTED
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Example, OtherColumn
 from evaluators.benchmarks.rows import collect
-from evaluators.errors import note
 
 _MOST_ENTRIES_FOR_A_ROW = 10
 _THE_SETS_OWN = ("choices", "context", "category")  # roles that only a file without a set has use for
@@ -92,7 +91,7 @@ def import_answers(
         runs = [run for run, _, _ in writer.runs]
         arrival.brings(runs=(run.id for run in runs))
         imported = arena.store.runs.add_parts(writer.parts())
-    of_sets = dict.fromkeys(note("{cause}", cause=each) for run in runs for each in run.selection.warnings)
+    of_sets = dict.fromkeys(each for run in runs for each in run.selection.warnings)
     return ImportedAnswers(
         imported,
         reader.rows - imported,
@@ -116,20 +115,20 @@ class _Reader:
         self._table, self._names, self._on_progress = table, names_of(table), on_progress
         self._model = " ".join((model or "").split())
         self.rows, self.losses, self._guessed_model = 0, Losses(), ""
-        self._notes: list[str] = []
+        self._notes: list[Message] = []
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         notes, response = [*self._notes], self._table.column("response")
         if model := self._guessed_model:
             notes.append(
-                note(
+                message(
                     "The model is called {model}, after the file or its folder. --model names it.",
                     model=model,
                 )
             )
         if rival := rival_response(self._table):
             notes.append(
-                note(
+                message(
                     "The answers were read from {column}, not {other}. --column response=NAME chooses.",
                     column=response,
                     other=rival,
@@ -209,7 +208,9 @@ class _Reader:
             examples: list[Example], answers: list[tuple[int, GivenAnswer]]
         ) -> tuple[OpenSet, Answered]:
             examples = with_decimal_marks_settled(examples, self._table.head[0].delimiter)
-            loaded = collect(examples, origin, "", excluded=[note("more than one picture")] * len(left_out))
+            loaded = collect(
+                examples, origin, "", excluded=[message("more than one picture")] * len(left_out)
+            )
             return OpenSet(title, "own", loaded), _by_model(answers)
 
         examples, answers = gather(rows)
@@ -218,7 +219,7 @@ class _Reader:
             return [as_set(examples, answers)]
         # Every run lists all of its set's items, which here would be mostly gaps.
         self._notes.append(
-            note("The models were mostly asked different things, so each has a set of its own.")
+            message("The models were mostly asked different things, so each has a set of its own.")
         )
         of_model = defaultdict(list)
         for row in rows:

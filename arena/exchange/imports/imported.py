@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal
 
 from arena.errors import ArenaError, Message, message
-from evaluators.errors import note
 
 MAX_ANSWER_CHARACTERS = 200_000
 SEVERAL_PICTURES = message("Rows that were left out, since they have several pictures")
@@ -28,7 +27,7 @@ class Imported:
     imported: int
     skipped: int  # already in the store, or empty
     collection: str
-    warnings: tuple[str, ...] = ()  # `as_message` gives each one's translatable form
+    warnings: tuple[Message, ...] = ()
 
 
 class Losses:
@@ -42,9 +41,9 @@ class Losses:
         self._counts[what.template] += 1
         self._first.setdefault(what.template, (what, place))
 
-    def warnings(self) -> tuple[str, ...]:
+    def warnings(self) -> tuple[Message, ...]:
         return tuple(
-            note("{what}: {count}, first at {place}.", what=what, count=self._counts[kind], place=place)
+            message("{what}: {count}, first at {place}.", what=what, count=self._counts[kind], place=place)
             for kind, (what, place) in self._first.items()
         )
 

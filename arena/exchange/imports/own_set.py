@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.errors import ArenaError, Message
+from arena.errors import ArenaError, Message, message
 from arena.exchange.imports.imported import OnProgress
 from arena.exchange.imports.preview import LONGEST_CELL, Preview, PreviewRow, shown_cells
 from arena.exchange.imports.table import header_of
@@ -17,7 +17,6 @@ from arena.workflows.benchmark.own_tables import ROLES, OwnTable, table_of, tabl
 from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from arena.workflows.context import Arena
 from evaluators.benchmarks.protocol import Loaded
-from evaluators.errors import as_message, message
 from evaluators.reading.rows import Row
 
 _ROWS = 5
@@ -101,8 +100,8 @@ def _any_rows(path: Path, chosen: Mapping[str, str]) -> list[Row]:
 
 
 def _findings(loaded: Loaded) -> SetFindings:
-    excluded = [Exclusion(as_message(reason), count) for reason, count in loaded.excluded.items()]
-    return SetFindings(len(loaded.examples), excluded, [*map(as_message, loaded.warnings)])
+    excluded = [Exclusion(reason, count) for reason, count in loaded.excluded.items()]
+    return SetFindings(len(loaded.examples), excluded, [*loaded.warnings])
 
 
 def _row(table: OwnTable, row: Row) -> PreviewRow:

@@ -7,13 +7,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Message, message
 from arena.exchange.imports.imported import OnProgress, unwatched, within_limit
 from arena.exchange.imports.times import seconds_since_1970
 from arena.io.cell_formats import ShownDate
 from arena.io.columns import Columns, Role
 from arena.workflows.benchmark.hub_sets import parquet_rows
-from evaluators.errors import note
 from evaluators.reading.rows import Row
 
 _HEAD = 50  # rows in which to look for the columns, since a JSON row may leave some out
@@ -129,11 +128,11 @@ class Table(Generic[L]):
         """As the file spells it; empty if none plays the role."""
         return next((self.header[name] for name in self.columns.names(role, self.header)), "")
 
-    def unused(self) -> list[str]:
+    def unused(self) -> list[Message]:
         """A warning, if there is need of one, for an import that has no place for other columns."""
         used = {*self.layout.bookkeeping, *(n for roles in self._by_header.values() for n in roles.values())}
         others = ", ".join(spelt for name, spelt in self.header.items() if name not in used)
-        return [note("These columns were not imported: {names}.", names=others[:400])] if others else []
+        return [message("These columns were not imported: {names}.", names=others[:400])] if others else []
 
 
 def header_of(rows: Sequence[Row]) -> dict[str, str]:

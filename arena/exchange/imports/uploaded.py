@@ -23,7 +23,6 @@ from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.uploads import Upload
-from evaluators.errors import as_message
 from evaluators.reading.charsets import saved_as
 from evaluators.reading.files import only_within, search
 
@@ -137,7 +136,7 @@ class UploadJob(Job):
 
 
 def _outcome(done: Imported) -> ImportOutcome:
-    return ImportOutcome(done.collection, done.imported, done.skipped, [*map(as_message, done.warnings)])
+    return ImportOutcome(done.collection, done.imported, done.skipped, [*done.warnings])
 
 
 @contextmanager
@@ -159,11 +158,11 @@ def _by_their_own_names(upload: Upload) -> Iterator[None]:
 def _shortened(told: Message, upload: Upload) -> Message:
     """The user knows the files by their paths within what they sent."""
 
-    def short(value: str | Message) -> str | Message:
+    def short(value: str) -> str:
         if isinstance(value, Message):
             return _shortened(value, upload)
         if value == str(upload.folder):
             return message("the upload")
         return value.replace(f"{upload.folder}{os.sep}", "")
 
-    return Message(str(short(told.template)), {name: short(value) for name, value in told.values.items()})
+    return Message(told.template, {name: short(value) for name, value in told.values.items()})

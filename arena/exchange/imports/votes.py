@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, message
 from arena.exchange.exports.pseudonyms import known_ballots
 from arena.exchange.imports.imported import Imported, Losses, OnProgress, collection_name, unwatched
 from arena.exchange.imports.pictures import store_pictures
@@ -17,7 +17,6 @@ from arena.records.battles import Ballot, Battle, Side
 from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
-from evaluators.errors import note
 from evaluators.language import detect_language
 from evaluators.votes import Pair, Winner, choice_of
 
@@ -55,7 +54,7 @@ def import_votes(
         imported = store.ballots.add_with_battles(ballots, battles, answers)
     warnings = [*losses.warnings(), *table.unused()]
     if undated and imported:
-        warnings.append(note("The file has no dates, so its votes are dated by this import."))
+        warnings.append(message("The file has no dates, so its votes are dated by this import."))
     return Imported(imported, len(given) - imported, name, tuple(warnings))
 
 

@@ -14,6 +14,7 @@ from arena.io.pictures import Normalised
 from arena.records.answers import Actor, Credit, Picture
 from arena.records.changes import PictureChange
 from arena.records.imports import ARRIVING
+from arena.records.page_fields import PictureFile
 from arena.store.answers.actors_and_models import save_actors
 from arena.store.database import Database, in_order, insert_new, upsert
 from arena.store.mirror.files import MirrorFolder
@@ -66,8 +67,12 @@ class Pictures:
             raise ArenaError("That picture is not in the store. Add it again.")
         return _picture(row)
 
-    def path_of(self, picture_id: str | None) -> Path | None:
-        return self.path(self.get(picture_id)) if picture_id else None
+    def at(self, file: Path) -> Picture | None:
+        """The picture whose file this is, if it is one."""
+        return self.get(file.stem) if file.parent.parent == self._folder else None
+
+    def path_of(self, picture_id: str | None) -> PictureFile | None:
+        return PictureFile(self.path(self.get(picture_id))) if picture_id else None
 
     def all(self) -> Iterator[Picture]:
         for rows in in_order(self._database, sa.select(pictures), pictures):

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from arena.errors import Message
+from arena.errors import Message, message
 from arena.records.runs import Exclusion
-from evaluators.errors import as_message
 
 # Every wording with values that it wrote. Nothing is ever added: runs now store their messages.
 _TEMPLATES = (
@@ -35,4 +34,4 @@ def _message(text: str) -> Message:
     for template, pattern in _PATTERNS.items():
         if found := re.fullmatch(pattern, text):
             return Message(template, dict(found.groupdict()))
-    return as_message(text)
+    return message("{cause}", cause=text) if {"{", "}"} & set(text) else Message(text)

@@ -234,7 +234,7 @@ def _entry_row(run_id: str, entry: Entry) -> dict[str, object]:
 def _run_row(run: Run) -> dict[str, object]:
     return {
         **{name: getattr(run, name) for name in _FIELDS},
-        "selection": asdict(run.selection),
+        "selection": SELECTION.dump_python(run.selection),
         "decoding": asdict(run.decoding) if run.decoding else None,
         "model_id": run.model.id,
         "owner_id": run.owner.id,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -26,7 +26,13 @@ class Sets:
             upsert(
                 connection,
                 sets,
-                [{"id": selection.id, "selection": asdict(selection), "created_at": time.time()}],
+                [
+                    {
+                        "id": selection.id,
+                        "selection": SELECTION.dump_python(selection),
+                        "created_at": time.time(),
+                    }
+                ],
             )
             insert_new(connection, items, [*map(item_row, stored)])
             upsert(connection, set_items, rows)

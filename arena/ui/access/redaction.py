@@ -16,10 +16,10 @@ _PLACE = re.compile(r"[/\\~.]|[A-Za-z]:[/\\]|\w+://")  # how a folder or an addr
 def redacted(value: Any) -> Any:
     """An action's result or error, with every message and model in it made fit for anyone."""
     match value:
+        case Message(template=template, values=values):  # before str, which it is too
+            return Message(template, {name: _message_value(name, each) for name, each in values.items()})
         case str() | int() | float() | None:
             return value
-        case Message(template, values):
-            return Message(template, {name: _message_value(name, each) for name, each in values.items()})
         case ModelIdentity(source=source, revision=revision):  # llama.cpp gives a file's path as its revision
             return replace(value, source=_unless_a_place(source), revision=_unless_a_place(revision))
         case list():
@@ -27,13 +27,13 @@ def redacted(value: Any) -> Any:
         case tuple():
             return tuple(map(redacted, value))
         case dict():
-            return {key: redacted(each) for key, each in value.items()}
+            return {redacted(key): redacted(each) for key, each in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
         return replace(value, **{field.name: redacted(getattr(value, field.name)) for field in fields(value)})
     return value
 
 
-def _message_value(name: str, value: str | Message) -> Any:
+def _message_value(name: str, value: str) -> Any:
     if isinstance(value, Message):
         return redacted(value)
     return _WITHHELD if name in _PRIVATE_VALUES else _unless_a_place(value)

@@ -92,7 +92,7 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
             body = await read_body(request, partial(check_size, limit=_MAX_CALL_BYTES))
         except ArenaError as error:
             return JSONResponse(failure(error.message))
-        return _Json(await run_in_threadpool(respond, work))
+        return _Json(await run_in_threadpool(respond, arena.store.pictures, work))
 
     async def upload(request: Request) -> Response:
         try:
@@ -102,7 +102,7 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
         except ArenaError as error:
             return JSONResponse(failure(error.message))
         keep = partial(caller.run, keep_upload, data, request.path_params["page"])
-        return JSONResponse(await run_in_threadpool(respond, keep))
+        return JSONResponse(await run_in_threadpool(respond, arena.store.pictures, keep))
 
     async def take_piece(request: Request) -> Response:
         """Of a file to import. It comes in pieces, so that the page can show how far it is."""
@@ -114,7 +114,7 @@ def routes(arena: Arena, actions: Actions) -> list[BaseRoute]:
         except ArenaError as error:
             return JSONResponse(failure(error.message))
         write = partial(target.write, request.query_params.get("name", ""), given["offset"], data)
-        return _Json(await run_in_threadpool(respond, write))
+        return _Json(await run_in_threadpool(respond, arena.store.pictures, write))
 
     return [
         Route("/arena/static/ja.json", lambda _: JSONResponse(japanese())),

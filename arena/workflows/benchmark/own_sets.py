@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from string import ascii_uppercase
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, message
 from arena.io.columns import Columns
 from arena.io.pictures import PICTURE_SUFFIXES, picture_source
 from arena.io.row_pictures import SeveralPictures, holds_picture, without_pictures
@@ -20,7 +20,6 @@ from arena.workflows.benchmark.own_tables import OwnTable, open_dataset, open_ta
 from evaluators.benchmarks.jmmmu import choice_prompt
 from evaluators.benchmarks.protocol import Example, Item, Loaded
 from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
-from evaluators.errors import note
 from evaluators.marking.separators import settled
 from evaluators.reading.files import search
 from evaluators.reading.rows import Row, fold
@@ -56,15 +55,15 @@ def load_table(table: OwnTable) -> Loaded:
     uses = Counter(ids)
     if any(ids) and (first := _without_own_id(table.rows, ids)):
         if table.columns.chosen.get("id"):
-            raise first.error(note("Its id is empty, or that of an earlier row."))
+            raise first.error(message("Its id is empty, or that of an earlier row."))
         notes.append(
-            note(
+            message(
                 "{place} has no id of its own. An empty or repeated id gets # and the item's number.",
                 place=first.place,
             )
         )
     if by_position := _answers_are_positions(table):
-        notes.append(note("The answers are read as the choices' positions, with 0 for the first."))
+        notes.append(message("The answers are read as the choices' positions, with 0 for the first."))
     for number, (id_, row) in enumerate(zip(ids, table.rows, strict=True), 1):
         name = str(number) if not any(ids) else id_ if id_ and uses[id_] == 1 else f"{id_}#{number}"
         with row.blamed():
@@ -74,9 +73,9 @@ def load_table(table: OwnTable) -> Loaded:
                 elif table.typed_by_hand:
                     raise ArenaError("The picture is not named.")
                 else:
-                    left_out.append(note("no picture"))
+                    left_out.append(message("no picture"))
             except SeveralPictures:
-                left_out.append(note("more than one picture"))
+                left_out.append(message("more than one picture"))
             except GoldNoOption as error:
                 if table.typed_by_hand:
                     raise
@@ -245,9 +244,7 @@ def letter_of(answer: str, options: tuple[str, ...]) -> str:
     meant |= {plain(answer).strip("().").upper()} & set(lettered)
     if len(meant) != 1:
         raise GoldNoOption(
-            note(
-                "The answer '{answer}' must be the letter or the text of exactly one choice.",
-                answer=answer[:60],
-            )
+            "The answer '{answer}' must be the letter or the text of exactly one choice.",
+            answer=answer[:60],
         )
     return meant.pop()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn
 
-from arena.errors import ArenaError, Message, message
+from arena.errors import ArenaError, message
 from arena.io.pictures import normalise
 from arena.records.answers import Actor, Credit
 from arena.records.ids import derived_id
@@ -23,7 +23,6 @@ from evaluators.benchmarks import BENCHMARKS
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Benchmark, Example, Item, Loaded, OfficialLayout, PictureSource
 from evaluators.benchmarks.statistics import sample_cases
-from evaluators.errors import as_message, note
 from evaluators.reading.charsets import saved_as
 
 
@@ -120,8 +119,8 @@ def _kept(arena: Arena, choice: SetChoice) -> OpenSet | None:
 
     items = arena.store.sets.items(kept.id)
     examples = [Example(each.item, picture(each.picture_id) if each.picture_id else None) for each in items]
-    excluded = Counter[str]({_as_note(each.reason): each.count for each in kept.excluded})
-    loaded = Loaded(examples, kept.origin, excluded=excluded, warnings=(*map(_as_note, kept.warnings),))
+    excluded = Counter({each.reason: each.count for each in kept.excluded})
+    loaded = Loaded(examples, kept.origin, excluded=excluded, warnings=kept.warnings)
     numbered = kept.benchmark == "own" and all(
         each.item.id == each.item.case and each.item.id.isdecimal() for each in items
     )
@@ -150,10 +149,6 @@ def _own(given: Path, choice: SetChoice) -> OpenSet | None:
 def own_title(title: str) -> str:
     """An own set must not pass for a published one."""
     return f"own-{title}" if title in (*STARTERS, *BENCHMARKS) else title
-
-
-def _as_note(told: Message) -> str:
-    return note(told.template, **told.values)
 
 
 def _starter(arena: Arena, name: str) -> Loaded:
@@ -207,7 +202,7 @@ def prepare(
                     raise
                 picture_ids[key] = None
         items.append(_stored(opened, example.item, picture_ids.get(key)))
-    warnings: list[Message] = [as_message(warning) for warning in loaded.warnings]
+    warnings = [*loaded.warnings]
     if missing := list(picture_ids.values()).count(None):
         warnings.append(message("{count} pictures could not be read.", count=missing))
     sampled = len(examples) < len(loaded.examples)
@@ -220,7 +215,7 @@ def prepare(
         starter=loaded.origin in STARTERS,
         limit=limit if sampled else None,
         seed=seed,
-        excluded=tuple(Exclusion(as_message(reason), count) for reason, count in loaded.excluded.items()),
+        excluded=tuple(Exclusion(reason, count) for reason, count in loaded.excluded.items()),
         warnings=tuple(warnings),
     )
     if opened.name not in (*STARTERS, *BENCHMARKS):

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from evaluators.benchmarks import BENCHMARKS, conbench, diagrams, heron, jdocqa, jmmmu
-from evaluators.benchmarks.protocol import BenchmarkError
+from evaluators.errors import ArenaError
 from evaluators.reading.files import Folder
 
 
@@ -84,7 +84,7 @@ def test_an_unreachable_hub_names_the_remedy(monkeypatch):
         raise ConnectionError("no route")
 
     monkeypatch.setattr(datasets, "load_dataset", load_dataset)
-    with pytest.raises(BenchmarkError, match=r"speed/JDocQA.*no route.*--source"):
+    with pytest.raises(ArenaError, match=r"speed/JDocQA.*no route.*--source"):
         jdocqa.load(None)
 
 
@@ -110,7 +110,7 @@ def test_a_gated_set_names_the_remedy(tmp_path):
         code = "from evaluators.benchmarks import conbench; conbench.load(None)"
         done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
         server.shutdown()
-    assert "BenchmarkError: The Hub refused ConBench/ConBench_D" in done.stderr
+    assert "ArenaError: The Hub refused ConBench/ConBench_D" in done.stderr
     assert "HF_TOKEN" in done.stderr.splitlines()[-1]
 
 
@@ -156,10 +156,10 @@ def test_a_short_gold_needs_no_reference(make, tmp_path):
 
 def test_a_missing_picture_stops_diagrams_but_not_heron(make, tmp_path):
     heron_folder(make, tmp_path, image="lost.jpg")
-    with pytest.raises(BenchmarkError, match=r"row 1: .*lost\.jpg"):
+    with pytest.raises(ArenaError, match=r"row 1: .*lost\.jpg"):
         diagrams.load(tmp_path)
     picture = heron.load(tmp_path).examples[1].picture
-    with pytest.raises(BenchmarkError, match=r"row 2: .*lost\.jpg"):
+    with pytest.raises(ArenaError, match=r"row 2: .*lost\.jpg"):
         picture.read()
 
 
@@ -214,7 +214,7 @@ def test_jdocqa_official_layout(make, tmp_path):
     )
     assert jdocqa.load(converted).examples[0].item.kind == "open-ended"
     (tmp_path / "pdf_files").rename(tmp_path / "elsewhere")
-    with pytest.raises(BenchmarkError, match="pdf_files is missing"):
+    with pytest.raises(ArenaError, match="pdf_files is missing"):
         jdocqa.load(annotations)
 
 
@@ -273,22 +273,22 @@ def test_conbench_s_hub_table_has_no_captions(make, tmp_path):
 def test_a_path_with_no_set_is_refused(make, tmp_path, name):
     broken = make.file(tmp_path / "broken.parquet", b"PAR1"), make.file(tmp_path / "x.jsonl", b"[1]")
     for path in (tmp_path / "absent", tmp_path / "home", *broken, make.file(tmp_path / "empty.jsonl", b"")):
-        with pytest.raises(BenchmarkError):
+        with pytest.raises(ArenaError):
             BENCHMARKS[name].load(path)
 
 
 @pytest.mark.parametrize("name", ["diagrams", "yomi", "own"])
 def test_a_set_that_is_not_on_the_hub_asks_for_a_path(name):
-    with pytest.raises(BenchmarkError, match=r"--source|path"):
+    with pytest.raises(ArenaError, match=r"--source|path"):
         BENCHMARKS[name].load(None)
 
 
 def test_faults_are_named_with_their_row(make, tmp_path):
     row = jmmmu_row("a", "q", None)
-    with pytest.raises(BenchmarkError, match="uses the id a for 2 items"):
+    with pytest.raises(ArenaError, match="uses the id a for 2 items"):
         jmmmu.load(make.jsonl(tmp_path / "x.jsonl", [row, row]))
-    with pytest.raises(BenchmarkError, match="row 3 is not valid JSON"):
+    with pytest.raises(ArenaError, match="row 3 is not valid JSON"):
         jmmmu.load(make.file(tmp_path / "x.jsonl", b"{}\r\n\r\n{oops"))
     del row["question_type"]
-    with pytest.raises(BenchmarkError, match="row 1: The column question_type is missing"):
+    with pytest.raises(ArenaError, match="row 1: The column question_type is missing"):
         jmmmu.load(make.parquet(tmp_path / "x.parquet", [row]))

@@ -9,7 +9,8 @@ from arena.io.assets import ASSETS
 from arena.workflows.benchmark.results import metrics
 from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from evaluators.benchmarks import pope
-from evaluators.benchmarks.protocol import BenchmarkError, Result
+from evaluators.benchmarks.protocol import Result
+from evaluators.errors import ArenaError
 
 
 def result(label, reply, category=""):
@@ -62,7 +63,7 @@ def test_one_file_keeps_its_ids_and_a_folder_adds_the_split(tmp_path):
     alone = pope.load(tmp_path / "coco" / "coco_pope_random.json")
     [example] = alone.examples
     assert (example.item.id, example.item.prompt, len(alone.warnings)) == ("7", row["text"], 1)
-    with pytest.raises(BenchmarkError, match=r"row 1: The picture a\.jpg is not"):
+    with pytest.raises(ArenaError, match=r"row 1: The picture a\.jpg is not"):
         example.picture.read()
 
 
@@ -92,7 +93,7 @@ def test_runs_from_the_hub_s_earlier_id_are_on_the_same_items(arena, make, tmp_p
 
 
 def test_another_label_is_refused():
-    with pytest.raises(BenchmarkError, match="yes or no"):
+    with pytest.raises(ArenaError, match="yes or no"):
         result("maybe", "Yes")
 
 

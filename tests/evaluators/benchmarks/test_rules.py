@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluators.benchmarks import BENCHMARKS
-from evaluators.benchmarks.protocol import BenchmarkError, Item, Score
+from evaluators.benchmarks.protocol import Item, Score
 from evaluators.benchmarks.yomi_answers import asked_kanji, vowels
+from evaluators.errors import ArenaError
 
 CHOICE = {"question_type": "multiple-choice", "options": "['red fox', 'owl', 'grey heron']", "answer": "B"}
 READING = {
@@ -192,7 +193,7 @@ def test_own_short_answer(gold, right, wrong):
     ],
 )
 def test_bad_rows_are_explained(name, row, complaint):
-    with pytest.raises(BenchmarkError, match=complaint):
+    with pytest.raises(ArenaError, match=complaint):
         BENCHMARKS[name].item_of({"id": 1, **row})
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.errors import message
+from arena.errors import Message, message
 from arena.exchange.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.report.comparisons import moment
@@ -12,7 +12,6 @@ from arena.workflows.benchmark.run_settings import settings_of
 from arena.workflows.benchmark.titles import set_title
 from arena.workflows.benchmark.units import score_text
 from evaluators.benchmarks import BENCHMARKS
-from evaluators.errors import as_message
 
 
 def method(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
@@ -42,7 +41,7 @@ def method(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
 
 def _items(chosen: ChosenSet) -> Iterator[Text]:
     selection = chosen.selection
-    rules = as_message(BENCHMARKS[selection.benchmark].title)
+    rules = Message(BENCHMARKS[selection.benchmark].title)
     yield message("Items: {count}. Scoring rules: {rules}.", count=selection.items, rules=rules)
     if all(each.run.selection.id != selection.id for each in chosen.runs):
         yield message("These are the items that the runs share.")

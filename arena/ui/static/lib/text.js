@@ -17,10 +17,11 @@ export function t(template, values = {}) {
   return text.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
 
-/** A message from the server. */
-export function told({ template, values }) {
-  const texts = Object.entries(values).map(([name, value]) => [name, value?.template ? told(value) : value]);
-  return t(template, Object.fromEntries(texts));
+/** A message from the server. A plain string is someone's own text. */
+export function told(message) {
+  if (typeof message === "string") return message;
+  const texts = Object.entries(message.values).map(([name, value]) => [name, told(value)]);
+  return t(message.template, Object.fromEntries(texts));
 }
 
 /** A scene's text, which comes in both languages. */
