@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.display.blocks import Cell, Table
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
-from arena.exchange.exports.report.blocks import Cell, Table
 from arena.exchange.exports.report.scores import places
 from arena.exchange.exports.report.tables import as_csv, as_latex, as_markdown, markdown_text
 from arena.io.translation import translated

@@ -3,7 +3,7 @@
 `contents.py` lists the sections, each of which is made of `blocks`; `html.py` and `markdown.py` write them.
 """
 
-from arena.exchange.exports.report.blocks import Section
+from arena.display.blocks import Section
 from arena.exchange.exports.report.contents import sections
 from arena.exchange.exports.report.html import HtmlReport
 from arena.exchange.exports.report.markdown import MarkdownReport

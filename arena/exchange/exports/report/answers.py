@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from arena.display.blocks import AnswerColumn
 from arena.errors import Message, message
 from arena.exchange.exports import labels
-from arena.exchange.exports.report.blocks import AnswerColumn
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
 from arena.records.answers import Actor, Answer, Reply

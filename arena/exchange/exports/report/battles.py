@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from more_itertools import chunked
 
+from arena.display.blocks import Cell, Heading, Paragraph, Section, Table
 from arena.errors import message
 from arena.exchange.exports.report.answers import model_made
-from arena.exchange.exports.report.blocks import Cell, Heading, Paragraph, Section, Table
 from arena.exchange.exports.report.chosen import ChosenSet, every_run
 from arena.exchange.exports.report.comparisons import LATEST, comparison_sections
 from arena.exchange.exports.rows import ExportSource

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.errors import Message, message
-from arena.exchange.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.exchange.exports.report.chosen import ChosenSet
 from arena.io.translation import Text, joined
 from arena.workflows.benchmark.diffing import CategoryChange, RunDiff, ScoreChange

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from arena.errors import ArenaError, message
-from arena.exchange.exports.report.answers import answer_column, model_made, typed
-from arena.exchange.exports.report.blocks import (
+from arena.display.blocks import (
     AnswerColumn,
     Block,
     Bullets,
+    Figure,
     Heading,
     Paragraph,
-    Picture,
     Section,
     SideBySide,
 )
+from arena.errors import ArenaError, message
+from arena.exchange.exports.report.answers import answer_column, model_made, typed
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text
 from arena.records.battles import Ballot, Battle
@@ -39,7 +39,7 @@ def comparison_sections(source: ExportSource, ids: Sequence[str], level: int = 2
         yield Section(
             [
                 Paragraph((mode, " · ", moment(first.created_at)), small=True),
-                *([Picture(image)] if image else []),
+                *([Figure(image)] if image else []),
                 *(block for battle in turns for block in _turn(source, battle, level)),
             ]
         )

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from arena.display.blocks import Block, Heading, Paragraph, Section
 from arena.errors import ArenaError, message
 from arena.exchange.exports.report import changes, scores
 from arena.exchange.exports.report.answers import typed
 from arena.exchange.exports.report.battles import battles
-from arena.exchange.exports.report.blocks import Block, Heading, Paragraph, Section
 from arena.exchange.exports.report.chosen import ChosenSet, chosen_sets, every_run
 from arena.exchange.exports.report.comparisons import comparison_sections, latest_comparisons, moment
 from arena.exchange.exports.report.examples import examples

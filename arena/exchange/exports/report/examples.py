@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
-from arena.errors import message
-from arena.exchange.exports.report.answers import answer_column, typed
-from arena.exchange.exports.report.blocks import (
+from arena.display.blocks import (
     AnswerColumn,
     Block,
+    Figure,
     Heading,
     Paragraph,
-    Picture,
     Section,
     SideBySide,
 )
+from arena.errors import message
+from arena.exchange.exports.report.answers import answer_column, typed
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
@@ -102,7 +102,7 @@ def _section(source: ExportSource, example: _Example) -> Section:
         item.category and category_title(item.category),
         item.id,
     ]
-    blocks: list[Block] = [Heading(joined(" · ", where), 3), *([Picture(image)] if image else [])]
+    blocks: list[Block] = [Heading(joined(" · ", where), 3), *([Figure(image)] if image else [])]
     blocks.append(Paragraph(item.prompt))
     if right := " / ".join(item.gold) or item.reference:
         told = (

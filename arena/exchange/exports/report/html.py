@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from arena.display import blocks
+from arena.display.chart import drawn
 from arena.errors import message
-from arena.exchange.exports.report import blocks
-from arena.exchange.exports.report.chart import drawn
 from arena.exchange.exports.report.tables import TABLE_FORMATS
 from arena.exchange.exports.report.writing import ReportFile, credit_of
 from arena.exchange.exports.rows import ExportSource, PicturePath
@@ -54,8 +54,8 @@ class HtmlReport(ReportFile):
                 return self._table(block)
             case blocks.Chart():
                 return h("figure", drawn(block, self.say))
-            case blocks.Picture(path):
-                return self._figure(path)
+            case blocks.Figure(path):
+                return self._figure(PicturePath(path))
             case blocks.SideBySide(columns):
                 return h("div", *map(self._answer, columns), class_="answers")
 

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import tostring
 
+from arena.display import blocks
+from arena.display.chart import drawn
 from arena.errors import message
-from arena.exchange.exports.report import blocks
-from arena.exchange.exports.report.chart import drawn
 from arena.exchange.exports.report.tables import as_markdown, markdown_rows, markdown_text
 from arena.exchange.exports.report.writing import ReportFile, credit_of
-from arena.exchange.exports.rows import ExportSource
+from arena.exchange.exports.rows import ExportSource, PicturePath
 from arena.io.html import marked
 from arena.io.translation import Text
 
@@ -42,8 +42,8 @@ class MarkdownReport(ReportFile):
                 return as_markdown(block, self.say)
             case blocks.Chart():
                 return self._chart(block)
-            case blocks.Picture(path):
-                credit = markdown_text(credit_of(self.source.pictures[path]))
+            case blocks.Figure(path):
+                credit = markdown_text(credit_of(self.source.pictures[PicturePath(path)]))
                 return f"![{self._text(message('The picture asked about'))}]({path})\n\n{credit}".strip()
             case blocks.SideBySide(columns):
                 rows = (

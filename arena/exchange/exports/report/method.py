@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.errors import Message, message
-from arena.exchange.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.report.comparisons import moment
 from arena.io.translation import Text

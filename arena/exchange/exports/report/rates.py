@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.errors import message
 from arena.exchange.exports.report.answers import model_made
-from arena.exchange.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.exchange.exports.report.chosen import ChosenSet
 from arena.io.translation import Text
 from arena.store import Store

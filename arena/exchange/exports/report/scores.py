@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.errors import Message, message
-from arena.exchange.exports.report.blocks import (
+from arena.display.blocks import (
     Bar,
     Block,
     Bullets,
@@ -14,6 +13,7 @@ from arena.exchange.exports.report.blocks import (
     Place,
     Table,
 )
+from arena.errors import Message, message
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet, every_run
 from arena.io.translation import Text, joined
 from arena.workflows.benchmark import score_table

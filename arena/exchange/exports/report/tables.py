@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from arena.display.blocks import Cell, Table
 from arena.errors import message
-from arena.exchange.exports.report.blocks import Cell, Table
 from arena.exchange.exports.spreadsheet import guarded
 from arena.io.translation import Say
 

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from arena.exchange.exports.report.blocks import Chart
+from arena.display.blocks import Chart
 from arena.io.html import h
 from arena.io.translation import Say
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.exchange.exports.rows import PicturePath
 from arena.io.translation import Text
 
 Place = Literal["best", "second"]
@@ -60,8 +59,8 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Picture:
-    path: PicturePath
+class Figure:
+    path: str  # a picture's file; in a report, from the export's folder
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class SideBySide:
     columns: Sequence[AnswerColumn]
 
 
-Block = Heading | Paragraph | Bullets | Table | Chart | Picture | SideBySide
+Block = Heading | Paragraph | Bullets | Table | Chart | Figure | SideBySide
 
 
 @dataclass(frozen=True)
