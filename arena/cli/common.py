@@ -4,9 +4,14 @@ import json
 import re
 from dataclasses import asdict, is_dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from arena.display.blocks import Block, Readable
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 ModelsOption = Annotated[
@@ -58,6 +63,19 @@ def chosen_columns(given: list[str] | None) -> dict[str, str]:
         if not equals or chosen.setdefault(role.strip().lower(), name.strip()) != name.strip():
             raise typer.BadParameter("give ROLE=NAME, once for each role.", param_hint="--column")
     return chosen
+
+
+def print_result(result: "Readable", as_json: bool, shown: "Sequence[Block] | None" = None) -> None:
+    """As JSON, or as its blocks. `shown` stands in for those where an option changes what is printed."""
+    from arena.display.terminal import terminal_notes, terminal_text  # late, so that --help starts at once
+
+    content = result.blocks() if shown is None else shown
+    if as_json:
+        print_json(result)
+    elif text := terminal_text(content):
+        print_text(text)
+    for note in terminal_notes(content):
+        print_note(note)
 
 
 def print_json(document: object) -> None:

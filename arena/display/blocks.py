@@ -1,5 +1,6 @@
-"""What a report is made of, apart from its file format and its language."""
+"""What a result is made of when people read it, apart from the format and the language."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -25,6 +26,13 @@ class Paragraph:
 class Bullets:
     lines: Sequence[Text]
     small: bool = False
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a reader must know beside the result. Commands print them to standard error."""
+
+    lines: Sequence[Text]
 
 
 @dataclass(frozen=True)
@@ -68,9 +76,10 @@ class AnswerColumn:
     heading: Text
     text: str
     notes: Sequence[Text]
-    wrong: Sequence[tuple[int, int]] = ()  # the spans that people marked
+    wrong: Sequence[tuple[int, int]] = ()  # the spans to mark
     reasoning: str = ""
     outcome: Text = ""
+    raw: bool = False  # exactly as it was written, and not as Markdown
 
 
 @dataclass(frozen=True)
@@ -78,7 +87,19 @@ class SideBySide:
     columns: Sequence[AnswerColumn]
 
 
-Block = Heading | Paragraph | Bullets | Table | Chart | Figure | SideBySide
+Block = Heading | Paragraph | Bullets | Notes | Table | Chart | Figure | SideBySide
+
+
+class Readable(ABC):
+    """A result that says once how it reads. Commands print its blocks, and notebooks show them."""
+
+    @abstractmethod
+    def blocks(self) -> Sequence[Block]: ...
+
+    def _repr_html_(self) -> str:
+        from arena.display.notebook import notebook_html  # which imports this file
+
+        return notebook_html(self.blocks())
 
 
 @dataclass(frozen=True)

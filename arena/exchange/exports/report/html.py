@@ -50,6 +50,8 @@ class HtmlReport(ReportFile):
             case blocks.Bullets(lines, small):
                 items = [h("li", self.say(line)) for line in lines]
                 return h("ul", *items, class_="small" if small else "") if items else ""
+            case blocks.Notes(lines):
+                return self._block(blocks.Bullets([*filter(None, lines)], small=True))
             case blocks.Table():
                 return self._table(block)
             case blocks.Chart():

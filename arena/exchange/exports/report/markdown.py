@@ -36,8 +36,8 @@ class MarkdownReport(ReportFile):
                 return f"{'#' * level} {self._text(text)}"
             case blocks.Paragraph(text):
                 return self._text(text)
-            case blocks.Bullets(lines):
-                return "\n".join(f"- {self._text(line)}" for line in lines)
+            case blocks.Bullets(lines) | blocks.Notes(lines):
+                return "\n".join(f"- {self._text(line)}" for line in lines if line)
             case blocks.Table():
                 return as_markdown(block, self.say)
             case blocks.Chart():
