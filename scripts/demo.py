@@ -22,7 +22,7 @@ from arena.lab.host import Host
 from arena.lab.lab import Lab
 from arena.records.answers import Answer
 from arena.records.audits import Audit
-from arena.records.verifications import Verification
+from arena.records.checks import Check
 from arena.workflows.audit.auditing import AuditJob, AuditPlan, captions_of_answers
 from arena.workflows.browse.listing import answers_of
 from arena.workflows.context import Arena
@@ -106,9 +106,9 @@ class Recorder:
             raise SystemExit(f"The audit failed: {job.error}")
         return job.audit
 
-    def _caught(self, audit: Audit) -> Verification:
+    def _caught(self, audit: Audit) -> Check:
         ids = [item.verification_id for item in self._store.audits.items(audit.id) if item.verification_id]
-        for check in self._store.traces.verifications(ids).values():
+        for check in self._store.checks.get_many(ids).values():
             caption = self._store.answers.get(check.caption_id)
             refuted = [caption.reply.text[f.start : f.end] for f in check.findings if f.verdict == "refuted"]
             cut = CAUGHT not in self._store.answers.get(check.refined_id).reply.text

@@ -147,7 +147,7 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         if not (model or (verifier and caption is not None)):
             raise ArenaError("Name a model to write the caption, or give a caption and a verifier.")
         writer, checker = (self._host.model(each) if each else None for each in (model, verifier))
-        method = checking.VerifyPlan(mode, threshold, verifier=checker, detail=detail)
+        method = checking.CheckPlan(mode, threshold, verifier=checker, detail=detail)
         decoding = Decoding(max_tokens or self._arena.settings.max_tokens)
         question = self._question(picture, page, prompt, detail, decoding)
         subject = (
@@ -155,8 +155,8 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         )
         check = CaptionCheck(subject, method, self._host.actor)
         self._finish(check, lambda: f"{check.step} ({check.progress.stage})")
-        assert check.verification
-        return verifications.verify_result(self._store, check.verification)
+        assert check.check
+        return verifications.verify_result(self._store, check.check)
 
     @checked
     def retest(self, answers: Names, *, hide: Edges | None = None, only: Edges | None = None) -> RetestResult:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.io.html import Node, marked
 from arena.lab import display
-from arena.records.verifications import Finding, Outcome, Pass, Verification
+from arena.records.checks import Check, CheckOutcome, Finding, Pass
 from arena.store import Store
 from arena.workflows.check.checking import CANNOT_CHECK, statement
 from evaluators.claims.grammar import ClaimKind
@@ -60,7 +60,7 @@ class VerifyResult:
     triggers: list[Trigger]  # the claims that the writer wrote with less confidence than the threshold
     refined: str
     mode: str
-    outcome: Outcome
+    outcome: CheckOutcome
     message: str  # the outcome in plain words
     calibrated: bool  # whether the doubts come from weights that were measured on this verifier
     seconds: float
@@ -88,7 +88,7 @@ class VerifyResult:
         )
 
 
-def verify_result(store: Store, verification: Verification) -> VerifyResult:
+def verify_result(store: Store, verification: Check) -> VerifyResult:
     caption = store.answers.get(verification.caption_id)
     texts = store.answers.texts([verification.refined_id, *(p.caption_id for p in verification.passes)])
     passes = [_pass(each, texts[each.caption_id], verification.threshold) for each in verification.passes]

@@ -17,7 +17,7 @@ from arena.store.answers.pictures import Pictures
 from arena.store.answers.retests import Changes
 from arena.store.answers.stars import Stars
 from arena.store.checks.audits import Audits
-from arena.store.checks.checks import Traces
+from arena.store.checks.checks import Checks
 from arena.store.database import Database
 from arena.store.erasure.erasure import Erasure
 from arena.store.imports.imports import Imports
@@ -58,7 +58,7 @@ class Store:
         self.runs = Runs(self._database)
         self.sets = Sets(self._database)
         self.stars = Stars(self._database)
-        self.traces = Traces(self._database)
+        self.checks = Checks(self._database)
         self.audits = Audits(self._database)
         self.tallies = Tallies(self._database)
         self.erasure = Erasure(self._database)

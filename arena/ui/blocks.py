@@ -28,6 +28,7 @@ from arena.ui.pages import (
     added_models,
     audits,
     benchmarks,
+    check,
     compare,
     data,
     demo,
@@ -44,7 +45,6 @@ from arena.ui.pages import (
     retests,
     session,
     start,
-    verify,
 )
 from arena.ui.patience import wait_for_slow_servers
 from arena.ui.theme import is_gradio_default, own_theme
@@ -52,7 +52,7 @@ from arena.ui.welcome import welcome
 from arena.workflows.context import Arena
 
 _PAGES = (
-    *(session, start, demo, added_models, compare, verify, audits, look, retests, benchmarks),
+    *(session, start, demo, added_models, compare, check, audits, look, retests, benchmarks),
     *(label, lead, rates, leaderboard, data, report, importing, erase, judge, history),
 )
 ALL_ACTIONS = [action for page in _PAGES for action in page.ACTIONS]

@@ -16,7 +16,6 @@ from arena.records.ids import derived_id
 from arena.records.imports import Import
 from arena.store.erasure.counts import Counts
 from arena.store.erasure.erasure import Target
-from arena.workflows.check.jobs import Check
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job, Jobs, leases_of

@@ -2,7 +2,7 @@
 
 from arena.records.answers import Actor, Decoding
 from arena.workflows.asking import Question
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.jobs import write_caption
 from arena.workflows.probing import Watch
 from arena.workflows.scenes import Scenes
@@ -16,7 +16,7 @@ def verification(_: Options) -> None:
         for scene in Scenes(arena).load()[0]:
             question = Question(CAPTION, scene.picture.id, actor, "low", Decoding(150))
             caption = write_caption(arena, spec, question, Watch())
-            result, usage = verify(arena, caption, VerifyPlan("thorough"), actor), caption.reply.usage
+            result, usage = check_caption(arena, caption, CheckPlan("thorough"), actor), caption.reply.usage
             assert usage.seconds
             asked = sum(bool(finding.probes) for finding in result.findings)
             print(

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.exchange.imports.captions import read_captions
-from arena.records.verifications import Finding
+from arena.records.checks import Finding
 from arena.workflows.audit.auditing import AuditJob, Captions, create_audit
 from arena.workflows.audit.results import audit_findings
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.context import Arena
 from scripts.coco.captions import ACTOR, VERIFIER, Written, written_by
 from scripts.coco.figures import Outcome, doubt_auroc, share, survives
@@ -48,9 +48,9 @@ def _audited(arena: Arena, folder: Path, more: Sequence[Written]) -> list[Checke
 
 
 def _by_the_paper(arena: Arena, written: Written) -> Checked:
-    answer, traces = written.answer, arena.store.traces
+    answer, traces = written.answer, arena.store.checks
     earlier = [each for each in traces.of_captions([answer.id]) if each.mode == "paper" and not each.error]
-    check = earlier[0] if earlier else verify(arena, answer, VerifyPlan("paper"), ACTOR)
+    check = earlier[0] if earlier else check_caption(arena, answer, CheckPlan("paper"), ACTOR)
     refined = arena.store.answers.get(check.refined_id).reply.text
     return Checked(written.picture, written.picture, "", answer.reply.text, refined, check.findings)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.io.pictures import normalise
 from arena.records.answers import Actor, Answer, Decoding
 from arena.workflows.asking import Question, ask
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.context import Arena
 from scripts.bench.harness import CAPTION, scratch_arena, timed
 from scripts.verification.trials import Attempt, Trial
@@ -35,13 +35,13 @@ def _trial(arena: Arena, case: Case) -> Trial:
     question = Question(CAPTION, picture.id, _ACTOR, "low", Decoding(100))
     caption, seconds = timed(lambda: ask(arena, arena.catalog.resolve(_WRITER), question))
     arena.store.answers.add(caption)
-    methods = {"Paper": VerifyPlan("paper"), "Thorough": VerifyPlan("thorough")}
+    methods = {"Paper": CheckPlan("paper"), "Thorough": CheckPlan("thorough")}
     attempts = {name: _attempt(arena, caption, method) for name, method in methods.items()}
     return Trial(case.name, caption.reply.text, seconds, attempts)
 
 
-def _attempt(arena: Arena, caption: Answer, method: VerifyPlan) -> Attempt:
-    done = verify(arena, caption, method, _ACTOR)
+def _attempt(arena: Arena, caption: Answer, method: CheckPlan) -> Attempt:
+    done = check_caption(arena, caption, method, _ACTOR)
     if done.error:
         raise SystemExit(str(done.error))
     asked = tuple(finding for each in done.passes[:1] for finding in each.findings if finding.verdict)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from arena.records.verifications import Finding, Outcome
+from arena.records.checks import CheckOutcome, Finding
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Attempt:
 
     findings: tuple[Finding, ...]  # those that were asked about
     final_caption: str
-    outcome: Outcome
+    outcome: CheckOutcome
     seconds: float
 
 

@@ -61,7 +61,7 @@ def test_its_pictures_are_ours(home, tour):
 
 def test_what_was_caught_is_false_by_the_scenes_own_description(home, tour):
     with Arena(home) as arena:
-        check = arena.store.traces.verification(tour.check_id)
+        check = arena.store.checks.get(tour.check_id)
         caption, repaired = map(arena.store.answers.get, (check.caption_id, check.refined_id))
     assert caption.picture_id == normalise_file(ASSETS / "scenes/yokohama/picture.jpg").picture.id
     assert "no person" in (ASSETS / "scenes/yokohama/scene.toml").read_text(encoding="utf-8")

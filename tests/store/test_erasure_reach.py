@@ -13,8 +13,8 @@ from arena.io.pictures import normalise_file
 from arena.records.annotations import Work
 from arena.records.answers import Actor, Answer, Reply
 from arena.records.audits import Audit, AuditItem
+from arena.records.checks import Check
 from arena.records.stars import Star
-from arena.records.verifications import Verification
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
@@ -154,11 +154,11 @@ def test_a_leads_stars_and_notes_go_and_the_names_that_they_gave_stay(arena, hom
 
 def test_an_audit_keeps_a_caption_whose_check_was_an_erased_persons(arena):
     store, (_, (caption,)) = arena.store, queue_of(arena.store, TEXT)
-    check = Verification(caption.id, caption.id, "paper", 0.5, 1, MODEL, "no_claims", (), 0, ME)
-    store.traces.add_verification(check, [])
+    check = Check(caption.id, caption.id, "paper", 0.5, 1, MODEL, "no_claims", (), 0, ME)
+    store.checks.add(check, [])
     store.audits.add(Audit("audit", "Captions", MODEL, LEAD), [AuditItem(0, "first", caption.id, check.id)])
     erase(arena, "person", "me")
-    assert store.traces.verification(check.id) is None
+    assert store.checks.get(check.id) is None
     assert store.audits.items("audit") == [AuditItem(0, "first", caption.id, None)]
 
 

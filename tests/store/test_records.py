@@ -18,9 +18,9 @@ from arena.io.pictures import normalise
 from arena.io.translation import translated
 from arena.records.answers import Actor, Answer, Credit, Decoding, ModelIdentity, Reply, Usage
 from arena.records.battles import Ballot, Battle, Side
+from arena.records.checks import Check
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Run, Selection, StoredItem
-from arena.records.verifications import Verification
 from arena.store import Store
 from arena.store.database import Database
 from arena.store.votes.ballots import save_ballots
@@ -94,8 +94,8 @@ def test_every_record_comes_back_whole_after_reopening(store, home, url, text):
 def test_an_error_that_quotes_another_reads_the_same_from_every_record(store):
     told = message("{problem} Try again.", problem=message("{count} left.", count=2))
     answer = an_answer(reply=Reply.failure(A, told))
-    check = Verification(answer.id, answer.id, "paper", 0.5, 1, None, "failed", (), 0, ME, told)
-    store.traces.add_verification(check, [answer])
+    check = Check(answer.id, answer.id, "paper", 0.5, 1, None, "failed", (), 0, ME, told)
+    store.checks.add(check, [answer])
     store.judgments.add(
         Judgment("j", "t", "score", "1", ME, Target(answer.id), 0, "failed", None, (), told), None
     )
@@ -103,7 +103,7 @@ def test_an_error_that_quotes_another_reads_the_same_from_every_record(store):
     store.runs.add(Run("run", Selection("s", "s", "own", "", 1), A, None, ME), [entry])
     found = (
         store.answers.get(answer.id).reply.error,
-        store.traces.verification(check.id).error,
+        store.checks.get(check.id).error,
         store.judgments.of_answers([answer.id])[0].error,
         store.runs.problems("run")[0].first,
     )

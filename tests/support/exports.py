@@ -10,10 +10,10 @@ from arena.io.pictures import normalise
 from arena.records.annotations import Annotation, Queue, Work
 from arena.records.answers import Actor, Answer, Credit, ModelIdentity, Reply
 from arena.records.battles import Ballot, Battle, Side
+from arena.records.checks import Check, Finding, Pass
 from arena.records.ids import new_id
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Run, Selection, StoredItem
-from arena.records.verifications import Finding, Pass, Verification
 from evaluators.benchmarks.protocol import Item, Score
 from evaluators.judging.replies import Verdict
 from evaluators.tokens import Token
@@ -79,10 +79,8 @@ def fill(store):
         store, "A tower.", prompt="Rewrite it.", picture_id=picture, parent_id=wrong.id, relation="refines"
     )
     passes = (Pass(wrong.id, (Finding("count", 2, 7, 0.4, "Are there three?", "refuted"),), refined.id),)
-    trace = Verification(
-        wrong.id, refined.id, "thorough", 0.5, 1, wrong.reply.model, "rewritten", passes, 1, FIRST
-    )
-    store.traces.add_verification(trace, [])
+    trace = Check(wrong.id, refined.id, "thorough", 0.5, 1, wrong.reply.model, "rewritten", passes, 1, FIRST)
+    store.checks.add(trace, [])
 
     run = Run(new_id(), Selection("s", "signs", "own", "", 1), right.reply.model, None, FIRST)
     item = StoredItem.of(Item("q1", right.prompt, gold=("One",)), picture)

@@ -12,9 +12,9 @@ from arena.records.annotations import Queue, Work
 from arena.records.answers import Actor, Answer, Credit, Decoding, ModelIdentity, Reply, Usage
 from arena.records.audits import Audit, AuditItem
 from arena.records.battles import Ballot, Battle, Side
+from arena.records.checks import Check, Finding, Pass
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Exclusion, Run, Selection, StoredItem
-from arena.records.verifications import Finding, Pass, Verification
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.label import labelling, lists
 from arena.workflows.label.editing import QueueEdit, TypeEdit, edit_queue
@@ -52,11 +52,9 @@ def _checks(store, caption, rewrite):
     passes = (
         Pass(caption.id, (Finding("count", 0, 3, None, "Are there two?", "refuted", (), 0.9),), rewrite.id),
     )
-    check = Verification(caption.id, rewrite.id, "thorough", 0.5, 1, TUNED, "rewritten", passes, 1, LEAD)
-    store.traces.add_verification(check := replace(check, calibrated=True), [])
-    store.traces.add_verification(
-        Verification(caption.id, caption.id, "paper", 0.5, 1, None, "failed", (), 0, LEAD, ERROR), []
-    )
+    check = Check(caption.id, rewrite.id, "thorough", 0.5, 1, TUNED, "rewritten", passes, 1, LEAD)
+    store.checks.add(check := replace(check, calibrated=True), [])
+    store.checks.add(Check(caption.id, caption.id, "paper", 0.5, 1, None, "failed", (), 0, LEAD, ERROR), [])
     items = [AuditItem(0, "a", caption.id, check.id), AuditItem(1, "b", rewrite.id)]
     store.audits.add(Audit("put-away", "Old captions", TUNED, LEAD, archived=True), items)
 

@@ -48,11 +48,11 @@ def everything(store):
             "stars": store.stars.of_answers(ids),
             "battles": battles,
             "ballots": store.ballots.of_battles(battle.id for battle in battles),
-            "verifications": store.traces.of_captions(ids),
+            "verifications": store.checks.of_captions(ids),
             "audits": [(audit, store.audits.items(audit.id)) for audit in store.audits.all()],
             "changed_pictures": store.changes.origins(),
             "retests": store.changes.retests_of(ids),
-            "probes": store.traces.all_probes(),
+            "probes": store.checks.all_probes(),
             "judgments": judgments,
             "judge_calls": [store.judgments.call(id_) for each in judgments for id_ in each.call_ids],
             "runs": [

@@ -14,7 +14,7 @@ from arena.workflows.audit.auditing import AuditJob, Captions, create_audit
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check import consistency
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.jobs import offer_vote
 from arena.workflows.compare.voting import vote
 from arena.workflows.judge.judging import JudgeJob
@@ -39,7 +39,7 @@ def fill(arena, chat, folder):
     vote(arena, battle.id, ME, "tie", "𠮷\r\n", vote(arena, battle.id, ME, 0).id)
     caption = next(answer for answer in first.answers.values() if answer.reply.text == CAPTION)
     store.stars.set(Star(caption.id, ME, note="For the report"))
-    offer_vote(arena, verify(arena, caption, VerifyPlan(), ME), "named")
+    offer_vote(arena, check_caption(arena, caption, CheckPlan(), ME), "named")
     Retesting(arena, [caption], "hide", Box(0, 0, 0.6, 1), "tower", ME).work(arena)
     audit = create_audit(
         arena, Captions("Captions", [("1", caption.id)]), arena.catalog.resolve("qwen-x"), "low", ME

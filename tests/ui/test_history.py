@@ -11,11 +11,11 @@ from arena.records.browsing import AnswerFilter
 from arena.ui.access.identity import Identity
 from arena.ui.actions import Caller, Services, respond
 from arena.ui.pages import audits, history, run_items
+from arena.ui.pages.check import How, stored_answer, verify_answers
 from arena.ui.pages.data import export_preview
-from arena.ui.pages.verify import How, stored_answer, verify_answers
 from arena.workflows.asking import Question
 from arena.workflows.audit.auditing import captions_of_answers, create_audit
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.jobs import battle_id_of, offer_vote, write_caption
 from arena.workflows.compare.voting import vote
 from arena.workflows.probing import Watch
@@ -74,7 +74,7 @@ def test_a_blind_check_does_not_tell_the_caption_from_its_rewrite(admin, arena, 
     chat.play("qwen-x", captioner(CAPTION, REWRITE))
     question = Question("What is it?", add_picture(arena, tmp_path), ME, "low", Decoding(64))
     caption = write_caption(arena, arena.catalog.resolve("qwen-x"), question, Watch())
-    offer_vote(arena, check := verify(arena, caption, VerifyPlan(), ME), "blind")
+    offer_vote(arena, check := check_caption(arena, caption, CheckPlan(), ME), "blind")
     assert [entry.text for entry in entries(admin, kind="check")] == [None]
     assert "fireworks" not in json.dumps(respond(arena.store.pictures, lambda: entries(admin)))
     assert entries(admin, search="fireworks") == []

@@ -4,7 +4,7 @@ import pytest
 
 from arena.records.answers import Decoding
 from arena.workflows.asking import Question
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.consistency import probe_fact, read_fact
 from arena.workflows.context import Arena
 from arena.workflows.judge.judging import JudgeJob
@@ -40,7 +40,7 @@ def test_it_meets_its_reasoning_self_and_checks_its_caption(arena, chat, tmp_pat
     asked = compare(arena, (LUNA, f"{LUNA}+reasoning"), picture_id=add_picture(arena, tmp_path))
     plain, reasoned = asked.answers_in(asked.latest).values()
     assert (plain.reply.text, reasoned.reply.text) == (CAPTION, CAPTION)
-    result = verify(arena, plain, VerifyPlan(verifier=arena.catalog.resolve(f"{LUNA}+reasoning")), ME)
+    result = check_caption(arena, plain, CheckPlan(verifier=arena.catalog.resolve(f"{LUNA}+reasoning")), ME)
     assert sorted(finding.verdict for finding in result.passes[0].findings) == ["refuted", "supported"]
     assert arena.store.answers.get(result.refined_id).reply.text == "There is a tower."
 

@@ -12,9 +12,9 @@ from arena.exchange.exports import labels
 from arena.exchange.exports.labels import Labelled, ModelLabels, PersonLabels
 from arena.exchange.exports.rows import ExportSource, ImageChange, PicturePath, cells
 from arena.records.answers import Decoding
+from arena.records.checks import Check, Pass
 from arena.records.judgments import Judgment
 from arena.records.runs import Entry, Run
-from arena.records.verifications import Pass, Verification
 from arena.workflows.label.review import Labels
 from evaluators.benchmarks.protocol import OtherColumn
 from evaluators.judging.replies import Verdict
@@ -114,7 +114,7 @@ def answer_rows(source: ExportSource) -> Iterator[AnswerRow]:
         for judgment in store.judgments.of_answers(ids):
             if judgment.kind not in ("pairwise", "spans"):
                 scores[judgment.target.answer_id].append(_judge_score(source, judgment))
-        for verification in store.traces.of_captions(ids):
+        for verification in store.checks.of_captions(ids):
             traces[verification.caption_id].append(_trace(source, verification))
         retests = store.changes.retests_among(ids)
         for id_, item in zip(ids, page, strict=True):
@@ -229,7 +229,7 @@ def _judge_score(source: ExportSource, judgment: Judgment) -> JudgeScore:
     )
 
 
-def _trace(source: ExportSource, made: Verification) -> Trace:
+def _trace(source: ExportSource, made: Check) -> Trace:
     verifier = made.verifier.label if made.verifier else None
     passes = tuple(replace(each, caption_id=source.id(each.caption_id)) for each in made.passes)
     return Trace(made.mode, made.threshold, verifier, made.outcome, source.id(made.refined_id), passes)

@@ -11,7 +11,7 @@ from arena.exchange.exports.people import People, marked_wrong
 from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Mark
 from arena.records.answers import Actor, Answer
-from arena.records.verifications import Finding, Verification
+from arena.records.checks import Check, Finding
 from arena.store import Store
 from arena.workflows.label.correcting import corrected
 from arena.workflows.label.suggestions import ModelMarks, model_marks
@@ -47,7 +47,7 @@ def _by_people(item: Labelled) -> Iterable[Correction]:
 
 def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Correction]:
     captions = {item.answer.id: item.answer for item in page}
-    traces = [each for each in source.store.traces.of_captions(captions) if each.outcome == "rewritten"]
+    traces = [each for each in source.store.checks.of_captions(captions) if each.outcome == "rewritten"]
     repairs = source.store.answers.get_many(trace.refined_id for trace in traces)
     people = People(source.store, [*captions.values(), *repairs.values()])
     by_judges = (each for item in page for each in _by_judges(item, people))
@@ -112,7 +112,7 @@ def _from_marks(
 
 
 def _by_verifiers(
-    store: Store, traces: Sequence[Verification], answers: dict[str, Answer], people: People
+    store: Store, traces: Sequence[Check], answers: dict[str, Answer], people: People
 ) -> Iterator[Correction]:
     marked = model_marks(store, {each.refined_id: answers[each.refined_id].reply.text for each in traces})
     seen = set()
@@ -127,7 +127,7 @@ def _by_verifiers(
 
 
 def _left_in(
-    repair: Answer, caption: Answer, trace: Verification, people: People, by_models: Sequence[ModelMarks]
+    repair: Answer, caption: Answer, trace: Check, people: People, by_models: Sequence[ModelMarks]
 ) -> int:
     """How many wrong spans a repair holds, by whoever knows best."""
     if labels := people.labels(repair):
@@ -143,6 +143,6 @@ def _left_in(
     )
 
 
-def _refuted(trace: Verification, answer: Answer) -> list[Finding]:
+def _refuted(trace: Check, answer: Answer) -> list[Finding]:
     findings = (finding for each in trace.passes if each.caption_id == answer.id for finding in each.findings)
     return [finding for finding in findings if finding.verdict == "refuted"]

@@ -10,7 +10,7 @@ from arena.errors import message
 from arena.exchange.exports.jsonl import to_json
 from arena.exchange.exports.rows import ExportSource, cells, columns
 from arena.io.text import encodable
-from arena.records.verifications import Pass
+from arena.records.checks import Pass
 
 CELL_LIMIT = 32_767  # in UTF-16 units
 CUT = "…[cut]"

@@ -1,4 +1,4 @@
-"""Self-verifications and consistency probes."""
+"""Checks of captions, and consistency probes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from arena.records.answers import Answer
-from arena.records.verifications import ConsistencyProbe, Pass, Stance, Verification
+from arena.records.checks import Check, ConsistencyProbe, Pass, Stance
 from arena.store.answers.actors_and_models import (
     ACTOR_COLUMNS,
     MODEL_COLUMNS,
@@ -41,34 +41,34 @@ _SELECT = sa.select(verifications, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(
 )
 
 
-class Traces:
+class Checks:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add_verification(self, verification: Verification, answers: Sequence[Answer]) -> None:
-        """Store a trace together with the rewrites made for it."""
-        verifier = verification.verifier
+    def add(self, check: Check, answers: Sequence[Answer]) -> None:
+        """Store a check together with the rewrites made for it."""
+        verifier = check.verifier
         row = {
-            **{name: getattr(verification, name) for name in _FIELDS},
+            **{name: getattr(check, name) for name in _FIELDS},
             "verifier_id": verifier.id if verifier else None,
-            "owner_id": verification.owner.id,
-            "error": message_cell(verification.error),
-            "passes": [asdict(each) for each in verification.passes],
+            "owner_id": check.owner.id,
+            "error": message_cell(check.error),
+            "passes": [asdict(each) for each in check.passes],
         }
         with self._database.write() as connection:
             save_answers(connection, answers)
-            save_actors(connection, [verification.owner])
+            save_actors(connection, [check.owner])
             save_models(connection, [verifier] if verifier else [])
             insert_new(connection, verifications, [row])
 
-    def verification(self, verification_id: str) -> Verification | None:
-        return next(iter(self._load(_SELECT.where(verifications.c.id == verification_id))), None)
+    def get(self, check_id: str) -> Check | None:
+        return next(iter(self._load(_SELECT.where(verifications.c.id == check_id))), None)
 
-    def verifications(self, ids: Iterable[str]) -> dict[str, Verification]:
+    def get_many(self, ids: Iterable[str]) -> dict[str, Check]:
         queries = (_SELECT.where(verifications.c.id.in_(page)) for page in pages(ids))
         return {each.id: each for query in queries for each in self._load(query)}
 
-    def of_captions(self, answer_ids: Iterable[str]) -> list[Verification]:
+    def of_captions(self, answer_ids: Iterable[str]) -> list[Check]:
         query = _SELECT.where(verifications.c.caption_id.in_(list(answer_ids)))
         return self._load(query.order_by(verifications.c.created_at))
 
@@ -103,10 +103,10 @@ class Traces:
             ids = connection.scalars(sa.select(consistency_probes.c.id).order_by("created_at")).all()
         return [probe for probe in map(self.probe, ids) if probe]
 
-    def _load(self, query: sa.Select[Any]) -> list[Verification]:
+    def _load(self, query: sa.Select[Any]) -> list[Check]:
         with self._database.read() as connection:
             return [
-                Verification(
+                Check(
                     **{name: getattr(row, name) for name in _FIELDS},
                     verifier=model_of(row) if row.verifier_id else None,
                     owner=actor_of(row),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from arena.records.verifications import Finding, Probe
+from arena.records.checks import Finding, Probe
 from evaluators.claims.verdicts import ClaimVerdict
 
 _MILDEST_FIRST = (None, "supported", "unreadable", "unsure", "refuted")

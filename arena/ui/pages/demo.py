@@ -32,7 +32,7 @@ class Download:
 
 def caught(caller: Caller) -> Caught:
     store, recording = caller.arena.store, caller.services.recording
-    check = recording and store.traces.verification(recording.tour.check_id)
+    check = recording and store.checks.get(recording.tour.check_id)
     if not (recording and check and check.verifier):
         raise ArenaError("That check is not in the store.")
     caption, noun = store.answers.get(check.caption_id), recording.tour.caught

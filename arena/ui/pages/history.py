@@ -138,7 +138,7 @@ def _answers_of(caller: Caller, kind: str, id_: str) -> list[Answer]:
         answers = [own_answer(caller, id_)]
     elif kind == "comparison":
         answers = answers_of(own_comparison(caller, id_))
-    elif (probe := store.traces.probe(id_)) and owns(caller, probe.owner):
+    elif (probe := store.checks.probe(id_)) and owns(caller, probe.owner):
         answers = list(store.answers.get_many(stance.answer_id for stance in probe.stances).values())
     if not answers:
         raise ArenaError("That answer is not in the store.")

@@ -21,9 +21,9 @@ from arena.ui.access.permissions import (
     revealed_answer,
 )
 from arena.ui.actions import Caller, open_to
+from arena.ui.pages.check_views import has_writer
 from arena.ui.pages.label import Position
 from arena.ui.pages.start import ChosenModel
-from arena.ui.pages.verify_views import has_writer
 from arena.workflows.label.labelling import own_assignment
 from arena.workflows.look.locating import Location, looker_for
 from arena.workflows.look.lookups import Looker, Lookup, lookup_key

@@ -13,9 +13,9 @@ from arena.models.catalog import ModelSpec
 from arena.models.protocol import Progress, Update
 from arena.records.answers import Actor, Answer, Detail
 from arena.records.audits import Audit, AuditItem
+from arena.records.checks import Check
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run
-from arena.records.verifications import Verification
 from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text
@@ -23,7 +23,7 @@ from arena.workflows.benchmark.controls import refuse_controls
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
-from arena.workflows.check.checking import DEFAULT_MODE, VerifyPlan, statement, verify
+from arena.workflows.check.checking import DEFAULT_MODE, CheckPlan, check_caption, statement
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.models.japanese import reads_japanese
@@ -124,9 +124,9 @@ def create_audit(
     return arena.store.audits.get(audit.id)
 
 
-def is_settled(verification: Verification | None) -> bool:
+def is_settled(check: Check | None) -> bool:
     """Whether trying again would give the same."""
-    return verification is not None and verification.outcome not in ("failed", "stopped")
+    return check is not None and check.outcome not in ("failed", "stopped")
 
 
 class AuditJob(Job):
@@ -193,9 +193,9 @@ class AuditJob(Job):
         store, model = arena.store, audit.verifier
         detail: Detail = "low" if model.detail == "low" else "high"
         spec = arena.catalog.spec_asked_for(model)
-        plan = VerifyPlan(verifier=spec, detail=detail)
+        plan = CheckPlan(verifier=spec, detail=detail)
         items = store.audits.items(audit.id)
-        checks = store.traces.verifications(item.verification_id for item in items if item.verification_id)
+        checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
         reads = reads_japanese(arena.catalog, spec)
         done = {id_ for id_, check in checks.items() if is_settled(check) and _is_sound(check, reads)}
         waiting = [item for item in items if item.verification_id not in done]
@@ -208,7 +208,9 @@ class AuditJob(Job):
         }
         for item in sorted(waiting, key=lambda item: pictures[item.answer_id]):
             caption = store.answers.get(item.answer_id)
-            check = _earlier(store, caption, audit, reads) or verify(arena, caption, plan, audit.owner, watch)
+            check = _earlier(store, caption, audit, reads) or check_caption(
+                arena, caption, plan, audit.owner, watch
+            )
             if check.outcome == "stopped":
                 return
             store.audits.update(audit.id, replace(item, verification_id=check.id))
@@ -218,9 +220,9 @@ class AuditJob(Job):
                 raise ArenaError.of(statement(check))
 
 
-def _earlier(store: Store, caption: Answer, audit: Audit, reads: bool) -> Verification | None:
+def _earlier(store: Store, caption: Answer, audit: Audit, reads: bool) -> Check | None:
     """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""
-    for check in reversed(store.traces.of_captions([caption.id])):
+    for check in reversed(store.checks.of_captions([caption.id])):
         same = check.verifier and replace(check.verifier, revision="", method="") == audit.verifier
         doubted = any(finding.doubt is not None for finding in check.findings)
         if (
@@ -230,7 +232,7 @@ def _earlier(store: Store, caption: Answer, audit: Audit, reads: bool) -> Verifi
     return None
 
 
-def _is_sound(check: Verification, reads_japanese: bool) -> bool:
+def _is_sound(check: Check, reads_japanese: bool) -> bool:
     """A stored check may have cut a colour, or put Japanese to a verifier that cannot read it."""
     return not any(
         (each.verdict == "refuted" and each.kind != "object")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arena.errors import Message, message
 from arena.records.answers import REFINED, Answer, distinct_labels
 from arena.records.audits import Audit, AuditItem
-from arena.records.verifications import Finding, Verification
+from arena.records.checks import Check, Finding
 from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.audit.auditing import is_settled
@@ -23,7 +23,7 @@ class AuditedCaption:
     item: AuditItem
     answer: Answer
     model: str  # its writer's label
-    check: Verification | None
+    check: Check | None
     refined: str
 
     @property
@@ -84,7 +84,7 @@ def audit_findings(store: Store, audit: Audit) -> AuditFindings:
     answers = {
         k: v for page in pages(i.answer_id for i in items) for k, v in store.answers.get_many(page).items()
     }
-    checks = store.traces.verifications(item.verification_id for item in items if item.verification_id)
+    checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
     refined = store.answers.texts(check.refined_id for check in checks.values())
     labels = distinct_labels(answer.reply.model for answer in answers.values() if not answer.reply.error)
     captions = []

@@ -17,7 +17,7 @@ from arena.records.runs import Entry, Run
 from arena.store import Store
 from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.results import benchmark_of, is_refined, is_waiting
-from arena.workflows.check.checking import CANNOT_CHECK, UNREAD_LANGUAGE, VerifyPlan, statement, verify
+from arena.workflows.check.checking import CANNOT_CHECK, UNREAD_LANGUAGE, CheckPlan, check_caption, statement
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
 from evaluators.benchmarks.unanswered import no_answer
@@ -247,7 +247,9 @@ class Runner:
         if not (mode and entry.answered and is_waiting(self._run, entry)) or stop.is_set():
             return
         caption = self._store.answers.get(entry.answer_id or "")
-        trace = verify(self._arena, caption, VerifyPlan(mode), self._run.owner, Watch(stop, background=True))
+        trace = check_caption(
+            self._arena, caption, CheckPlan(mode), self._run.owner, Watch(stop, background=True)
+        )
         if trace.outcome == "stopped":
             return
         # A caption in another language stays as it is, like one without triggers.

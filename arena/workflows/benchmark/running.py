@@ -21,7 +21,7 @@ from arena.workflows.benchmark.sets import (
     open_set,
     prepare,
 )
-from arena.workflows.check.checking import VerifyPlan
+from arena.workflows.check.checking import CheckPlan
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from evaluators.benchmarks import BENCHMARKS
@@ -85,7 +85,7 @@ class RunJob(Job):
         if plan.refine and plan.control:
             raise ArenaError("A control is not shown the picture, so its captions cannot be self-verified.")
         if plan.refine:
-            VerifyPlan(plan.refine)  # an unknown method is refused now
+            CheckPlan(plan.refine)  # an unknown method is refused now
             check_can_refine(BENCHMARKS[opened.benchmark])
         if plan.official:
             official_layout(BENCHMARKS[opened.benchmark])  # raises now, rather than after hours of running

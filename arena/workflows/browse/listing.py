@@ -6,9 +6,9 @@ from typing import Literal
 
 from arena.records.answers import Answer
 from arena.records.browsing import AnswerFilter, CheckLink
+from arena.records.checks import ConsistencyProbe
 from arena.records.runs import Entry, Run
 from arena.records.stars import Star
-from arena.records.verifications import ConsistencyProbe
 from arena.workflows.asking import clean_text
 from arena.workflows.browse.finding import Browsing
 from arena.workflows.compare.comparing import Comparison, load_comparisons
@@ -77,7 +77,7 @@ def answers_of(comparison: Comparison) -> list[Answer]:
 
 
 def _of_probe(arena: Arena, probe_id: str, found: list[Answer]) -> Listed | None:
-    if (probe := arena.store.traces.probe(probe_id)) is None:
+    if (probe := arena.store.checks.probe(probe_id)) is None:
         return None
     answers = arena.store.answers.get_many(stance.answer_id for stance in probe.stances)
     in_order = [answers[stance.answer_id] for stance in reversed(probe.stances)]  # the caption first

@@ -1,4 +1,4 @@
-"""Running a verification method on a stored caption, and storing all that it asked and found."""
+"""Running a checking method on a stored caption, and storing all that it asked and found."""
 
 import time
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Actor, Answer, Decoding, Detail, ModelIdentity, Reply
+from arena.records.checks import Check, CheckOutcome, Finding, Pass, Probe
 from arena.records.ids import new_id
-from arena.records.verifications import Finding, Outcome, Pass, Probe, Verification
 from arena.workflows.asking import ask, question_like, request_for
 from arena.workflows.benchmark.controls import refuse_controls
 from arena.workflows.context import Arena
@@ -24,7 +24,7 @@ from evaluators.verification.calibration import calibration_of
 DEFAULT_MODE = "thorough"
 MOST_ROUNDS = 5
 
-_STATEMENTS: dict[Outcome, Message] = {
+_STATEMENTS: dict[CheckOutcome, Message] = {
     "rewritten": message("The model wrote the caption again."),
     "nothing_refuted": message(
         "Nothing was refuted. Only objects, attributes and counts were checked, so the rest may be wrong."
@@ -54,7 +54,7 @@ CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", 
 
 
 @dataclass(frozen=True)
-class VerifyPlan:
+class CheckPlan:
     mode: str = DEFAULT_MODE  # a name in METHODS
     threshold: float = THRESHOLD
     rounds: int = 1  # accepted as released; a repair is complete in one
@@ -72,15 +72,15 @@ class VerifyPlan:
             )
 
 
-def verify(
+def check_caption(
     arena: Arena,
     caption: Answer,
-    plan: VerifyPlan,
+    plan: CheckPlan,
     owner: Actor,
     watch: Watch | None = None,
     id_: str | None = None,
-) -> Verification:
-    """Check a stored answer, and store the whole trace. However it ends, `outcome` says how."""
+) -> Check:
+    """Check a stored answer, and store all that was asked. However it ends, `outcome` says how."""
     refuse_controls([caption.reply.model])
     if caption.picture_id is None:
         raise ArenaError("This answer has no picture to check it against.")
@@ -90,7 +90,7 @@ def verify(
     except _Ended as ended:
         outcome, error = ended.outcome, ended.error
     verifier = run.verifier
-    verification = Verification(
+    check = Check(
         id=id_ or new_id(),
         caption_id=caption.id,
         refined_id=run.refined.id,
@@ -105,8 +105,8 @@ def verify(
         error=error,
         calibrated=bool(verifier and is_calibrated(verifier)),
     )
-    arena.store.traces.add_verification(verification, run.made)
-    return verification
+    arena.store.checks.add(check, run.made)
+    return check
 
 
 def is_calibrated(verifier: ModelIdentity) -> bool:
@@ -114,15 +114,15 @@ def is_calibrated(verifier: ModelIdentity) -> bool:
     return calibration_of(verifier.source).measured_at == f"{verifier.quantization}@{verifier.detail}"
 
 
-def statement(verification: Verification) -> Message:
+def statement(check: Check) -> Message:
     """How it ended, in plain words."""
-    if verification.repaired:
+    if check.repaired:
         return _REPAIRED
-    return verification.error or _STATEMENTS[verification.outcome]
+    return check.error or _STATEMENTS[check.outcome]
 
 
 class _Ended(Exception):
-    def __init__(self, outcome: Outcome, error: Message | None = None) -> None:
+    def __init__(self, outcome: CheckOutcome, error: Message | None = None) -> None:
         self.outcome, self.error = outcome, error
 
 
@@ -132,7 +132,7 @@ def _require_complete(reply: Reply) -> None:
 
 
 class _Run:
-    def __init__(self, arena: Arena, caption: Answer, plan: VerifyPlan, owner: Actor, watch: Watch) -> None:
+    def __init__(self, arena: Arena, caption: Answer, plan: CheckPlan, owner: Actor, watch: Watch) -> None:
         self._arena, self._plan, self._method, self._watch = arena, plan, METHODS[plan.mode], watch
         self._caption = self.refined = caption
         first = arena.store.answers.original(caption)
@@ -142,7 +142,7 @@ class _Run:
         self.made: list[Answer] = []
         self.verifier: ModelIdentity | None = None
 
-    def finish(self) -> Outcome:
+    def finish(self) -> CheckOutcome:
         caption, spec = self._readable(), self._plan.verifier or self._writer()
         verifier = Verifier(self._ask, spec.entry.id, reads_japanese(self._arena.catalog, spec))
         if not verifier.reads_japanese and detect_language(caption.text) == "ja":
@@ -253,7 +253,7 @@ def _findings(claims: Sequence[CheckedClaim]) -> tuple[Finding, ...]:
     return tuple(findings)
 
 
-def _without_repair(claims: Sequence[CheckedClaim]) -> Outcome:
+def _without_repair(claims: Sequence[CheckedClaim]) -> CheckOutcome:
     verdicts = {each.verdict for each in claims}
     if not verdicts:
         return "no_claims"

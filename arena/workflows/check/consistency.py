@@ -8,7 +8,7 @@ from typing import Literal
 from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
 from arena.records.answers import Answer, Decoding
-from arena.records.verifications import ConsistencyProbe, Stance
+from arena.records.checks import ConsistencyProbe, Stance
 from arena.workflows.asking import Question, clean_text, request_for
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch, ask_all
@@ -60,7 +60,7 @@ def probe_fact(
     readings = _readings(fact, answers)
     stances = [Stance(form, a.id, readings[form].affirms) for form, a in zip(_FORMS, answers, strict=True)]
     probe = ConsistencyProbe(fact.text, fact.claim.statement, tuple(stances), settings.asker, id_)
-    arena.store.traces.add_probe(probe, answers)
+    arena.store.checks.add_probe(probe, answers)
     return probe
 
 

@@ -1,4 +1,4 @@
-"""Verifications and consistency probes as jobs, and the vote on before against after."""
+"""Checks and consistency probes as jobs, and the vote on before against after."""
 
 import random
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from arena.models.protocol import Partial, Progress, Update
 from arena.models.reasoning import separated
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.battles import Battle, BattleMode, Side
+from arena.records.checks import Check
 from arena.records.ids import derived_id, new_id
-from arena.records.verifications import Verification
 from arena.workflows.asking import Question, ask, clean_text
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.consistency import Fact, probe_fact
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
@@ -22,7 +22,7 @@ MAX_CAPTION_CHARACTERS = 20_000
 _UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")
 
 
-class Check(Job):
+class CheckJob(Job):
     """One model's work on one picture. Its key is the id under which the result is stored."""
 
     def __init__(self, model: str, picture_id: str | None, owner: Actor, *, hidden: bool = False) -> None:
@@ -47,11 +47,11 @@ class NewCaption:
     question: Question
 
 
-class CaptionCheck(Check):
+class CaptionCheck(CheckJob):
     """Verifies a caption, writing it first if it is new. `blind` hides it for a vote against its rewrite."""
 
     def __init__(
-        self, caption: Answer | NewCaption, plan: VerifyPlan, owner: Actor, *, blind: bool = False
+        self, caption: Answer | NewCaption, plan: CheckPlan, owner: Actor, *, blind: bool = False
     ) -> None:
         if isinstance(caption, NewCaption):
             model, picture_id = caption.writer.contender, caption.question.picture_id
@@ -59,17 +59,17 @@ class CaptionCheck(Check):
             model, picture_id = caption.reply.model.label, caption.picture_id
         super().__init__(model, picture_id, owner, hidden=blind)
         self._caption, self._plan, self._asker = caption, plan, owner
-        self.verification: Verification | None = None
+        self.check: Check | None = None
 
     def work(self, arena: Arena) -> None:
         caption = self._caption
         if isinstance(caption, NewCaption):
             caption = write_caption(arena, caption.writer, caption.question, self._watch)
-        self.verification = verify(arena, caption, self._plan, self._asker, self._watch, self.key)
-        offer_vote(arena, self.verification, "blind" if self._hidden else "named")
+        self.check = check_caption(arena, caption, self._plan, self._asker, self._watch, self.key)
+        offer_vote(arena, self.check, "blind" if self._hidden else "named")
 
 
-class FactCheck(Check):
+class FactCheck(CheckJob):
     """The consistency probe. `settings` gives the picture, the asker and the caption's decoding."""
 
     def __init__(self, spec: ModelSpec, fact: Fact, settings: Question) -> None:
@@ -97,13 +97,13 @@ def write_caption(arena: Arena, spec: ModelSpec, question: Question, watch: Watc
     return caption
 
 
-def battle_id_of(verification: Verification) -> str:
-    return derived_id("refinement", verification.id)
+def battle_id_of(check: Check) -> str:
+    return derived_id("refinement", check.id)
 
 
-def offer_vote(arena: Arena, verification: Verification, mode: BattleMode) -> None:
+def offer_vote(arena: Arena, check: Check, mode: BattleMode) -> None:
     """Set the caption against its final rewrite, if they differ and something is left."""
-    pair = [arena.store.answers.get(id_) for id_ in (verification.caption_id, verification.refined_id)]
+    pair = [arena.store.answers.get(id_) for id_ in (check.caption_id, check.refined_id)]
     before, after = pair
     if after.reply.text in (before.reply.text, ""):
         return
@@ -111,14 +111,14 @@ def offer_vote(arena: Arena, verification: Verification, mode: BattleMode) -> No
         random.SystemRandom().shuffle(pair)
     prompt = arena.store.answers.original(before).prompt
     battle = Battle(
-        id=battle_id_of(verification),
-        comparison_id=battle_id_of(verification),
+        id=battle_id_of(check),
+        comparison_id=battle_id_of(check),
         turn=0,
         mode=mode,
         prompt=prompt,
         picture_id=before.picture_id,
         sides=tuple(Side(position, answer.reply.model, answer.id) for position, answer in enumerate(pair)),
-        owner=verification.owner,
+        owner=check.owner,
         language=detect_language(prompt),
         collection="refinements",
     )

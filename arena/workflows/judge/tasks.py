@@ -126,7 +126,7 @@ def _scene_tasks(arena: Arena, turns: Turns) -> Iterator[JudgeTask]:
 
 
 def _probe_tasks(arena: Arena, turns: Turns) -> Iterator[JudgeTask]:
-    for probe in arena.store.traces.all_probes():
+    for probe in arena.store.checks.all_probes():
         *answer_ids, caption_id = (stance.answer_id for stance in probe.stances)
         for caption in _judgeable(turns, [caption_id]):
             for answer in _judgeable(turns, answer_ids):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arena.records.annotations import Mark
-from arena.records.verifications import Verification
+from arena.records.checks import Check
 from arena.store import Store
 from evaluators.claims.triggers import grammar_for
 
@@ -29,7 +29,7 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
             )
             name = judgment.judge.name
             found.setdefault(judgment.target.answer_id, {})[name] = ModelMarks(name, marks)
-    traces = [trace for trace in store.traces.of_captions(texts) if trace.outcome in _CHECKED]
+    traces = [trace for trace in store.checks.of_captions(texts) if trace.outcome in _CHECKED]
     models = store.answers.models_of(trace.caption_id for trace in traces)
     for trace in traces:
         writer = models[trace.caption_id]
@@ -42,7 +42,7 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
     return {answer_id: list(markers.values()) for answer_id, markers in found.items()}
 
 
-def _doubted(trace: Verification, text: str) -> Iterator[Mark]:
+def _doubted(trace: Check, text: str) -> Iterator[Mark]:
     for finding in trace.findings:
         if finding.verdict == "refuted" or (finding.doubt is not None and finding.doubtful):
             start, end = finding.start, finding.end
@@ -52,7 +52,7 @@ def _doubted(trace: Verification, text: str) -> Iterator[Mark]:
 
 def suggestions_for(store: Store, answer_id: str, text: str) -> list[Mark]:
     markers = model_marks(store, {answer_id: text}).get(answer_id, [])
-    checks = {trace.id: trace for trace in store.traces.of_captions([answer_id])}
+    checks = {trace.id: trace for trace in store.checks.of_captions([answer_id])}
     marks = _with_repairs(text, [mark for each in markers for mark in each.marks], checks)
     distinct: dict[tuple[int, int], Mark] = {}
     for mark in sorted(marks, key=lambda mark: mark.correction is None):  # one with a correction says more
@@ -60,7 +60,7 @@ def suggestions_for(store: Store, answer_id: str, text: str) -> list[Mark]:
     return [distinct[place] for place in sorted(distinct)]
 
 
-def _with_repairs(text: str, marks: Sequence[Mark], checks: Mapping[str, Verification]) -> list[Mark]:
+def _with_repairs(text: str, marks: Sequence[Mark], checks: Mapping[str, Check]) -> list[Mark]:
     """What a check's repair cut is suggested for deletion: of "a red apple" that is green, only "red"."""
     cut = {
         (check.id, finding.start, finding.end)

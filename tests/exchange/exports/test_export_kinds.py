@@ -10,7 +10,7 @@ from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
 from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.imports.spans import import_spans
-from arena.records.verifications import Verification
+from arena.records.checks import Check
 from arena.store import Store
 from tests.support.commands import command
 from tests.support.comparisons import read_rows
@@ -103,8 +103,8 @@ def test_corrected_answers_say_who_corrected_them(made, rows):
 def test_a_repair_that_left_no_text_is_no_row(store, tmp_path, kind):
     caption = add_answer(store, "A dog.")
     empty = add_answer(store, "", parent_id=caption.id, relation="refines")
-    trace = Verification(caption.id, empty.id, "thorough", 0.5, 1, None, "rewritten", (), 1, FIRST)
-    store.traces.add_verification(trace, [])
+    trace = Check(caption.id, empty.id, "thorough", 0.5, 1, None, "rewritten", (), 1, FIRST)
+    store.checks.add(trace, [])
     done = export(store, kind, tmp_path)
     assert (done.rows, ["left out" in str(warning) for warning in done.warnings]) == (0, [True])
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
 from arena.records.annotations import Queue
-from arena.records.verifications import Finding, Pass, Verification
+from arena.records.checks import Check, Finding, Pass
 from tests.support.comparisons import read_rows
 from tests.support.exports import (
     FIRST,
@@ -62,8 +62,8 @@ def repair_of(store, caption, text=REPAIR, refuted=("dog",)):
     places = [mark(caption.reply.text, quote) for quote in refuted]
     findings = tuple(Finding("object", each.start, each.end, None, "?", "refuted") for each in places)
     passes = (Pass(caption.id, findings, repair.id),)
-    store.traces.add_verification(
-        Verification(caption.id, repair.id, "thorough", 0.5, 1, None, "rewritten", passes, 1, FIRST), []
+    store.checks.add(
+        Check(caption.id, repair.id, "thorough", 0.5, 1, None, "rewritten", passes, 1, FIRST), []
     )
     return repair
 

@@ -14,8 +14,8 @@ from arena.exchange.imports.votes import import_votes
 from arena.records.annotations import Queue
 from arena.records.answers import Actor
 from arena.records.battles import Ballot
+from arena.records.checks import Check, Pass
 from arena.records.ids import derived_id
-from arena.records.verifications import Pass, Verification
 from evaluators.votes import implied_pairs
 from tests.support.comparisons import read_rows
 from tests.support.exports import FIRST, JUDGE, add_answer, add_battle, add_labels, add_vote
@@ -50,9 +50,7 @@ def guessable(store, tmp_path):
     add_labels(store, queue, blue, FIRST, wrong, final=True)
     repair = add_answer(store, "It is.", parent_id=red.id, relation="refines")
     passes = (Pass(red.id, (), repair.id),)
-    store.traces.add_verification(
-        Verification(red.id, repair.id, "thorough", 0.5, 1, None, "rewritten", passes, 1, FIRST), []
-    )
+    store.checks.add(Check(red.id, repair.id, "thorough", 0.5, 1, None, "rewritten", passes, 1, FIRST), [])
     own = add_battle(store, add_answer(store, "Yes."), add_answer(store, "No.", "beta"))
     id_ = derived_id("ballot", own.id, Actor("bob").id, None)
     store.ballots.add(Ballot(id_, own.id, Actor("bob"), 0, implied_pairs(0, (0, 1)), True, reason=REASON))

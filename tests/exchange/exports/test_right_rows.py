@@ -15,9 +15,9 @@ from arena.exchange.exports.filters import Filters
 from arena.records.annotations import Queue
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.browsing import AnswerFilter
+from arena.records.checks import Check, Finding, Pass
 from arena.records.ids import new_id
 from arena.records.runs import Entry, Run, Selection, StoredItem
-from arena.records.verifications import Finding, Pass, Verification
 from arena.ui.access.identity import Identity
 from arena.ui.actions import Caller, Services
 from arena.ui.pages.data import export_preview
@@ -135,8 +135,8 @@ def test_csv_offsets_count_in_the_cell_as_it_is_written(store, tmp_path):
     judge_marks(store, answer, "dog")
     finding = Finding("object", 8, 11, None, "?", "refuted")
     passes = (Pass(answer.id, (finding,)), Pass("a rewrite", (replace(finding, start=0, end=3),)))
-    store.traces.add_verification(
-        Verification(answer.id, answer.id, "thorough", 0.5, 2, None, "unconfirmed", passes, 1, FIRST), []
+    store.checks.add(
+        Check(answer.id, answer.id, "thorough", 0.5, 2, None, "unconfirmed", passes, 1, FIRST), []
     )
     for kind, column, expected in (
         ("answers", "text", ["dog"] * 5 + ["'- "]),

@@ -21,7 +21,7 @@ from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.benchmark.running import control_for
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 from arena.workflows.benchmark.sets import SetChoice
-from arena.workflows.check.checking import VerifyPlan, verify
+from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.label.queues import create_queue
 from arena.workflows.look.retesting import writers_of
 from arena.workflows.rank.profiles import profiles
@@ -130,7 +130,7 @@ def test_a_control_is_never_taken_for_the_model(lab, arena, shared, tmp_path):
     answer = store.answers.get(store.runs.entries(swapped.id)[0].answer_id)
     for refused in (
         lambda: create_queue(store, Queue("Q", "spans", ME), [swapped.id]),
-        lambda: verify(arena, answer, VerifyPlan(), ME),
+        lambda: check_caption(arena, answer, CheckPlan(), ME),
         lambda: writers_of(arena, [answer]),
         lambda: lab.audit(run=swapped.id, verifier="qwen-x"),
     ):

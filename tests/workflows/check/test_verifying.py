@@ -9,7 +9,7 @@ from arena.records.annotations import Queue
 from arena.workflows.audit.auditing import AuditJob, captions_of_answers, create_audit
 from arena.workflows.audit.results import audit_findings
 from arena.workflows.benchmark.scoreboard import Scoreboard
-from arena.workflows.check.checking import VerifyPlan, statement, verify
+from arena.workflows.check.checking import CheckPlan, check_caption, statement
 from arena.workflows.check.jobs import battle_id_of, offer_vote
 from arena.workflows.compare.voting import vote
 from arena.workflows.label.rates import queue_rates
@@ -27,8 +27,8 @@ def run(arena, chat, tmp_path):
     def run(script, **method):
         chat.play("qwen-x", script)
         asked = compare(arena, ("qwen-x",), prompt="Describe it.", picture_id=add_picture(arena, tmp_path))
-        result = verify(arena, asked.answers_in(asked.latest)[0], VerifyPlan(**method), ME)
-        assert arena.store.traces.verification(result.id) == result
+        result = check_caption(arena, asked.answers_in(asked.latest)[0], CheckPlan(**method), ME)
+        assert arena.store.checks.get(result.id) == result
         return result
 
     return run
@@ -106,7 +106,7 @@ def test_the_papers_mode_needs_an_improbable_word(run, script, said):
 
 def test_the_papers_mode_cannot_be_bent():
     with pytest.raises(ArenaError, match="one round by the same model"):
-        VerifyPlan("paper", rounds=2)
+        CheckPlan("paper", rounds=2)
 
 
 def test_a_vote_on_before_and_after_exports_as_two_contenders(arena, run, tmp_path):

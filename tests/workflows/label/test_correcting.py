@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from arena.records.annotations import Mark
 from arena.records.answers import Answer, Reply
-from arena.records.verifications import Finding, Pass, Verification
+from arena.records.checks import Check, Finding, Pass
 from arena.workflows.label.correcting import corrected
 from arena.workflows.label.suggestions import suggestions_for
 from evaluators.claims.triggers import grammar_for
@@ -101,8 +101,8 @@ def checked(store, text, verdicts):
         Answer("?", None, Reply(MODEL, each, "finished"), None, LEAD) for each in (text, repair)
     )
     passes = (Pass(caption.id, findings),)
-    check = Verification(caption.id, refined.id, "thorough", 0.85, 1, MODEL, "rewritten", passes, 1, LEAD)
-    store.traces.add_verification(check, [caption, refined])
+    check = Check(caption.id, refined.id, "thorough", 0.85, 1, MODEL, "rewritten", passes, 1, LEAD)
+    store.checks.add(check, [caption, refined])
     return suggestions_for(store, caption.id, text), repair
 
 

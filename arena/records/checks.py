@@ -1,4 +1,4 @@
-"""The stored records of a caption's self-verification and of a consistency probe."""
+"""The stored records of a caption's check and of a consistency probe."""
 
 import time
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from evaluators.claims.forms import Style
 from evaluators.claims.grammar import ClaimKind
 from evaluators.claims.verdicts import ClaimVerdict
 
-Outcome = Literal[
+CheckOutcome = Literal[
     "rewritten",
     "nothing_refuted",
     "unconfirmed",
@@ -68,14 +68,14 @@ class Pass:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Check:
     caption_id: str
     refined_id: str  # the final caption; the same as `caption_id` if there was no rewrite
     mode: str  # the method's name
     threshold: float
     rounds: int  # the most that were allowed
     verifier: ModelIdentity | None  # None if none was chosen and nothing was asked
-    outcome: Outcome
+    outcome: CheckOutcome
     passes: tuple[Pass, ...]
     seconds: float
     owner: Actor

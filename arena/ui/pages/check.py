@@ -13,8 +13,7 @@ from arena.models.protocol import Progress
 from arena.records.answers import Decoding, Detail, Picture
 from arena.ui.access.permissions import check_may_run, offered, own_job, owns, revealed_answer
 from arena.ui.actions import Caller, open_to
-from arena.ui.pages.start import ChosenModel, picture_of
-from arena.ui.pages.verify_views import (
+from arena.ui.pages.check_views import (
     MarkedPiece,
     ProbeView,
     VerificationView,
@@ -23,10 +22,11 @@ from arena.ui.pages.verify_views import (
     probe_view,
     verification_view,
 )
+from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import Question, clean_prompt
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check import checking, consistency
-from arena.workflows.check.jobs import CaptionCheck, Check, FactCheck, NewCaption, given_caption
+from arena.workflows.check.jobs import CaptionCheck, CheckJob, FactCheck, NewCaption, given_caption
 
 OneOrTwo = Field(min_length=1, max_length=2)
 
@@ -106,18 +106,18 @@ def verify_pasted(
     if not caption.strip():
         raise ArenaError("Paste a caption first.")
     picture_of(caller, picture_id)
-    plans = [checking.VerifyPlan(verifier=offered(caller, *each), detail=detail) for each in verifiers]
+    plans = [checking.CheckPlan(verifier=offered(caller, *each), detail=detail) for each in verifiers]
     question = Question(DEFAULT_PROMPT, picture_id, caller.actor, detail, Decoding(caller.usual_max_tokens))
     answer = given_caption(caller.arena, caption, question)
     return _start(caller, [CaptionCheck(answer, plan, caller.actor) for plan in plans])
 
 
-def _method(caller: Caller, how: How) -> checking.VerifyPlan:
+def _method(caller: Caller, how: How) -> checking.CheckPlan:
     verifier = offered(caller, *how.verifier) if how.verifier else None
-    return checking.VerifyPlan(how.mode, how.threshold, verifier=verifier)
+    return checking.CheckPlan(how.mode, how.threshold, verifier=verifier)
 
 
-def _start(caller: Caller, checks: Sequence[Check]) -> list[str]:
+def _start(caller: Caller, checks: Sequence[CheckJob]) -> list[str]:
     for check in checks:
         caller.services.jobs.start(check)
     return [check.key for check in checks]
@@ -140,15 +140,15 @@ def probe_fact(
 
 @open_to("annotator")
 def check_result(caller: Caller, id: str) -> CheckView:
-    store, check = caller.arena.store, own_job(caller, id, Check)  # type: ignore[type-abstract]
+    store, check = caller.arena.store, own_job(caller, id, CheckJob)  # type: ignore[type-abstract]
     if check and not check.ended:
         working = Working(check.step, check.progress, caller.services.jobs.place_in_queue(check), check.text)
         return CheckView(check.model, picture_of(caller, check.picture_id), working=working)
-    if (verification := store.traces.verification(id)) and owns(caller, verification.owner):
+    if (verification := store.checks.get(id)) and owns(caller, verification.owner):
         caption = store.answers.get(verification.caption_id)
         view = verification_view(caller.arena, verification, caller.actor)
         return CheckView(caption.reply.model.label, picture_of(caller, caption.picture_id), verification=view)
-    if (probe := store.traces.probe(id)) and owns(caller, probe.owner):
+    if (probe := store.checks.probe(id)) and owns(caller, probe.owner):
         answers = store.answers.get_many(stance.answer_id for stance in probe.stances)
         caption = answers[probe.stances[-1].answer_id]
         return CheckView(

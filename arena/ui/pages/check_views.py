@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from arena.errors import ArenaError, Message
 from arena.records.answers import Actor, Answer, ModelIdentity
-from arena.records.verifications import ConsistencyProbe, Finding, Outcome, Pass, Verification
+from arena.records.checks import Check, CheckOutcome, ConsistencyProbe, Finding, Pass
 from arena.ui.pages.claim_views import ClaimPiece, ClaimView, claim_pieces, claim_views
 from arena.ui.pages.compare_views import ComparisonView, comparison_view
 from arena.workflows.check.checking import statement
@@ -60,7 +60,7 @@ class DoubtsView:
 
 @dataclass(frozen=True)
 class TraceView:
-    outcome: Outcome
+    outcome: CheckOutcome
     statement: Message
     verifier: str | None
     seconds: float
@@ -97,7 +97,7 @@ class ProbeView:
     contradictions: list[tuple[str, str]]
 
 
-def verification_view(arena: Arena, verification: Verification, viewer: Actor) -> VerificationView:
+def verification_view(arena: Arena, verification: Check, viewer: Actor) -> VerificationView:
     vote = next(map(comparison_view, load_comparisons(arena, [battle_id_of(verification)], viewer)), None)
     caption = arena.store.answers.get(verification.caption_id)
     by_triggers = _went_by_triggers(verification)
@@ -131,7 +131,7 @@ def has_writer(arena: Arena, model: ModelIdentity) -> bool:
     return True
 
 
-def _went_by_triggers(check: Verification) -> bool:
+def _went_by_triggers(check: Check) -> bool:
     """As the paper's method does, and as thorough mode did in checks that the first release stored."""
     if any(each.doubt is not None for each in check.findings):
         return False
@@ -143,7 +143,7 @@ def _went_by_triggers(check: Verification) -> bool:
     )
 
 
-def _doubts_view(arena: Arena, check: Verification, caption: Answer) -> DoubtsView:
+def _doubts_view(arena: Arena, check: Check, caption: Answer) -> DoubtsView:
     text, repaired = caption.reply.text, arena.store.answers.get(check.refined_id).reply.text
     return DoubtsView(
         pieces=claim_pieces(text, check.findings),
