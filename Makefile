@@ -3,7 +3,7 @@ BIN := .venv/bin
 # TORCH=cpu leaves out the several GB of CUDA that torch otherwise brings on Linux. Only uv has a flag for it.
 INSTALL := $(if $(TORCH),$(BIN)/python -m pip install uv && $(BIN)/uv pip install --python $(BIN)/python --torch-backend $(TORCH),$(BIN)/python -m pip install)
 
-.PHONY: run test test-slow lint lint-js bench install
+.PHONY: run test test-slow lint lint-js types bench install
 
 run: .venv/installed
 	$(BIN)/vlm-arena serve $(ARGS)
@@ -22,6 +22,11 @@ lint: .venv/installed-dev lint-js
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.page_types --check
+
+# After changing an action or a record that the page gets.
+types: .venv/installed-dev
+	$(BIN)/python -m scripts.page_types
 
 # Only this needs Node.js (18 or later) and npm. biome.json lists the files that are left out.
 lint-js: node_modules/installed

@@ -77,6 +77,10 @@ function post(path, body, more = {}) {
 /** Awaited before a model is asked anything, which it can call off by throwing. */
 export const hooks = { beforeAsking: async () => {} };
 
+/** @import { Actions } from "./records.js" */
+/** @typedef {<A extends keyof Actions>(action: A, args?: Actions[A]["given"]) => Promise<Actions[A]["result"]>} Call */
+
+/** @type {Call} */
 export async function call(action, args = {}) {
   const generates = GENERATING.includes(action);
   if (generates && action !== "look") await hooks.beforeAsking(); // a map has its own offer
@@ -85,7 +89,10 @@ export async function call(action, args = {}) {
 
 export const addedPages = () => post("pages/offered");
 
-/** A `call` that gives null once it has been made again, so that a slow reply cannot cover a newer one. */
+/**
+ * A `call` that gives null once it has been made again, so that a slow reply cannot cover a newer one.
+ * @type {() => <A extends keyof Actions>(action: A, args: Actions[A]["given"]) => Promise<Actions[A]["result"] | null>}
+ */
 export function latestOnly() {
   let made = 0;
   return async (action, args) => {
@@ -95,7 +102,10 @@ export function latestOnly() {
   };
 }
 
-/** A call after a short wait, which rides out a brief loss of the connection. */
+/**
+ * A call after a short wait, which rides out a brief loss of the connection.
+ * @type {<A extends keyof Actions>(action: A, args: Actions[A]["given"], ms?: number) => Promise<Actions[A]["result"]>}
+ */
 export async function poll(action, args, ms = POLL_MS) {
   for (let missed = 0; ; missed++) {
     await sleep(missed ? 1000 : ms);

@@ -1,0 +1,1784 @@
+// Written by `make types` from the Python records. Do not edit.
+
+/** For `told` to put into the page's language. */
+export interface Message {
+  template: string;
+  values: Record<string, Message | string>;
+}
+
+/** A record as an argument, where the server fills in the defaults and checks the rest. */
+export type Given<T> = { [Field in keyof T]?: T[Field] };
+
+export interface Actor {
+  name: string;
+  kind: "person" | "model" | "import";
+}
+
+export interface Added {
+  name: string;
+  memory_gb: number | null;
+}
+
+export interface AddedView {
+  given: Proposal;
+  in_lineup: boolean;
+  hidden: boolean;
+  key: KeyView | null;
+}
+
+export interface Adjudication {
+  picture: Picture | null;
+  answer: Shown;
+  opinions: Opinion[];
+  work: Work;
+  settled: boolean;
+  ruled_in: string | null;
+  outdated: boolean;
+  version: string;
+}
+
+export interface AnswerFacts {
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed";
+  length: number;
+  doubt: number | null;
+}
+
+export interface AnswerFilter {
+  search: string;
+  kind: "comparison" | "run" | "import" | "check" | "probe" | null;
+  model: string | null;
+  set: string | null;
+  run: string | null;
+  category: string | null;
+  columns: [string, string][];
+  outcome: "correct" | "wrong" | "unreadable" | "unvoted" | "won" | "lost" | "tied" | "failed" | "refused" | "cut_off" | "disagree" | "right_without" | "contradicts" | null;
+  labels: "marked" | "clean" | "unlabelled" | "suspected" | null;
+  span_type: string | null;
+  starred: boolean;
+  against: string[];
+  judge: string | null;
+}
+
+export interface AnswerView {
+  position: number;
+  text: string;
+  html: string;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed";
+  error: Message | null;
+  contender: boolean;
+  details: Details | null;
+}
+
+export interface AuditHeading {
+  id: string;
+  name: string;
+  verifier: string;
+  created_at: number;
+  archived: boolean;
+}
+
+export interface AuditPage {
+  heading: AuditHeading;
+  result: AuditResult;
+  total: number;
+  page: number;
+  pages: number;
+}
+
+export interface AuditProgress {
+  step: "reading" | "captioning" | "checking";
+  done: number;
+  total: number;
+  stage: Progress | null;
+}
+
+export interface AuditResult {
+  id: string;
+  name: string;
+  verifier: string;
+  calibrated: boolean;
+  models: DoubtRate[];
+  unchecked: Record<string, number>;
+  error: Message | null;
+  answers: AuditedAnswer[];
+  waiting: number;
+  reasons: [Message, number][];
+}
+
+export interface AuditStatus {
+  audit_id: string | null;
+  progress: AuditProgress;
+  ended: boolean;
+  error: Message | null;
+}
+
+export interface AuditedAnswer {
+  id: string;
+  item_id: string;
+  model: string;
+  text: string;
+  refined: string;
+  doubt: number | null;
+  claims: ClaimResult[];
+  error: Message | null;
+  picture: Picture | null;
+  check_id: string | null;
+  cut_off: boolean;
+  changes: Change[] | null;
+}
+
+export interface BallotView {
+  id: string;
+  choice: number | "tie" | "both_bad";
+  reason: string;
+  blind: boolean;
+  leaked: boolean;
+}
+
+export interface Batch {
+  start: number;
+  size: number;
+  drawn_from: number;
+  source: "runs" | "comparisons" | "chosen" | "imported";
+  run_ids: string[];
+  created_at: number;
+}
+
+export interface BattleVerdicts {
+  offer: JudgeOffer;
+  run: JudgeProgress | null;
+  judgments: JudgmentView[];
+}
+
+export interface BenchmarkScore {
+  run_id: string;
+  name: string;
+  limit: number | null;
+  score: Estimate;
+  apart: Message[];
+}
+
+export interface Bilingual {
+  en: string;
+  ja: string;
+}
+
+export interface Board {
+  judge: string | null;
+  votes: number;
+  left_out: number;
+  standings: Standing[];
+  records: [number, number, number, number, number][];
+  notes: Message[];
+  filtered: boolean;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export interface CategoryChange {
+  cases: number;
+  baseline: number;
+  candidate: number;
+  difference: Estimate;
+  p_value: number | null;
+  method: "mcnemar" | "t";
+  name: string;
+  adjusted_p: number | null;
+  flagged: boolean;
+}
+
+export interface Caught {
+  answer_id: string;
+  writer: string;
+  thing: Thing;
+  result: VerifyResult;
+}
+
+export interface Change {
+  text: string;
+  kind: "kept" | "removed" | "added";
+}
+
+export interface CheckColumn {
+  model: string;
+  picture: Picture | null;
+  working: Working | null;
+  check: CheckWithVote | null;
+  probe: ProbeView | null;
+  error: Message | null;
+}
+
+export interface CheckLink {
+  id: string;
+  mode: string;
+  created_at: number;
+}
+
+export interface CheckWithVote {
+  caption_id: string;
+  prompt: string;
+  mode: string;
+  threshold: number;
+  has_writer: boolean;
+  vote: ComparisonView | null;
+  result: VerifyResult | null;
+}
+
+export interface Choices {
+  kinds: Record<string, ExportOffer>;
+  models: string[];
+  runs: [string, string][];
+  queues: [string, string][];
+  collections: string[];
+  judges: string[];
+}
+
+export interface ClaimResult {
+  kind: "word" | "object" | "attribute" | "count" | "statement";
+  start: number;
+  end: number;
+  probability: number | null;
+  question: string;
+  verdict: "supported" | "refuted" | "unsure" | "unreadable" | null;
+  probes: Probe[];
+  doubt: number | null;
+  phrase: string;
+}
+
+export interface ComparisonView {
+  id: string;
+  mode: "blind" | "named";
+  hidden: boolean;
+  turns: TurnView[];
+  collection: string;
+}
+
+export interface Conduct {
+  judge: string;
+  kind: "pairwise" | "score" | "spans" | "heron" | "consistency";
+  graded: number;
+  ungraded: Record<string, number>;
+  flip_rate: number | null;
+  shown_first_rate: number | null;
+  dropped_quotes: number;
+  repeated: number;
+  changed_rate: number | null;
+  score_deviation: number | null;
+}
+
+export interface Contents {
+  tables: string[];
+  pictures: number;
+  whole: boolean;
+}
+
+export interface CorrectedText {
+  text: string;
+  uncorrected: number;
+}
+
+export interface Cost {
+  judgments: number;
+  calls: number;
+  tokens: number;
+  exact: boolean;
+}
+
+export interface Counts {
+  pictures: number;
+  answers: number;
+  runs: number;
+  queues: number;
+  votes: number;
+  labels: number;
+  rulings: number;
+  checks: number;
+  judgments: number;
+  stars: number;
+  by_others: number;
+}
+
+export interface Coverage {
+  answered: number;
+  failed: number;
+  refined: number;
+  readable: number;
+  points: number;
+  model: ModelIdentity | null;
+}
+
+export interface Credit {
+  author: string;
+  licence: string;
+  url: string;
+}
+
+export interface Decoding {
+  max_tokens: number;
+  temperature: number;
+  seed: number;
+}
+
+export interface Defaults {
+  serve_models: boolean;
+  tour: Tour | null;
+  detail: "low" | "high";
+  max_tokens: number;
+  most_tokens: number;
+  max_file_bytes: number;
+  small_models: boolean;
+  japanese_model: JapaneseModel | null;
+  device_warning: Message | null;
+  verify_mode: string;
+  needs_writer: Record<string, boolean>;
+  labels: string[];
+  benchmarks: Record<string, string>;
+  starters: Record<string, [Message, Message]>;
+  categories: Record<string, Message>;
+  figures: Record<string, Message>;
+  refinable: string[];
+}
+
+export interface Desk {
+  view: QueueView;
+  task: DeskItem | null;
+  before: number | null;
+  after: number | null;
+  coming_pictures: string[];
+}
+
+export interface DeskItem {
+  position: number;
+  state: string;
+  reason: string;
+  picture: Picture | null;
+  answers: Shown[];
+  version: string;
+  choice: number | "tie" | "both_bad" | null;
+  work: Work | null;
+  draft: Work | null;
+  reference: string;
+  suggestions: Mark[];
+  confidence: [number, number, number][];
+}
+
+export interface Details {
+  answer_id: string;
+  has_picture: boolean;
+  name: string;
+  model: ModelIdentity;
+  decoding: Decoding | null;
+  usage: Usage;
+  error: Message | null;
+  warning: Message | null;
+  reasoning: string;
+  pieces: Piece[] | null;
+  shaded_html: string | null;
+}
+
+export interface DiffChoice {
+  run: Run;
+  label: Message;
+}
+
+export interface DiffView {
+  labels: [Message, Message];
+  metric: string;
+  judge: string | null;
+  judges: string[];
+  compared: number;
+  overall: ScoreChange | null;
+  outcome: "better" | "worse" | "chance" | "untested";
+  verdict: Message;
+  categories: CategoryChange[];
+  regressed: Record<string, number>;
+  fixed: Record<string, number>;
+  settings: SettingChange[];
+  notes: Message[];
+}
+
+export interface Disagreement {
+  battle_id: string;
+  comparison_id: string | null;
+  title: string;
+  positions: [number, number];
+  people: number[];
+  judge: number;
+}
+
+export interface Dispute {
+  answer_id: string;
+  annotators: number;
+  iou: number | null;
+  same_types: boolean;
+  settled: boolean;
+  outdated: boolean;
+  reused: boolean;
+}
+
+export interface DisputeView {
+  position: number;
+  excerpt: string;
+  dispute: Dispute;
+}
+
+export interface DoubtRate {
+  model: string;
+  answers: number;
+  claims: number;
+  doubtful: number;
+  refuted: number;
+  rate: Estimate;
+}
+
+export interface Download {
+  model: string;
+  gb: number | null;
+}
+
+export interface Effort {
+  name: string;
+  done: number;
+  skipped: number;
+  seconds: number;
+}
+
+export interface Erasable {
+  people: Person[];
+  uploads: UploadedPicture[];
+  imports: Import[];
+}
+
+export interface ErasurePreview {
+  which: string;
+  counts: Counts;
+  account: boolean;
+  lines: Message[];
+}
+
+export interface Estimate {
+  value: number | null;
+  lower: number | null;
+  upper: number | null;
+}
+
+export interface Exclusion {
+  reason: Message;
+  count: number;
+}
+
+export interface ExportOffer {
+  filters: string[];
+  formats: string[];
+}
+
+export interface ExportPreview {
+  columns: string[];
+  rows: ExportPreviewRow[];
+  count: number;
+  more: boolean;
+  sample: string;
+  warnings: Message[];
+}
+
+export interface ExportPreviewRow {
+  picture_id: string | null;
+  cells: string[];
+}
+
+export interface ExportProgress {
+  rows: number;
+  ended: boolean;
+  ready: boolean;
+  error: Message | null;
+  warnings: Message[];
+}
+
+export interface Figure {
+  name: string;
+  value: number | null;
+  count: number;
+  section: string;
+  unit: "share" | "percent" | "ratio" | "count";
+}
+
+export interface Fill {
+  items: number;
+  filled: number;
+}
+
+export interface FilterChoices {
+  kinds: ("comparison" | "run" | "import" | "check" | "probe")[];
+  models: [string, string][];
+  sets: string[];
+  runs: RunChoice[];
+  categories: string[];
+  columns: [string, string[]][];
+  outcomes: ("correct" | "wrong" | "unreadable" | "unvoted" | "won" | "lost" | "tied" | "failed" | "refused" | "cut_off" | "disagree" | "right_without" | "contradicts")[];
+  labels: ("marked" | "clean" | "unlabelled" | "suspected")[];
+  span_types: string[];
+  scored: boolean;
+  doubted: boolean;
+}
+
+export interface Filters {
+  models: string[];
+  runs: string[];
+  queue: string | null;
+  collection: string | null;
+  language: "en" | "ja" | "other" | null;
+  since: number | null;
+  until: number | null;
+  only_labelled: boolean;
+  blind_only: boolean;
+  answers: FoundAnswers | null;
+  judge: string | null;
+  comparisons: string[];
+  battles: boolean;
+}
+
+export interface Forecast {
+  labels: number;
+  enough: boolean;
+}
+
+export interface FoundAnswers {
+  ids: string[];
+  run_ids: string[];
+  named: boolean;
+}
+
+export interface Gain {
+  cases: number;
+  with_picture: number;
+  without_picture: number;
+  difference: Estimate;
+  p_value: number | null;
+}
+
+export interface Gallery {
+  scenes: Scene[];
+  problems: Message[];
+  photographs_missing: boolean;
+}
+
+export interface Hallucinations {
+  labelled: number;
+  rate: Estimate;
+  by_type: Record<string, number>;
+}
+
+export interface HistoryEntry {
+  kind: "comparison" | "run" | "import" | "check" | "probe" | "answer";
+  id: string;
+  created_at: number;
+  picture_id: string | null;
+  question: [string, string, string];
+  text: [string, string, string] | null;
+  models: string[] | null;
+  answer: AnswerFacts | null;
+  vote: VoteFacts | null;
+  run: RunFacts | null;
+  checks: CheckLink[];
+  contradicts: boolean;
+  star: StarView;
+}
+
+export interface HistoryPage {
+  entries: HistoryEntry[];
+  next: number | null;
+}
+
+export interface How {
+  mode: string;
+  threshold: number;
+  verifier: [string, "nf4" | "int8" | "none" | null] | null;
+  vote_first: boolean;
+}
+
+export interface Import {
+  id: string;
+  kind: "answers" | "votes" | "spans";
+  name: string;
+  file_name: string;
+  created_at: number;
+  size: number;
+  sets: string[];
+  models: string[];
+}
+
+export interface ImportOutcome {
+  name: string;
+  imported: number;
+  skipped: number;
+  warnings: Message[];
+  excluded: Exclusion[];
+  set_id: string | null;
+  run_ids: string[];
+}
+
+export interface ImportPlan {
+  kind: "set" | "answers" | "votes" | "spans";
+  table: string;
+  columns: Record<string, string>;
+  encoding: string;
+  name: string;
+  model: string;
+  prompt: string;
+  answers_to: string;
+  blind: boolean;
+}
+
+export interface ImportProgress {
+  stage: "rows" | "pictures" | "storing" | "unpacking";
+  done: number;
+  total: number;
+}
+
+export interface Item {
+  id: string;
+  prompt: string;
+  category: string;
+  kind: string;
+  case: string;
+  gold: string[];
+  options: string[];
+  question: string;
+  context: string;
+  reference: string;
+  file_name: string;
+  other_columns: OtherColumn[];
+}
+
+export interface ItemAnswer {
+  id: string;
+  text: string;
+  html: string;
+  reasoning: string;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed";
+  error: Message | null;
+  warning: Message | null;
+  score: Score;
+  unreadable: boolean;
+  refined: string | null;
+  refined_html: string | null;
+  verdicts: (Verdict | null)[];
+  control: string;
+  picture_id: string | null;
+  star: StarView;
+}
+
+export interface ItemView {
+  position: number | null;
+  item: Item;
+  picture: Picture | null;
+  answers: (ItemAnswer | null)[];
+}
+
+export interface Items {
+  items: ItemView[];
+  next: number | null;
+}
+
+export interface JapaneseModel {
+  name: string;
+  download_gb: number;
+  memory_gb: number;
+  has_been_run: boolean;
+}
+
+export interface JudgeOffer {
+  judge: string;
+  hosted: boolean;
+  cost: Cost;
+  ungraded: number;
+  problem: Message | null;
+  notice: Message | null;
+}
+
+export interface JudgeProgress {
+  tally: Tally;
+  ended: boolean;
+  error: Message | null;
+  notice: Message | null;
+  delay: Message | null;
+}
+
+export interface JudgeTrust {
+  judge: string;
+  match: Estimate;
+  kappa: Estimate;
+  confusion: number[][];
+  leanings: Leanings;
+  people: People;
+  disagreements: Disagreement[];
+}
+
+export interface JudgmentView {
+  judge: string;
+  kind: "pairwise" | "score" | "spans" | "heron" | "consistency";
+  positions: number[];
+  status: "graded" | "refused" | "cut_off" | "unreadable" | "failed";
+  verdict: Verdict | null;
+  error: Message | null;
+}
+
+export interface KeyView {
+  variable: string;
+  is_set: boolean;
+  needed: boolean;
+}
+
+export interface Leaderboard {
+  boards: Board[];
+  profiles: Record<string, Profile> | null;
+  collections: string[];
+}
+
+export interface Leanings {
+  ties: Estimate;
+  first: Estimate;
+  longer: Estimate;
+}
+
+export interface Line {
+  model_id: string;
+  label: string;
+  apart: Message[];
+  cells: Record<string, Summary>;
+  mean: number | null;
+  mean_rank: number | null;
+  control: boolean;
+}
+
+export interface ListedRun {
+  run: Run;
+  label: string;
+  answered: number;
+}
+
+export interface LiveColumn {
+  position: number;
+  model: string | null;
+  text: string;
+  html: string;
+  progress: Progress | null;
+  failed: boolean;
+  error: Message | null;
+  reasoning: string;
+  warning: Message | null;
+}
+
+export interface LocationView {
+  phrase: string;
+  point: [number, number];
+  box: Box;
+  map: number[][];
+  yes: number | null;
+}
+
+export interface Lookable {
+  claims: Thing[];
+  lookers: LookerView[];
+  problem: Message | null;
+  has_writer: boolean;
+}
+
+export interface LookerView {
+  subject: OfAnswer | OnDesk;
+  picture_id: string;
+  model: [string, "nf4" | "int8" | "none" | null] | null;
+  label: string;
+  own: boolean;
+  downloaded: boolean;
+  recorded: string[];
+}
+
+export interface LookupView {
+  id: string;
+  ended: boolean;
+  progress: Progress;
+  place_in_queue: number;
+  locations: LocationView[];
+  error: Message | null;
+}
+
+export interface Mark {
+  start: number;
+  end: number;
+  text: string;
+  label: string;
+  correction: string | null;
+  note: string;
+  origin: "drawn" | "judge" | "verifier" | "annotator" | "consensus" | "imported";
+  origin_id: string | null;
+  box: Box | null;
+  box_origin: "drawn" | "attention" | "imported" | null;
+}
+
+export interface MarkerRates {
+  marker: string;
+  alone: Share;
+  powered: Powered | null;
+  refusal: Message | null;
+}
+
+export interface Meeting {
+  comparison_id: string | null;
+  title: string;
+  picture_id: string | null;
+  outcome: number;
+  blind: boolean;
+}
+
+export interface ModelChoice {
+  name: string;
+  quantization: string | null;
+  memory_gb: Record<string, number>;
+  small: boolean;
+  system: string;
+}
+
+export interface ModelChoices {
+  models: ModelChoice[];
+  lineup: ([string, string | null])[];
+}
+
+export interface ModelIdentity {
+  name: string;
+  source: string;
+  revision: string;
+  quantization: string;
+  method: string;
+  detail: string;
+  reasoning: string;
+  system: string;
+  control: "none" | "swapped" | "";
+  base: string;
+  picture_tokens: number | null;
+  options: string;
+}
+
+export interface ModelRates {
+  model: string;
+  answers: number;
+  people: Share;
+  not_random: Message | null;
+  forecast: Forecast | null;
+  markers: MarkerRates[];
+  notes: Message[];
+}
+
+export interface OfAnswer {
+  answer_id: string;
+}
+
+export interface OfferedComparison {
+  id: string;
+  created_at: number;
+  prompt: string;
+  picture_id: string | null;
+  models: string[] | null;
+}
+
+export interface OfferedComparisons {
+  comparisons: OfferedComparison[];
+  more: boolean;
+}
+
+export interface OfferedRun {
+  id: string;
+  label: Message;
+  selection: Selection;
+  shortfall: Message | null;
+  usual: boolean;
+}
+
+export interface OnDesk {
+  queue_id: string;
+  position: number;
+}
+
+export interface OpenRun {
+  views: RunView[];
+  judge: string | null;
+  judges: string[];
+}
+
+export interface Opinion {
+  name: string;
+  work: Work;
+  after_ruling: boolean;
+  queue: string | null;
+}
+
+export interface OtherColumn {
+  name: string;
+  value: string;
+}
+
+export interface Overview {
+  table: ScoreTable;
+  chosen: string[];
+  left_out: string[];
+  unfinished: Summary[][];
+  judges: string[];
+  published: PublishedRow[];
+}
+
+export interface OwnItem {
+  position: number;
+  excerpt: string;
+  state: string;
+  reason: string;
+  unsubmitted: boolean;
+  spans: number | null;
+  at: number;
+}
+
+export interface OwnItems {
+  counts: Record<string, number>;
+  items: OwnItem[];
+}
+
+export interface OwnList {
+  view: QueueCard;
+  listed: OwnItems;
+}
+
+export interface PassResult {
+  caption: string;
+  triggers: Trigger[];
+  survivors: string[];
+  unchecked: string[];
+  claims: ClaimResult[];
+  pieces: ShadedPiece[];
+  cut_off: boolean;
+  rewrite: string | null;
+  rewrite_prompt: string | null;
+  changes: Change[] | null;
+}
+
+export interface People {
+  votes: number;
+  items: number;
+  shared_items: number;
+  agreement: Estimate;
+  alpha: Estimate;
+  leanings: Leanings;
+}
+
+export interface Person {
+  name: string;
+  uploads: number;
+  votes: number;
+  labels: number;
+}
+
+export interface Picture {
+  id: string;
+  width: number;
+  height: number;
+  format: string;
+  credit: Credit;
+}
+
+export interface PictureEffect {
+  control: "none" | "swapped";
+  run_id: string;
+  control_run_id: string;
+  overall: Gain | null;
+  by_category: Record<string, Gain>;
+  right_without: string[];
+}
+
+export interface Piece {
+  text: string;
+  probability: number | null;
+}
+
+export interface Powered {
+  rate: Estimate;
+  effective_labels: number;
+  forecast: Forecast;
+}
+
+export interface PreviewView {
+  layout: string;
+  columns: string[];
+  roles: Record<string, string>;
+  required: string[];
+  choices: string[];
+  by_letter: boolean;
+  rows: RowView[];
+  name: string;
+  model: string;
+  needs_model: boolean;
+  problem: Message | null;
+  findings: SetFindings | null;
+}
+
+export interface Probe {
+  style: "yes_no" | "choice" | "short";
+  prompt: string;
+  reply: string;
+  agreement: number | null;
+}
+
+export interface ProbeView {
+  fact: string;
+  understood_as: string;
+  stances: StanceView[];
+  contradictions: [string, string][];
+}
+
+export interface Profile {
+  id: string;
+  label: string;
+  hallucinations: Hallucinations | null;
+  benchmarks: BenchmarkScore[];
+  speed: Speed | null;
+  memory_gb: number | null;
+}
+
+export interface Progress {
+  stage: "queued" | "downloading" | "installing" | "loading" | "reading" | "writing";
+  fraction: number | null;
+  delay: Message | null;
+}
+
+export interface Proposal {
+  kind: "weights" | "endpoint" | "openai";
+  source: string;
+  name: string;
+  address: string;
+  revision: string;
+  base: string;
+  quantization: "nf4" | "int8" | "none" | null;
+}
+
+export interface PublishedRow {
+  table: string;
+  model: string;
+  scores: number[];
+  mean: number;
+  mean_rank: number;
+}
+
+export interface Queue {
+  name: string;
+  kind: "spans" | "pairs";
+  owner: Actor;
+  guidelines: string;
+  labels: string[];
+  per_item: number;
+  order: "random" | "suspect";
+  hints: boolean;
+  public: boolean;
+  id: string;
+  created_at: number;
+  reuses: boolean;
+  archived: boolean;
+  renamed: [string, string][];
+}
+
+export interface QueueCard {
+  queue: Queue;
+  fill: Fill;
+  mine: number;
+  types: [string, string][];
+  waiting: boolean;
+  begun: boolean;
+}
+
+export interface QueueEdit {
+  name: string | null;
+  guidelines: string | null;
+  per_item: number | null;
+  hints: boolean | null;
+  public: boolean | null;
+  reuses: boolean | null;
+  archived: boolean | null;
+  types: TypeEdit[] | null;
+}
+
+export interface QueueRates {
+  models: ModelRates[];
+  note: Message | null;
+}
+
+export interface QueueSettings {
+  queue: Queue;
+  batches: Batch[];
+}
+
+export interface QueueSource {
+  run_id: string;
+  model: string;
+  selection: Selection;
+  answers: number;
+}
+
+export interface QueueView {
+  queue: Queue;
+  fill: Fill;
+  mine: number;
+  types: [string, string][];
+}
+
+export interface Queued {
+  queue_id: string;
+  added: number;
+}
+
+export interface Rating {
+  model: number;
+  rating: number;
+  lower: number;
+  upper: number;
+  rank: number;
+  votes: number;
+  group: number;
+  caveat: "unbeaten" | "winless" | "one_sided" | "few_votes" | "few_pictures" | null;
+  position: number;
+  worst_rank: number;
+}
+
+export interface Reopened {
+  picture: Picture | null;
+  comparison: ComparisonView | null;
+  round: RoundView | null;
+}
+
+export interface ReportChoices {
+  runs: OfferedRun[];
+  judges: string[];
+}
+
+export interface ReportPreview {
+  html: string;
+  warnings: Message[];
+}
+
+export interface RetestRow {
+  model: string;
+  before: Said;
+  after: Said;
+  progress: Progress | null;
+}
+
+export interface RetestView {
+  id: string;
+  change: "hide" | "only";
+  box: Box;
+  phrase: string;
+  source: Picture;
+  picture: Picture;
+  prompt: string;
+  follows: boolean;
+  rows: RetestRow[];
+  place_in_queue: number;
+  ended: boolean;
+  error: Message | null;
+}
+
+export interface Review {
+  view: QueueCard;
+  batches: Batch[];
+  efforts: Effort[];
+  skipped: SkippedItem[];
+  people: string[];
+  spans: SpanReport | null;
+  disputes: DisputeView[];
+  reused: number;
+  votes: People | null;
+}
+
+export interface Rivalry {
+  judges: [string, string];
+  items: number;
+  matches: [Estimate, Estimate];
+  difference: Estimate;
+}
+
+export interface RoundView {
+  comparison_id: string;
+  prompt: string;
+  place_in_queue: number;
+  columns: LiveColumn[];
+  ended: boolean;
+  stored: boolean;
+  may_go_on: boolean;
+  error: Message | null;
+}
+
+export interface RowView {
+  cells: Record<string, string>;
+  picture: string | null;
+  problem: Message | null;
+}
+
+export interface Run {
+  id: string;
+  selection: Selection;
+  model: ModelIdentity;
+  decoding: Decoding | null;
+  owner: Actor;
+  refine: string | null;
+  attempt: string;
+  versions: Record<string, string>;
+  created_at: number;
+  name: string;
+  note: string;
+  archived: boolean;
+}
+
+export interface RunChoice {
+  id: string;
+  name: string;
+  model: string;
+  limit: number | null;
+}
+
+export interface RunFacts {
+  run_id: string;
+  run_name: string;
+  set: string;
+  item_id: string;
+  category: string;
+  score: number | null;
+  unreadable: boolean;
+}
+
+export interface RunList {
+  runs: ListedRun[];
+  archived: number;
+}
+
+export interface RunProgress {
+  model: string | null;
+  stage: Progress | null;
+  done: number;
+  total: number;
+  seconds_left: number | null;
+}
+
+export interface RunView {
+  label: Message;
+  summary: Summary;
+  settings: Setting[];
+}
+
+export interface Running {
+  progress: RunProgress;
+  ended: boolean;
+  errors: Message[];
+}
+
+export interface Said {
+  text: string;
+  html: string;
+  has_phrase: boolean;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed" | null;
+  error: Message | null;
+  warning: Message | null;
+}
+
+export interface Scene {
+  about: SceneFile;
+  picture: Picture;
+}
+
+export interface SceneFile {
+  picture: string;
+  title: Bilingual;
+  order: number;
+  description: Bilingual | null;
+  questions: SceneQuestion[];
+  illustration: boolean;
+  model_written: boolean;
+  credit: string;
+  licence: string;
+  url: string;
+}
+
+export interface SceneQuestion {
+  text: Bilingual;
+  follow_up: boolean;
+  reference: Bilingual | null;
+  traps: Bilingual[];
+}
+
+export interface Score {
+  extracted: string | null;
+  value: number | null;
+}
+
+export interface ScoreChange {
+  cases: number;
+  baseline: number;
+  candidate: number;
+  difference: Estimate;
+  p_value: number | null;
+  method: "mcnemar" | "t";
+}
+
+export interface ScoreTable {
+  columns: SetColumn[];
+  lines: Line[];
+}
+
+export interface Selection {
+  id: string;
+  name: string;
+  benchmark: string;
+  origin: string;
+  items: number;
+  starter: boolean;
+  limit: number | null;
+  seed: number;
+  excluded: Exclusion[];
+  warnings: Message[];
+}
+
+export interface Session {
+  name: string;
+  role: "visitor" | "annotator" | "admin";
+  kind: string;
+  token: string;
+  picture_key: string;
+  passwords: boolean;
+  hub_login: boolean;
+  owner_key: boolean;
+  temporary: boolean;
+}
+
+export interface SetColumn {
+  selection: Selection;
+  counted: boolean;
+}
+
+export interface SetFindings {
+  items: number;
+  excluded: Exclusion[];
+  warnings: Message[];
+}
+
+export interface Setting {
+  key: string;
+  name: Message;
+  value: Message;
+}
+
+export interface SettingChange {
+  key: string;
+  name: Message;
+  baseline: Message;
+  candidate: Message;
+}
+
+export interface ShadedPiece {
+  text: string;
+  probability: number | null;
+  claim_probability: number | null;
+}
+
+export interface Share {
+  answers: number;
+  hallucinated: number;
+  rate: Estimate;
+}
+
+export interface Shown {
+  position: number;
+  earlier: [string, string][];
+  prompt: string;
+  text: string;
+  cut_off: boolean;
+}
+
+export interface SkippedItem {
+  position: number;
+  excerpt: string;
+  reasons: [string, string][];
+  waits_for: string | null;
+  complete: boolean;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+  text: string;
+  type: "invention" | "mischaracterization" | "OCR" | "miscounting" | "other";
+  correction: string;
+}
+
+export interface SpanAgreement {
+  answers: number;
+  iou: Estimate;
+  type: Estimate;
+  alpha: Estimate;
+  baseline_iou: Estimate;
+  precision: Estimate;
+  recall: Estimate;
+}
+
+export interface SpanReport {
+  labelled: number;
+  people: SpanAgreement;
+  models: Record<string, SpanAgreement>;
+  marks: number;
+  accepted: number;
+  disputes: Dispute[];
+}
+
+export interface Speed {
+  answers: number;
+  first_token_seconds: number;
+  tokens_per_second: number;
+}
+
+export interface Split {
+  test_fraction: number;
+  seed: number;
+}
+
+export interface StanceView {
+  form: string;
+  prompt: string;
+  text: string;
+  error: Message | null;
+  affirms: boolean | null;
+}
+
+export interface Standing {
+  id: string;
+  label: string;
+  rating: Rating;
+  note: Message | null;
+  system: string;
+}
+
+export interface StarView {
+  starred: boolean;
+  note: string;
+}
+
+export interface StoredAnswer {
+  id: string;
+  model: string;
+  picture: Picture | null;
+  prompt: string;
+  pieces: ShadedPiece[];
+  has_writer: boolean;
+}
+
+export interface StoredItemView {
+  item: ItemView;
+  label: string;
+  run_id: string | null;
+  checks: CheckLink[];
+}
+
+export interface Summary {
+  run: Run;
+  coverage: Coverage;
+  headline: Estimate;
+  figures: Figure[];
+  judge: string | null;
+  graded: number;
+  ungraded: number;
+  unjudged: number;
+  finished: boolean;
+  warning: Message | null;
+  judged_headline: boolean;
+  shortfall: Message | null;
+}
+
+export interface Tally {
+  total: number;
+  statuses: Record<string, number>;
+  calls: number;
+  tokens: number;
+  capped: boolean;
+  failure: Message | null;
+}
+
+export interface Thing {
+  text: string;
+  phrase: string;
+  noun: string;
+}
+
+export interface Tour {
+  recorded_on: string;
+  check_id: string;
+  caught: string;
+  audit_id: string;
+  queue_id: string;
+  retested_id: string;
+  baseline_id: string;
+  candidate_id: string;
+  blind_ids: string[];
+}
+
+export interface TrialView {
+  ended: boolean;
+  progress: Progress;
+  text: string;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed" | null;
+  seconds: number | null;
+  error: Message | null;
+  warning: Message | null;
+}
+
+export interface Trigger {
+  kind: "word" | "object" | "attribute" | "count" | "statement";
+  start: number;
+  end: number;
+  probability: number | null;
+  question: string;
+  verdict: "supported" | "refuted" | "unsure" | "unreadable" | null;
+  probes: Probe[];
+  doubt: number | null;
+  word: string;
+}
+
+export interface TrustReport {
+  people: People;
+  left_out: number;
+  judges: JudgeTrust[];
+  rivalries: Rivalry[];
+  conduct: Conduct[];
+}
+
+export interface TurnView {
+  battle_id: string;
+  prompt: string;
+  answers: AnswerView[];
+  ballot: BallotView | null;
+}
+
+export interface TypeEdit {
+  was: string | null;
+  name: string;
+}
+
+export interface UploadStatus {
+  progress: ImportProgress;
+  ended: boolean;
+  error: Message | null;
+  outcome: ImportOutcome | null;
+}
+
+export interface UploadedPicture {
+  picture_id: string;
+  owner: string;
+  created_at: number;
+}
+
+export interface Usage {
+  prompt_tokens: number | null;
+  output_tokens: number | null;
+  first_token_seconds: number | null;
+  seconds: number | null;
+  runtime: string;
+}
+
+export interface Verdict {
+  reason: string;
+  score: number | null;
+  reference_score: number | null;
+  consistent: boolean | null;
+  winner: "model_a" | "model_b" | "tie" | "both_bad" | null;
+  orders: ("model_a" | "model_b" | "tie" | "both_bad")[];
+  flipped: boolean;
+  spans: Span[];
+  dropped: number;
+}
+
+export interface VerifyResult {
+  id: string;
+  caption: string;
+  claims: ClaimResult[];
+  triggers: Trigger[];
+  refined: string;
+  mode: string;
+  outcome: "rewritten" | "nothing_refuted" | "unconfirmed" | "nothing_confirmed" | "no_claims" | "no_triggers" | "unreadable" | "empty_caption" | "no_probabilities" | "verifier_without_probabilities" | "other_language" | "verifier_lacks_japanese" | "stopped" | "failed";
+  message: Message;
+  calibrated: boolean;
+  seconds: number;
+  passes: PassResult[];
+  picture: Picture | null;
+  verifier: string | null;
+  refined_id: string;
+  cut_off: boolean;
+  shaded: ShadedPiece[];
+  changes: Change[] | null;
+  uncalibrated: boolean;
+  by_triggers: boolean;
+}
+
+export interface VoteFacts {
+  turns: number;
+  mode: "blind" | "named";
+  choice: number | "tie" | "both_bad" | null;
+  votable: boolean;
+}
+
+export interface VoteFilter {
+  blind_only: boolean;
+  language: string | null;
+  collection: string | null;
+  since: number | null;
+  until: number | null;
+}
+
+export interface Voted {
+  id: string;
+  mode: "blind" | "named";
+  hidden: boolean;
+  turns: TurnView[];
+  collection: string;
+  taken: boolean;
+}
+
+export interface Waiting {
+  comparison_id: string | null;
+  count: number;
+}
+
+export interface Work {
+  marks: Mark[];
+  score: number | null;
+  rejected: Mark[];
+}
+
+export interface Working {
+  step: string;
+  progress: Progress;
+  place_in_queue: number;
+  text: string;
+}
+
+export interface Actions {
+  add_model: { given: { proposal: Given<Proposal>; replacing?: string | null }; result: Added };
+  add_to_queue: { given: { queue_id: string; run_ids: string[]; limit: number | null }; result: number };
+  added_models: { given: Record<string, never>; result: AddedView[] };
+  answers_to_judge: { given: { filter: Given<AnswerFilter> }; result: string[] };
+  ask: { given: { prompt: string; picture_id: string | null; mode: "blind" | "named"; models: ([string, "nf4" | "int8" | "none" | null])[] | null; detail: "low" | "high" | null; max_tokens: number; temperature: number; seed: number; systems?: (string | null)[] }; result: RoundView };
+  ask_judge: { given: { battle_id: string }; result: null };
+  audit_status: { given: Record<string, never>; result: AuditStatus | null };
+  battle_verdicts: { given: { battle_id: string }; result: BattleVerdicts };
+  begin_upload: { given: { files: number; size: number }; result: string };
+  benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean> }; result: Overview };
+  caught: { given: Record<string, never>; result: Caught };
+  changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number }; result: ItemView[] };
+  check_result: { given: { id: string }; result: CheckColumn };
+  corrected_text: { given: { queue_id: string; position: number; marks: Mark[] }; result: CorrectedText };
+  defaults: { given: Record<string, never>; result: Defaults };
+  diff_choices: { given: { also: string[] }; result: DiffChoice[][] };
+  discard_upload: { given: { token: string }; result: null };
+  download_photographs: { given: Record<string, never>; result: null };
+  downloads_needed: { given: Record<string, never>; result: Download[] };
+  earlier_audits: { given: Record<string, never>; result: AuditHeading[] };
+  edit_audit: { given: { id: string; name?: string | null; archived?: boolean | null }; result: null };
+  edit_queue: { given: { queue_id: string; edit: Given<QueueEdit> }; result: null };
+  edit_runs: { given: { run_ids: string[]; name?: string | null; note?: string | null; archived?: boolean | null }; result: null };
+  erasable: { given: { search: string }; result: Erasable };
+  erase: { given: { what: "picture" | "person" | "import"; which: string }; result: number };
+  export_choices: { given: Record<string, never>; result: Choices };
+  export_preview: { given: { kind: string; filters: Given<Filters>; names: boolean; found?: Given<AnswerFilter> | null }; result: ExportPreview };
+  export_progress: { given: { token: string }; result: ExportProgress };
+  follow_up: { given: { comparison_id: string; prompt: string }; result: RoundView };
+  gallery: { given: Record<string, never>; result: Gallery };
+  go_on: { given: { comparison_id: string }; result: null };
+  history: { given: { filter: Given<AnswerFilter>; order?: "newest" | "oldest" | "position" | "score_low" | "score_high" | "doubt_high" | "doubt_low" | "longest" | "shortest"; offset?: number }; result: HistoryPage };
+  history_count: { given: { filter: Given<AnswerFilter>; revealed?: boolean }; result: number };
+  history_filters: { given: { filter: Given<AnswerFilter> }; result: FilterChoices };
+  import_preview: { given: { token: string; plan: Given<ImportPlan> }; result: PreviewView };
+  item_to_compare: { given: { run_ids: string[]; position: number }; result: string };
+  items_of_run: { given: { run_ids: string[]; filter: Given<AnswerFilter>; order?: "newest" | "oldest" | "position" | "score_low" | "score_high" | "doubt_high" | "doubt_low" | "longest" | "shortest"; offset?: number }; result: Items };
+  judge_all: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; max_calls: number; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: null };
+  judge_offer: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: JudgeOffer };
+  judge_run: { given: Record<string, never>; result: JudgeProgress | null };
+  kept_sets: { given: Record<string, never>; result: Selection[] };
+  label_audit: { given: { id: string }; result: string };
+  leaderboard: { given: { only: Given<VoteFilter>; control_length: boolean; with_profiles?: boolean }; result: Leaderboard };
+  leave_desk: { given: { queue_id: string }; result: null };
+  list_runs: { given: { search: string; archived: boolean }; result: RunList };
+  look: { given: { subject: Given<OfAnswer> | Given<OnDesk>; phrases: string[]; model?: [string, "nf4" | "int8" | "none" | null] | null; download?: boolean }; result: LookupView };
+  lookable: { given: { subject: Given<OfAnswer> | Given<OnDesk> }; result: Lookable };
+  make_queue: { given: { name: string; kind: "spans" | "pairs"; run_ids: string[]; guidelines: string; labels: string[]; per_item: number; order: "random" | "suspect"; hints: boolean; public: boolean; limit: number | null; reuses?: boolean; form?: string }; result: string };
+  meetings: { given: { only: Given<VoteFilter>; judge: string | null; first: string; second: string; reveal?: boolean }; result: (Meeting | null)[] };
+  model_choices: { given: Record<string, never>; result: ModelChoices };
+  next_battle: { given: { collection: string }; result: Waiting };
+  open_audit: { given: { id: string; page: number }; result: AuditPage };
+  open_case: { given: { queue_id: string; position: number }; result: Adjudication };
+  open_desk: { given: { queue_id: string; position?: number | null }; result: Desk };
+  open_run: { given: { run_id: string; judge: string | null }; result: OpenRun };
+  own_items: { given: { queue_id: string; showing: "all" | "skipped" | "unsubmitted"; limit: number }; result: OwnList };
+  picture_effects: { given: { run_id: string; judge: string | null }; result: PictureEffect[] };
+  preview_erasure: { given: { what: "picture" | "person" | "import"; which: string }; result: ErasurePreview };
+  probe_fact: { given: { picture_id: string; fact: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number }; result: string[] };
+  queue_found: { given: { filter: Given<AnswerFilter>; queue_id: string | null; name: string }; result: Queued };
+  queue_settings: { given: { queue_id: string }; result: QueueSettings };
+  queue_sources: { given: Record<string, never>; result: QueueSource[] };
+  queues: { given: Record<string, never>; result: QueueCard[] };
+  rates: { given: { queue_id: string; margin: number }; result: QueueRates };
+  reassign: { given: { queue_id: string; positions: number[]; name: string | null }; result: null };
+  remove_model: { given: { name: string }; result: null };
+  remove_set: { given: { id: string }; result: null };
+  reopen: { given: { comparison_id: string }; result: Reopened };
+  report_choices: { given: Record<string, never>; result: ReportChoices };
+  report_comparisons: { given: { offset: number }; result: OfferedComparisons };
+  report_preview: { given: { filters: Given<Filters>; names: boolean }; result: ReportPreview };
+  rescore_runs: { given: { run_ids: string[] }; result: null };
+  resume_audit: { given: { id: string }; result: null };
+  resume_run: { given: { run_ids: string[] }; result: null };
+  retest: { given: { answer_ids: string[]; change: "hide" | "only"; box: Given<Box>; phrase?: string }; result: RetestView };
+  retests_of: { given: { answer_ids: string[] }; result: RetestView[] };
+  review: { given: { queue_id: string }; result: Review };
+  rule: { given: { queue_id: string; position: number; work: Given<Work>; seen: string }; result: null };
+  run_diff: { given: { baseline: string; candidate: string; judge: string | null }; result: DiffView };
+  run_status: { given: Record<string, never>; result: Running | null };
+  runs_to_battles: { given: { run_ids: string[] }; result: string };
+  save_draft: { given: { queue_id: string; position: number; work: Given<Work> }; result: null };
+  scores_as: { given: { format: "Markdown" | "LaTeX" | "CSV"; run_ids: string[]; judge: string | null; counted: string[] | null; language: "en" | "ja" }; result: string };
+  session: { given: Record<string, never>; result: Session };
+  set_in_lineup: { given: { name: string; joins: boolean }; result: null };
+  sign_in: { given: { name: string; password: string }; result: Session };
+  sign_out: { given: Record<string, never>; result: null };
+  skip_item: { given: { queue_id: string; position: number; reason: string; seconds: number }; result: Desk };
+  star_item: { given: { kind: "comparison" | "probe" | "answer"; id: string; starred?: boolean | null; note?: string | null }; result: StarView };
+  start_audit: { given: { run_ids: string[]; path: string; verifier: [string, "nf4" | "int8" | "none" | null]; detail: "low" | "high" | null; limit: number | null; writer: [string, "nf4" | "int8" | "none" | null] | null; prompt: string; found?: Given<AnswerFilter> | null; name?: string }; result: null };
+  start_control: { given: { run_id: string; picture: "none" | "swapped" }; result: null };
+  start_export: { given: { kind: string; format: string; filters: Given<Filters>; names: boolean; split: Given<Split> | null; found?: Given<AnswerFilter> | null }; result: string };
+  start_import: { given: { token: string; plan: Given<ImportPlan> }; result: null };
+  start_run: { given: { name: string; source: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; limit: number | null; detail: "low" | "high" | null; max_tokens: number; refine: string | null; fresh: boolean; quick?: boolean; systems?: (string | null)[]; picture?: "none" | "swapped" | null }; result: null };
+  stop: { given: { id: string }; result: null };
+  stop_trial: { given: { key: string }; result: null };
+  stored_answer: { given: { id: string }; result: StoredAnswer };
+  stored_item: { given: { answer_id: string; run_ids: string[]; judge: string | null }; result: StoredItemView };
+  submit_labels: { given: { queue_id: string; position: number; work: Given<Work>; clean: boolean; seconds: number; seen?: string }; result: Desk };
+  submit_vote: { given: { queue_id: string; position: number; choice: number | "tie" | "both_bad"; seconds: number; seen?: string }; result: Desk };
+  trust: { given: { blind_only: boolean }; result: TrustReport };
+  try_model: { given: { name: string; prompt: string; picture_id: string | null }; result: string };
+  unpack_upload: { given: { token: string }; result: null };
+  upload_contents: { given: { token: string }; result: Contents };
+  upload_status: { given: { token: string }; result: UploadStatus };
+  verify_answers: { given: { answer_ids: string[]; how: Given<How> }; result: string[] };
+  verify_captions: { given: { picture_id: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number; how: Given<How> }; result: string[] };
+  verify_pasted: { given: { picture_id: string; caption: string; verifiers: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null }; result: string[] };
+  vote: { given: { battle_id: string; choice: number | "tie" | "both_bad"; reason: string; revises: string | null; seen?: boolean }; result: Voted };
+  watch: { given: { comparison_id: string }; result: RoundView | null };
+  watch_look: { given: { id: string }; result: LookupView | null };
+  watch_retest: { given: { id: string }; result: RetestView | null };
+  watch_trial: { given: { key: string }; result: TrialView | null };
+  withdraw_ruling: { given: { queue_id: string; position: number; seen: string }; result: null };
+}
