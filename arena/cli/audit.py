@@ -1,6 +1,5 @@
 """`vlm-arena audit`"""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +11,8 @@ from arena.cli.common import (
     EncodingOption,
     JsonOption,
     NameOption,
-    print_json,
-    print_note,
-    print_text,
+    print_result,
 )
-
-_SHOWN = 10
 
 
 def audit(
@@ -55,25 +50,6 @@ def audit(
             detail=detail,
             encoding=encoding,
         )
-    if as_json:
-        print_json(result)
-    else:
-        print_text("\n".join(_lines(result)))
-    for note in result.notes:
-        print_note(note)
+    print_result(result, as_json)
     if result.error:
-        raise arena.ArenaError("{cause}", cause=result.error)
-
-
-def _lines(result: "arena.AuditResult") -> Iterator[str]:
-    from arena.lab.audits import rate_text
-
-    yield f"Audit {result.id[:8]} of {result.name}, model-made by {result.verifier}"
-    for each in result.models:
-        counts = f"{each.claims} claims in {each.answers} answers, {each.refuted} refuted"
-        yield f"  {each.model}: doubtful {rate_text(each)}; {counts}"
-    for answer in result.answers[:_SHOWN]:
-        doubted = {c.phrase: c for c in answer.claims if c.verdict in ("refuted", "unsure") and c.doubt}
-        worst = sorted(doubted.values(), key=lambda c: (c.verdict == "refuted", c.doubt), reverse=True)[:4]
-        if worst:
-            yield f"{answer.item_id}: " + ", ".join(f"{c.phrase} ({c.verdict}, {c.doubt:.2f})" for c in worst)
+        raise arena.ArenaError.of(result.error)

@@ -2,11 +2,13 @@
 
 import json
 import re
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+from arena.records.page_fields import PAGE_ONLY
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -83,7 +85,9 @@ def print_json(document: object) -> None:
 
 
 def _plain(value: object) -> object:
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+    if not is_dataclass(value):
+        return str(value)
+    return {each.name: getattr(value, each.name) for each in fields(value) if each.metadata != PAGE_ONLY}
 
 
 def print_text(text: str) -> None:

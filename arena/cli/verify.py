@@ -12,8 +12,7 @@ from arena.cli.common import (
     MaxTokensOption,
     NameOption,
     PageOption,
-    print_json,
-    print_text,
+    print_result,
 )
 
 
@@ -50,30 +49,7 @@ def verify(
             detail=detail,
             page=page,
         )
-    if as_json:
-        print_json(result)
-    elif result.caption:
-        print_text(_report(result))
+    # One that could not be made ends in its cause, as any error does.
+    print_result(result, as_json, None if result.checked else [])
     if not result.checked:
-        raise arena.ArenaError("{cause}", cause=result.message)
-    if not as_json:
-        print_text(result.message)
-
-
-def _report(result: "arena.VerifyResult") -> str:
-    lines = [f"Caption: {result.caption}", ""]
-    asked = {claim.question: claim for claim in result.claims if claim.verdict}
-    for claim in sorted(asked.values(), key=lambda claim: -(claim.doubt or 0)):
-        doubt = "" if claim.doubt is None else f"{claim.doubt:.2f}"
-        lines.append(f"  {claim.verdict:<10} {doubt:>4}  {claim.question}")
-    for each in result.passes:
-        warnings = (
-            ("Refuted, but still in the rewrite", each.survivors),
-            ("New and unchecked", each.unchecked),
-        )
-        lines += ["", *(f"{label}: {', '.join(phrases)}" for label, phrases in warnings if phrases)]
-    if result.outcome == "rewritten":
-        lines += [f"Refined: {result.refined}", ""]
-    if not result.calibrated and any(claim.doubt is not None for claim in result.claims):
-        lines.append("This verifier is uncalibrated.")
-    return "\n".join(lines)
+        raise arena.ArenaError.of(result.message)

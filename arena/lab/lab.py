@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena.errors import ArenaError, message
 from arena.exchange.imports.captions import read_captions
-from arena.lab import audits, comparisons, judgments, retests, runs, verifications
+from arena.lab import comparisons, judgments, retests, runs
 from arena.lab.arguments import (
     MaxTokens,
     Names,
@@ -23,7 +23,6 @@ from arena.lab.arguments import (
     listed,
     read_picture,
 )
-from arena.lab.audits import AuditResult
 from arena.lab.comparisons import ComparisonResult
 from arena.lab.host import Host
 from arena.lab.imports import ImportCalls
@@ -33,15 +32,16 @@ from arena.lab.reading import ReadingCalls
 from arena.lab.retests import Edges, RetestResult
 from arena.lab.runs import RunReport
 from arena.lab.stored_runs import StoredRunCalls
-from arena.lab.verifications import VerifyResult
 from arena.records.answers import Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
 from arena.workflows.audit import auditing
+from arena.workflows.audit.results import AuditResult, audit_result
 from arena.workflows.benchmark import running
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check import checking
 from arena.workflows.check.jobs import CaptionCheck, NewCaption, given_caption
+from arena.workflows.check.results import VerifyResult, check_result
 from arena.workflows.compare import comparing, voting
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
@@ -153,10 +153,10 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         subject = (
             NewCaption(writer, question) if writer else given_caption(self._arena, caption or "", question)
         )
-        check = CaptionCheck(subject, method, self._host.actor)
-        self._finish(check, lambda: f"{check.step} ({check.progress.stage})")
-        assert check.check
-        return verifications.verify_result(self._store, check.check)
+        job = CaptionCheck(subject, method, self._host.actor)
+        self._finish(job, lambda: f"{job.step} ({job.progress.stage})")
+        assert job.check
+        return check_result(self._store, job.check)
 
     @checked
     def retest(self, answers: Names, *, hide: Edges | None = None, only: Edges | None = None) -> RetestResult:
@@ -195,10 +195,10 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
             max_tokens=max_tokens,
         )
         job = auditing.AuditJob("audit", audit_plan)
-        self._host.finish(job, lambda: audits.progress_of(job.progress))
+        self._host.finish(job, lambda: str(job.progress))
         if job.audit is None:
             raise ArenaError.of(job.error or message("Stopped"))
-        return audits.audit_result(self._store, job.audit, job.error)
+        return audit_result(self._store, job.audit, job.error)
 
     @checked
     def locate(

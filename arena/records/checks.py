@@ -8,8 +8,7 @@ from arena.errors import Message
 from arena.records.answers import Actor, ModelIdentity
 from arena.records.ids import new_id
 from evaluators.claims.forms import Style
-from evaluators.claims.grammar import ClaimKind
-from evaluators.claims.verdicts import ClaimVerdict
+from evaluators.verification.protocol import Finding
 
 CheckOutcome = Literal[
     "rewritten",
@@ -27,34 +26,6 @@ CheckOutcome = Literal[
     "stopped",
     "failed",
 ]
-
-
-@dataclass(frozen=True)
-class Probe:
-    """One question as it was sent, and what came back."""
-
-    style: Style
-    prompt: str
-    reply: str
-    agreement: float | None  # the probability of affirming the claim; None if unreadable
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One mention of a claim. A repeat is a finding too, with the same verdict and without the probes."""
-
-    kind: ClaimKind
-    start: int
-    end: int
-    probability: float | None  # the writer's confidence when it wrote this
-    question: str
-    verdict: ClaimVerdict | None = None  # None if it was not asked about
-    probes: tuple[Probe, ...] = ()
-    doubt: float | None = None  # from 0 to 1, where the method gives one
-
-    @property
-    def doubtful(self) -> bool:
-        return self.verdict in ("refuted", "unsure")
 
 
 @dataclass(frozen=True)

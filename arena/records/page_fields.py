@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NewType
 # A stored picture's file. The page, which may not know the server's paths, gets its `Picture` instead.
 PictureFile = NewType("PictureFile", Path)
 
+# As a field's metadata: the page needs it to draw the record, and `--json` leaves it out.
+PAGE_ONLY = {"page_only": True}
+
 if TYPE_CHECKING:
     page_field = property  # mypy does not understand a subclass of it
 else:

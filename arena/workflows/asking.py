@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from threading import Event
 
@@ -10,7 +10,7 @@ from arena.config.settings import MAX_SYSTEM_CHARACTERS, tidy_system
 from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Request, Update
-from arena.records.answers import Actor, Answer, Decoding, Detail
+from arena.records.answers import Actor, Answer, Decoding, Detail, ModelIdentity
 from arena.workflows.context import Arena
 from evaluators.reasoning import split_reasoning
 
@@ -113,3 +113,13 @@ def ask(
         parent_id=previous.id if previous else None,
         relation="follows" if previous else None,
     )
+
+
+def refuse_controls(models: Iterable[ModelIdentity]) -> None:
+    """Where answers are labelled or checked, a control's would count as the model's hallucinations."""
+    for model in models:
+        if model.control:
+            raise ArenaError(
+                "{model} is a control, which was not shown the question's picture. Use the run that was.",
+                model=model.label,
+            )

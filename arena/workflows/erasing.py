@@ -16,6 +16,7 @@ from arena.records.ids import derived_id
 from arena.records.imports import Import
 from arena.store.erasure.counts import Counts
 from arena.store.erasure.erasure import Target
+from arena.workflows.check.jobs import CheckJob
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job, Jobs, leases_of
@@ -191,7 +192,7 @@ def _in_words(counts: Counts) -> list[Message]:
 
 
 def _involves(job: Job, person: Actor | None, picture_ids: Collection[str]) -> bool:
-    if isinstance(job, Round | Check | Lookup | Retesting):
+    if isinstance(job, Round | CheckJob | Lookup | Retesting):
         picture_id = job.question.picture_id if isinstance(job, Round) else job.picture_id
         return job.owner == person or picture_id in picture_ids
     return job.copies_the_store

@@ -117,7 +117,7 @@ def _file_cases(file: Path) -> list[Case]:
 
 def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> Loaded:
     examples: list[Example] = []
-    excluded: list[str] = []
+    excluded: list[Message] = []
     for category, within in tally.grouped(cases, lambda case: case[0]).items():
         folder = re.sub(r"[/\\]", "_", category) or tally.UNCATEGORISED
         for position, (_, image, rows) in enumerate(within, 1):

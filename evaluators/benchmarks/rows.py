@@ -77,7 +77,7 @@ def collect(
     *,
     excluded: Iterable[Message] = (),
     documented: int | None = None,
-    notes: Iterable[str] = (),
+    notes: Iterable[Message] = (),
 ) -> Loaded:
     """`excluded` holds one reason for each item left out; `documented` is the size of the full set."""
     reasons = Counter(excluded)

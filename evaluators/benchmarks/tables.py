@@ -140,7 +140,7 @@ def _is_list_of_images(kind: Any) -> bool:
     )
 
 
-def _pictures(column: Any, name: str, places: list[str], paths: list[Any]) -> list[Any]:
+def _pictures(column: Any, name: str, places: Sequence[str], paths: list[Any]) -> list[Any]:
     return [
         PictureSource(
             f"{places[index]}, {name}", partial(_bytes_at, column, index), file_name=paths[index] or ""

@@ -9,8 +9,16 @@ To add one, write a file that ends in a `Method`, and list it here.
 """
 
 from evaluators.verification import paper, thorough
-from evaluators.verification.protocol import Caption, CheckedCaption, CheckedClaim, Method, Response, Verifier
+from evaluators.verification.protocol import (
+    Caption,
+    CheckedCaption,
+    Finding,
+    Method,
+    Probe,
+    Response,
+    Verifier,
+)
 
 METHODS: dict[str, Method] = {module.METHOD.name: module.METHOD for module in (thorough, paper)}
 
-__all__ = ["METHODS", "Caption", "CheckedCaption", "CheckedClaim", "Method", "Response", "Verifier"]
+__all__ = ["METHODS", "Caption", "CheckedCaption", "Finding", "Method", "Probe", "Response", "Verifier"]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from evaluators.claims.grammar import Claim, Grammar
+from evaluators.claims.forms import Style
+from evaluators.claims.grammar import ClaimKind, Grammar
 from evaluators.claims.triggers import THRESHOLD, grammar_for
 from evaluators.claims.verdicts import ClaimVerdict
 from evaluators.language import has_japanese
@@ -47,26 +48,36 @@ class Verifier:
 
 
 @dataclass(frozen=True)
-class Exchange:
-    question: str
+class Probe:
+    """One question as it was sent, and what came back."""
+
+    style: Style
+    prompt: str
     reply: str
-    yes: float | None  # the probability of affirming the claim; None if the reply is unreadable
+    agreement: float | None  # the probability of affirming the claim; None if unreadable
 
 
 @dataclass(frozen=True)
-class CheckedClaim:
-    """One mention of a claim."""
+class Finding:
+    """One mention of a claim. A repeat is a finding too, with the same verdict and without the probes."""
 
-    claim: Claim
-    confidence: float | None = None  # the writer's, in the claim's least probable word
-    doubt: float | None = None  # from 0 to 1
+    kind: ClaimKind
+    start: int
+    end: int
+    probability: float | None  # the writer's confidence when it wrote this
+    question: str
     verdict: ClaimVerdict | None = None  # None if it was not asked about
-    exchanges: tuple[Exchange, ...] = ()
+    probes: tuple[Probe, ...] = ()
+    doubt: float | None = None  # from 0 to 1, where the method gives one
+
+    @property
+    def doubtful(self) -> bool:
+        return self.verdict in ("refuted", "unsure")
 
 
 @dataclass(frozen=True)
 class CheckedCaption:
-    claims: Sequence[CheckedClaim]
+    findings: Sequence[Finding]
     repaired: str  # the caption itself if nothing was changed
     rewrite_prompt: str | None = None  # set by a method that has the writer try again instead
 

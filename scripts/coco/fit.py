@@ -72,9 +72,9 @@ def _examples(arena: Arena, marker: Marker) -> Iterator[Example]:
         claims = [claim for claim in claims_of(caption) if claim.kind == "object"]
         for mention in marker.mentions(caption.text, entry.stored.item.id):
             if first := next((claim for claim in claims if overlaps(claim.span, mention.spans)), None):
-                exchanges = question([first], Verifier(partial(_ask, arena, answer)), caption.grammar)
+                probes = question([first], Verifier(partial(_ask, arena, answer)), caption.grammar)
                 repeats = [claim for claim in claims if claim.key == first.key]
-                if evidence := evidence_on(repeats, exchanges[first.key], caption.tokens):
+                if evidence := evidence_on(repeats, probes[first.key], caption.tokens):
                     yield Example(number, evidence, not mention.true)
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.exchange.imports.captions import read_captions
-from arena.records.checks import Finding
 from arena.workflows.audit.auditing import AuditJob, Captions, create_audit
-from arena.workflows.audit.results import audit_findings
+from arena.workflows.audit.results import audit_result
 from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.context import Arena
+from evaluators.verification import Finding
 from scripts.coco.captions import ACTOR, VERIFIER, Written, written_by
 from scripts.coco.figures import Outcome, doubt_auroc, share, survives
 from scripts.coco.marker import Marker, overlaps
@@ -40,16 +40,14 @@ def _audited(arena: Arena, folder: Path, more: Sequence[Written]) -> list[Checke
     audit = create_audit(arena, both, arena.catalog.resolve(VERIFIER), "low", ACTOR)
     AuditJob("audit", audit).work(arena)
     return [
-        Checked(
-            id_ := c.item.item_id, pictures.get(id_, id_), c.model, c.answer.reply.text, c.refined, c.findings
-        )
-        for c in audit_findings(arena.store, audit).captions
+        Checked(c.item_id, pictures.get(c.item_id, c.item_id), c.model, c.text, c.refined, c.claims)
+        for c in audit_result(arena.store, audit).answers
     ]
 
 
 def _by_the_paper(arena: Arena, written: Written) -> Checked:
-    answer, traces = written.answer, arena.store.checks
-    earlier = [each for each in traces.of_captions([answer.id]) if each.mode == "paper" and not each.error]
+    answer, checks = written.answer, arena.store.checks
+    earlier = [each for each in checks.of_captions([answer.id]) if each.mode == "paper" and not each.error]
     check = earlier[0] if earlier else check_caption(arena, answer, CheckPlan("paper"), ACTOR)
     refined = arena.store.answers.get(check.refined_id).reply.text
     return Checked(written.picture, written.picture, "", answer.reply.text, refined, check.findings)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.records.checks import Finding
+from evaluators.verification import Finding
 from scripts.verification.checker import Claim, check
 from scripts.verification.trials import Attempt
 from scripts.verification.truth import Thing

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from arena.records.checks import CheckOutcome, Finding
+from arena.records.checks import CheckOutcome
+from evaluators.verification import Finding
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,11 @@ def believing(**yes):
 
 
 def test_an_unmeasured_verifier_s_doubt_is_its_probability_of_no():
-    checked, asked = check("There is a cat and a dog. The dog sees a bird.", believing(dog=0.1, bird=0.4))
-    assert [(each.claim.subject, round(each.doubt, 2), each.verdict) for each in checked.claims] == [
+    text = "There is a cat and a dog. The dog sees a bird."
+    checked, asked = check(text, believing(dog=0.1, bird=0.4))
+    assert [
+        (text[each.start : each.end], round(each.doubt, 2), each.verdict) for each in checked.findings
+    ] == [
         ("cat", 0.01, "supported"),
         ("dog", 0.9, "refuted"),
         ("dog", 0.9, "refuted"),
@@ -46,7 +49,7 @@ def test_a_verifier_without_probabilities_is_read_by_its_words():
         return Response("**" if max_tokens == 1 else "**No**, there is none." if "dog" in question else "Hmm")
 
     checked, _ = check("There is a cat. There is a dog.", wordy)
-    assert [(each.verdict, each.doubt and round(each.doubt)) for each in checked.claims] == [
+    assert [(each.verdict, each.doubt and round(each.doubt)) for each in checked.findings] == [
         ("unreadable", None),
         ("refuted", 1),
     ]
@@ -54,14 +57,14 @@ def test_a_verifier_without_probabilities_is_read_by_its_words():
 
 def test_the_writer_s_confidence_is_shown_but_decides_nothing_about_what_is_asked():
     checked, _ = check("A cat.", believing(cat=0.01), tokens=[Token(2, 5, math.log(0.99))])
-    assert (checked.claims[0].confidence, checked.claims[0].verdict) == (pytest.approx(0.99), "refuted")
+    assert (checked.findings[0].probability, checked.findings[0].verdict) == (pytest.approx(0.99), "refuted")
 
 
 @pytest.mark.parametrize("model", ["HuggingFaceTB/SmolVLM-500M-Instruct", "an/unmeasured-one"])
 @pytest.mark.parametrize("text", ["There is a red cat.", "There are two cats."])
 def test_a_colour_or_a_count_is_marked_and_left(model, text):
     checked, _ = check(text, believing(red=0.01, two=0.01), model)
-    assert ([each.verdict for each in checked.claims], checked.repaired) == (["unsure", "supported"], text)
+    assert ([each.verdict for each in checked.findings], checked.repaired) == (["unsure", "supported"], text)
 
 
 def test_a_claim_is_doubted_if_it_is_denied_or_may_have_been_overlooked():

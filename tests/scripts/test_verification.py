@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.records.checks import Finding
+from evaluators.verification import Finding
 from scripts.verification import report, shapes, trials, truth
 from scripts.verification.checker import check
 from scripts.verification.intervals import Estimate, ratio

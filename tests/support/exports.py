@@ -10,13 +10,14 @@ from arena.io.pictures import normalise
 from arena.records.annotations import Annotation, Queue, Work
 from arena.records.answers import Actor, Answer, Credit, ModelIdentity, Reply
 from arena.records.battles import Ballot, Battle, Side
-from arena.records.checks import Check, Finding, Pass
+from arena.records.checks import Check, Pass
 from arena.records.ids import new_id
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from evaluators.benchmarks.protocol import Item, Score
 from evaluators.judging.replies import Verdict
 from evaluators.tokens import Token
+from evaluators.verification import Finding
 from evaluators.votes import implied_pairs
 from tests.support.queues import judge_marks, mark
 

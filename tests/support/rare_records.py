@@ -12,7 +12,7 @@ from arena.records.annotations import Queue, Work
 from arena.records.answers import Actor, Answer, Credit, Decoding, ModelIdentity, Reply, Usage
 from arena.records.audits import Audit, AuditItem
 from arena.records.battles import Ballot, Battle, Side
-from arena.records.checks import Check, Finding, Pass
+from arena.records.checks import Check, Pass
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Exclusion, Run, Selection, StoredItem
 from arena.workflows.benchmark.keeping import edit_run
@@ -20,6 +20,7 @@ from arena.workflows.label import labelling, lists
 from arena.workflows.label.editing import QueueEdit, TypeEdit, edit_queue
 from evaluators.benchmarks.protocol import Item, Score
 from evaluators.tokens import Token
+from evaluators.verification import Finding
 from evaluators.votes import implied_pairs
 from tests.support.queues import LEAD, MODEL, judge_marks, label_next, mark
 

@@ -299,9 +299,9 @@ def test_an_annotator_verifies_and_votes_before_against_after(team, chat):
     )
     while (result := client.call("check_result", id=id_))["working"]:
         pass
-    assert result["verification"]["trace"] is None
-    (turn,) = result["verification"]["vote"]["turns"]
+    assert result["check"]["result"] is None
+    (turn,) = result["check"]["vote"]["turns"]
     client.call("vote", battle_id=turn["battle_id"], choice=0, reason="", revises=None)
-    assert client.call("check_result", id=id_)["verification"]["trace"]["doubts"]["repair"]
+    assert client.call("check_result", id=id_)["check"]["result"]["changes"]
     (board,) = client.call("leaderboard", only={}, control_length=False)["boards"]
     assert {each["label"] for each in board["standings"]} == {"qwen-x@low", "qwen-x@low+refined"}

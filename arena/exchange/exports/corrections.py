@@ -11,10 +11,11 @@ from arena.exchange.exports.people import People, marked_wrong
 from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Mark
 from arena.records.answers import Actor, Answer
-from arena.records.checks import Check, Finding
+from arena.records.checks import Check
 from arena.store import Store
 from arena.workflows.label.correcting import corrected
 from arena.workflows.label.suggestions import ModelMarks, model_marks
+from evaluators.verification import Finding
 
 CorrectionOrigin = Literal["correction", "judge_correction", "refinement"]
 

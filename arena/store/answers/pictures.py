@@ -1,7 +1,7 @@
 """Picture files, named by their hash, and who brought them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from arena.records.changes import PictureChange
 from arena.records.imports import ARRIVING
 from arena.records.page_fields import PictureFile
 from arena.store.answers.actors_and_models import save_actors
-from arena.store.database import Database, in_order, insert_new, upsert
+from arena.store.database import Database, in_order, insert_new, pages, upsert
 from arena.store.mirror.files import MirrorFolder
 from arena.store.schema import picture_changes, pictures, uploads
 
@@ -73,6 +73,12 @@ class Pictures:
 
     def path_of(self, picture_id: str | None) -> PictureFile | None:
         return PictureFile(self.path(self.get(picture_id))) if picture_id else None
+
+    def paths_of(self, picture_ids: Iterable[str]) -> dict[str, PictureFile]:
+        queries = (sa.select(pictures).where(pictures.c.id.in_(page)) for page in pages(picture_ids))
+        with self._database.read() as connection:
+            found = [_picture(row) for query in queries for row in connection.execute(query)]
+        return {each.id: PictureFile(self.path(each)) for each in found}
 
     def all(self) -> Iterator[Picture]:
         for rows in in_order(self._database, sa.select(pictures), pictures):

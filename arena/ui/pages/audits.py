@@ -1,6 +1,6 @@
-"""The actions for auditing a whole set of captions, on the Verify page."""
+"""The actions for auditing a whole set of captions, on the Check page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import Annotated
@@ -9,21 +9,19 @@ from pydantic import Field
 
 from arena.errors import ArenaError, Message
 from arena.exchange.imports.captions import read_captions
-from arena.records.answers import Detail, Picture
+from arena.records.answers import Detail
 from arena.records.audits import Audit
 from arena.records.runs import Run
 from arena.ui.access.permissions import offered, require_models
 from arena.ui.actions import Caller
-from arena.ui.pages.claim_views import ClaimPiece, claim_pieces
 from arena.ui.pages.history import Filter, found_ids
-from arena.ui.pages.start import ChosenModel, picture_of
+from arena.ui.pages.start import ChosenModel
 from arena.workflows.asking import clean_prompt
 from arena.workflows.audit import auditing
 from arena.workflows.audit.auditing import AuditJob, AuditPlan, AuditProgress, Captions
-from arena.workflows.audit.results import AuditedCaption, DoubtRate, Unchecked, audit_findings
+from arena.workflows.audit.results import AuditResult, audit_result
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.label.queues import queue_of_audit
-from evaluators.claims.diff import Change, word_diff
 
 _KEY = "audit"  # one at a time: two would only take turns on the same device
 PAGE_SIZE = 10
@@ -39,6 +37,8 @@ class AuditStatus:
 
 @dataclass(frozen=True)
 class AuditHeading:
+    """Without its owner, since a demo's visitors read it too."""
+
     id: str
     name: str
     verifier: str
@@ -47,29 +47,14 @@ class AuditHeading:
 
 
 @dataclass(frozen=True)
-class CaptionView:
-    item_id: str
-    model: str
-    answer_id: str
-    check_id: str | None
-    picture: Picture | None
-    pieces: list[ClaimPiece]
-    cut_off: bool
-    repair: list[Change] | None
-    problem: Message | None
+class AuditPage:
+    """An audit with one page of its answers."""
 
-
-@dataclass(frozen=True)
-class AuditView:
     heading: AuditHeading
-    calibrated: bool
-    rates: list[DoubtRate]
-    unchecked: list[Unchecked]
+    result: AuditResult
     total: int
-    waiting: int
     page: int
     pages: int
-    captions: list[CaptionView]
 
 
 def _start(caller: Caller, what: AuditPlan | Audit) -> None:
@@ -137,37 +122,14 @@ def earlier_audits(caller: Caller) -> list[AuditHeading]:
     return [*map(_heading, caller.arena.store.audits.all())]
 
 
-def open_audit(caller: Caller, id: str, page: Annotated[int, Field(ge=1)]) -> AuditView:
-    found = audit_findings(caller.arena.store, caller.arena.store.audits.get(id))
-    tried = [each for each in found.captions if each.check]
+def open_audit(caller: Caller, id: str, page: Annotated[int, Field(ge=1)]) -> AuditPage:
+    audit = caller.arena.store.audits.get(id)
+    result = audit_result(caller.arena.store, audit)
+    tried = [each for each in result.answers if each.check_id]
     pages = max(1, ceil(len(tried) / PAGE_SIZE))
     page = min(page, pages)
-    return AuditView(
-        heading=_heading(found.audit),
-        calibrated=found.calibrated,
-        rates=found.rates,
-        unchecked=found.unchecked,
-        total=len(found.captions),
-        waiting=found.waiting,
-        page=page,
-        pages=pages,
-        captions=[_caption_view(caller, each) for each in tried[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]],
-    )
-
-
-def _caption_view(caller: Caller, caption: AuditedCaption) -> CaptionView:
-    reply = caption.answer.reply
-    return CaptionView(
-        item_id=caption.item.item_id,
-        model=caption.model,
-        answer_id=caption.answer.id,
-        check_id=caption.item.verification_id,
-        picture=picture_of(caller, caption.answer.picture_id),
-        pieces=claim_pieces(reply.text, caption.findings),
-        cut_off=reply.stop_reason == "length",
-        repair=None if caption.refined == reply.text else word_diff(reply.text, caption.refined),
-        problem=caption.problem,
-    )
+    shown = replace(result, answers=tried[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    return AuditPage(_heading(audit), shown, len(result.answers), page, pages)
 
 
 def label_audit(caller: Caller, id: str) -> str:

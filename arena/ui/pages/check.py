@@ -1,4 +1,4 @@
-"""The Verify page's actions."""
+"""The Check page's actions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,19 +14,18 @@ from arena.records.answers import Decoding, Detail, Picture
 from arena.ui.access.permissions import check_may_run, offered, own_job, owns, revealed_answer
 from arena.ui.actions import Caller, open_to
 from arena.ui.pages.check_views import (
-    MarkedPiece,
+    CheckWithVote,
     ProbeView,
-    VerificationView,
+    check_with_vote,
     has_writer,
-    marked_pieces,
     probe_view,
-    verification_view,
 )
 from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import Question, clean_prompt
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check import checking, consistency
 from arena.workflows.check.jobs import CaptionCheck, CheckJob, FactCheck, NewCaption, given_caption
+from arena.workflows.check.results import ShadedPiece, shaded_pieces
 
 OneOrTwo = Field(min_length=1, max_length=2)
 
@@ -47,13 +46,13 @@ class Working:
 
 
 @dataclass(frozen=True)
-class CheckView:
+class CheckColumn:
     """One column of the page. Exactly one of the last four fields is set."""
 
     model: str
     picture: Picture | None
     working: Working | None = None
-    verification: VerificationView | None = None
+    check: CheckWithVote | None = None
     probe: ProbeView | None = None
     error: Message | None = None
 
@@ -64,7 +63,7 @@ class StoredAnswer:
     model: str
     picture: Picture | None
     prompt: str
-    pieces: list[MarkedPiece]
+    pieces: list[ShadedPiece]
     has_writer: bool
 
 
@@ -139,26 +138,26 @@ def probe_fact(
 
 
 @open_to("annotator")
-def check_result(caller: Caller, id: str) -> CheckView:
-    store, check = caller.arena.store, own_job(caller, id, CheckJob)  # type: ignore[type-abstract]
-    if check and not check.ended:
-        working = Working(check.step, check.progress, caller.services.jobs.place_in_queue(check), check.text)
-        return CheckView(check.model, picture_of(caller, check.picture_id), working=working)
-    if (verification := store.checks.get(id)) and owns(caller, verification.owner):
-        caption = store.answers.get(verification.caption_id)
-        view = verification_view(caller.arena, verification, caller.actor)
-        return CheckView(caption.reply.model.label, picture_of(caller, caption.picture_id), verification=view)
+def check_result(caller: Caller, id: str) -> CheckColumn:
+    store, job = caller.arena.store, own_job(caller, id, CheckJob)  # type: ignore[type-abstract]
+    if job and not job.ended:
+        working = Working(job.step, job.progress, caller.services.jobs.place_in_queue(job), job.text)
+        return CheckColumn(job.model, picture_of(caller, job.picture_id), working=working)
+    if (check := store.checks.get(id)) and owns(caller, check.owner):
+        caption = store.answers.get(check.caption_id)
+        view = check_with_vote(caller.arena, check, caller.actor)
+        return CheckColumn(caption.reply.model.label, picture_of(caller, caption.picture_id), check=view)
     if (probe := store.checks.probe(id)) and owns(caller, probe.owner):
         answers = store.answers.get_many(stance.answer_id for stance in probe.stances)
         caption = answers[probe.stances[-1].answer_id]
-        return CheckView(
+        return CheckColumn(
             caption.reply.model.label,
             picture_of(caller, caption.picture_id),
             probe=probe_view(probe, answers),
         )
-    if check:
-        return CheckView(
-            check.model, picture_of(caller, check.picture_id), error=check.error or message("Stopped")
+    if job:
+        return CheckColumn(
+            job.model, picture_of(caller, job.picture_id), error=job.error or message("Stopped")
         )
     raise ArenaError("That check is not in the store.")
 
@@ -172,7 +171,7 @@ def stored_answer(caller: Caller, id: str) -> StoredAnswer:
         answer.reply.model.label,
         picture_of(caller, answer.picture_id),
         prompt,
-        marked_pieces(answer, ()),
+        shaded_pieces(answer, ()),
         has_writer(caller.arena, answer.reply.model),
     )
 

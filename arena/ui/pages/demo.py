@@ -4,24 +4,17 @@ from dataclasses import dataclass
 
 from arena.errors import ArenaError
 from arena.models import download
-from arena.records.answers import Picture
 from arena.ui.actions import Caller
-from arena.ui.pages.claim_views import ClaimPiece, ClaimView, claim_pieces, claim_views
+from arena.workflows.check.results import VerifyResult, check_result
 from arena.workflows.look.phrases import Thing, things_in
-from evaluators.claims.diff import Change, word_diff
 
 
 @dataclass(frozen=True)
 class Caught:
     answer_id: str
-    picture: Picture
     writer: str
-    verifier: str
-    pieces: list[ClaimPiece]
-    cut_off: bool
     thing: Thing
-    claim: ClaimView
-    repair: list[Change]
+    result: VerifyResult
 
 
 @dataclass(frozen=True)
@@ -36,18 +29,9 @@ def caught(caller: Caller) -> Caught:
     if not (recording and check and check.verifier):
         raise ArenaError("That check is not in the store.")
     caption, noun = store.answers.get(check.caption_id), recording.tour.caught
-    text = caption.reply.text
-    return Caught(
-        answer_id=caption.id,
-        picture=store.pictures.get(caption.picture_id or ""),
-        writer=caption.reply.model.label,
-        verifier=check.verifier.label,
-        pieces=claim_pieces(text, check.findings),
-        cut_off=caption.reply.stop_reason == "length",
-        thing=next((each for each in things_in(text) if each.noun == noun), Thing(noun, noun, noun)),
-        claim=next(c for c in claim_views(text, check.findings, check.threshold) if c.phrase == noun),
-        repair=word_diff(text, store.answers.get(check.refined_id).reply.text),
-    )
+    things = (each for each in things_in(caption.reply.text) if each.noun == noun)
+    thing = next(things, Thing(noun, noun, noun))
+    return Caught(caption.id, caption.reply.model.label, thing, check_result(store, check))
 
 
 def downloads_needed(caller: Caller) -> list[Download]:

@@ -18,8 +18,7 @@ from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run
 from arena.store import Store
 from arena.store.database import pages
-from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text
-from arena.workflows.benchmark.controls import refuse_controls
+from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text, refuse_controls
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
@@ -104,6 +103,10 @@ class AuditProgress:
     done: int = 0
     total: int = 0
     stage: Progress | None = None  # the model's
+
+    def __str__(self) -> str:
+        stage = f" ({self.stage.stage})" if self.stage else ""
+        return f"{self.step.capitalize()}: {self.done} of {self.total}{stage}"
 
 
 class _Stopped(Exception):

@@ -2,53 +2,52 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from arena.display.blocks import Block, Cell, Figure, Heading, Notes, Readable, Table
 from arena.errors import Message, message
-from arena.records.answers import REFINED, Answer, distinct_labels
-from arena.records.audits import Audit, AuditItem
-from arena.records.checks import Check, Finding
+from arena.records.answers import REFINED, distinct_labels
+from arena.records.audits import Audit
+from arena.records.checks import Check
+from arena.records.page_fields import PAGE_ONLY, PictureFile, page_field
 from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.audit.auditing import is_settled
+from arena.workflows.benchmark.units import interval_text, score_text
 from arena.workflows.check.checking import CANNOT_CHECK, is_calibrated, statement
+from arena.workflows.check.results import (
+    UNCALIBRATED,
+    ClaimResult,
+    claim_results,
+    doubt_text,
+    marked_caption,
+    repair_of,
+)
 from evaluators.agreement import Estimate
+from evaluators.claims.diff import Change
 from evaluators.clusters import clustered_rate
 
 _NOT_YET = message("Not checked yet.")
+_CAPTIONS_SHOWN, _CLAIMS_SHOWN = 5, 4
 
 
 @dataclass(frozen=True)
-class AuditedCaption:
-    item: AuditItem
-    answer: Answer
+class AuditedAnswer:
+    id: str
+    item_id: str
     model: str  # its writer's label
-    check: Check | None
-    refined: str
+    text: str
+    refined: str  # the text itself if nothing was refuted
+    doubt: float | None  # that of its most doubtful claim
+    claims: list[ClaimResult]
+    error: Message | None  # why it could not be checked
+    picture: PictureFile | None
+    check_id: str | None = field(repr=False, metadata=PAGE_ONLY)
+    cut_off: bool = field(repr=False, metadata=PAGE_ONLY)
 
-    @property
-    def findings(self) -> Sequence[Finding]:
-        return self.check.findings if self.check else ()
-
-    @property
-    def problem(self) -> Message | None:
-        """Why it could not be checked."""
-        if self.check is None:
-            return _NOT_YET
-        return (
-            statement(self.check)
-            if self.check.outcome in (*CANNOT_CHECK, "unreadable", "empty_caption")
-            else None
-        )
-
-    @property
-    def doubt(self) -> float | None:
-        return max((each.doubt for each in self.findings if each.doubt is not None), default=None)
-
-    @property
-    def claims(self) -> list[Finding]:
-        """Those with a doubt, each once however often it is repeated."""
-        return [each for each in self.findings if each.probes and each.doubt is not None]
+    @page_field
+    def changes(self) -> list[Change] | None:
+        return repair_of(self.text, self.refined)
 
 
 @dataclass(frozen=True)
@@ -64,62 +63,123 @@ class DoubtRate:
 
 
 @dataclass(frozen=True)
-class Unchecked:
-    reason: Message
-    answers: int
+class AuditResult(Readable):
+    """Everything here is model-made: no person has vouched for it."""
 
-
-@dataclass(frozen=True)
-class AuditFindings:
-    audit: Audit
+    id: str
+    name: str
+    verifier: str
     calibrated: bool
-    captions: list[AuditedCaption]
-    rates: list[DoubtRate]
-    unchecked: list[Unchecked]
-    waiting: int  # captions that resuming would try
+    models: list[DoubtRate]
+    unchecked: dict[Message, int]  # answers, by reason
+    error: Message | None  # what ended it early
+    answers: list[AuditedAnswer]  # the most doubtful first
+    waiting: int = field(repr=False, metadata=PAGE_ONLY)  # captions that resuming would try
+
+    @page_field
+    def reasons(self) -> list[tuple[Message, int]]:
+        """`unchecked` as pairs, since a JSON key cannot be a message in parts."""
+        return [*self.unchecked.items()]
+
+    @property
+    def notes(self) -> list[str]:
+        unchecked = (f"{count} could not be checked: {reason}" for reason, count in self.unchecked.items())
+        return [*([] if self.calibrated else [UNCALIBRATED]), *unchecked]
+
+    def blocks(self) -> list[Block]:
+        rows = [
+            [
+                Cell(each.model),
+                Cell(score_text(each.rate.value), interval_text(each.rate)),
+                *(Cell(str(count)) for count in (each.answers, each.claims, each.refuted)),
+            ]
+            for each in self.models
+        ]
+        blocks: list[Block] = [
+            Heading(f"Audit {self.id[:8]} of {self.name}, model-made by {self.verifier}"),
+            Table(("Model", "Doubtful", "Captions", "Claims", "Refuted"), rows),
+            Notes(self.notes),
+        ]
+        for each in self.answers[:_CAPTIONS_SHOWN]:
+            worst = {c.phrase: c for c in sorted(each.claims, key=_gravity, reverse=True) if c.doubtful}
+            doubts = [f"{c.phrase}: {c.verdict}, {doubt_text(c.doubt)}" for c in worst.values()]
+            if doubts:
+                heading = f"{each.item_id}: {each.model}"
+                caption = marked_caption(heading, each.text, each.claims, doubts[:_CLAIMS_SHOWN])
+                blocks += [caption, Figure(str(each.picture))]
+        return blocks
 
 
-def audit_findings(store: Store, audit: Audit) -> AuditFindings:
+def audit_result(store: Store, audit: Audit, error: Message | None = None) -> AuditResult:
     items = store.audits.items(audit.id)
     answers = {
         k: v for page in pages(i.answer_id for i in items) for k, v in store.answers.get_many(page).items()
     }
     checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
     refined = store.answers.texts(check.refined_id for check in checks.values())
+    files = store.pictures.paths_of(answer.picture_id for answer in answers.values() if answer.picture_id)
     labels = distinct_labels(answer.reply.model for answer in answers.values() if not answer.reply.error)
-    captions = []
+    audited, waiting = [], 0
     for item in items:
         answer, check = answers[item.answer_id], checks.get(item.verification_id or "")
-        model, text = answer.reply.model, refined[check.refined_id] if check else answer.reply.text
-        writer = labels.get(model.id, model.label) + REFINED * (answer.relation == "refines")
-        captions.append(AuditedCaption(item, answer, writer, check, text))
-    # What was refuted comes first, since doubts of other kinds of claim are less to be trusted.
-    captions.sort(
-        key=lambda c: max(((f.verdict == "refuted", f.doubt or 0) for f in c.findings), default=(False, -1)),
-        reverse=True,
-    )
-    problems = {str(c.problem): c.problem for c in captions if c.problem}
-    counts = Counter(str(c.problem) for c in captions if c.problem)
-    return AuditFindings(
-        audit=audit,
+        reply = answer.reply
+        claims = claim_results(reply.text, check.findings if check else ())
+        waiting += not is_settled(check) and not reply.error
+        audited.append(
+            AuditedAnswer(
+                id=answer.id,
+                item_id=item.item_id,
+                model=labels.get(reply.model.id, reply.model.label)
+                + REFINED * (answer.relation == "refines"),
+                text=reply.text,
+                refined=refined[check.refined_id] if check else reply.text,
+                doubt=max((claim.doubt for claim in claims if claim.doubt is not None), default=None),
+                claims=claims,
+                error=_problem(check),
+                picture=files.get(answer.picture_id or ""),
+                check_id=check.id if check else None,
+                cut_off=reply.stop_reason == "length",
+            )
+        )
+    audited.sort(key=lambda each: max(map(_gravity, each.claims), default=(False, -1)), reverse=True)
+    return AuditResult(
+        id=audit.id,
+        name=audit.name,
+        verifier=audit.verifier.label,
         calibrated=is_calibrated(audit.verifier),
-        captions=captions,
-        rates=_rates([each for each in captions if not each.problem]),
-        unchecked=[Unchecked(problems[text], count) for text, count in counts.most_common()],
-        waiting=sum(not is_settled(c.check) and not c.answer.reply.error for c in captions),
+        models=_rates([each for each in audited if not each.error]),
+        unchecked=dict(Counter(each.error for each in audited if each.error).most_common()),
+        error=error,
+        answers=audited,
+        waiting=waiting,
     )
 
 
-def _rates(captions: Sequence[AuditedCaption]) -> list[DoubtRate]:
+def _problem(check: Check | None) -> Message | None:
+    if check is None:
+        return _NOT_YET
+    return statement(check) if check.outcome in (*CANNOT_CHECK, "unreadable", "empty_caption") else None
+
+
+def _gravity(claim: ClaimResult) -> tuple[bool, float]:
+    """What was refuted comes first, since doubts of other kinds of claim are less to be trusted."""
+    return claim.verdict == "refuted", claim.doubt or 0
+
+
+def _rates(answers: Sequence[AuditedAnswer]) -> list[DoubtRate]:
     by_model = defaultdict(list)
-    for caption in captions:
-        by_model[caption.model].append(caption)
+    for answer in answers:
+        by_model[answer.model].append(answer)
     return [_rate(model, own) for model, own in sorted(by_model.items())]
 
 
-def _rate(model: str, captions: Sequence[AuditedCaption]) -> DoubtRate:
-    claims = [claim for caption in captions for claim in caption.claims]
-    pictures = [each.answer.picture_id or each.answer.id for each in captions for _ in each.claims]
-    rate = clustered_rate([claim.doubtful for claim in claims], pictures)
-    doubtful, refuted = sum(c.doubtful for c in claims), sum(c.verdict == "refuted" for c in claims)
-    return DoubtRate(model, len(captions), len(claims), doubtful, refuted, rate)
+def _rate(model: str, answers: Sequence[AuditedAnswer]) -> DoubtRate:
+    claims, pictures = [], []
+    for answer in answers:
+        # Only a first mention has probes, so a claim counts once however often it is repeated.
+        own = [claim for claim in answer.claims if claim.probes and claim.doubt is not None]
+        claims += own
+        pictures += [str(answer.picture or answer.id)] * len(own)
+    doubtful, refuted = [claim.doubtful for claim in claims], sum(c.verdict == "refuted" for c in claims)
+    rate = clustered_rate(doubtful, pictures)
+    return DoubtRate(model, len(answers), len(claims), sum(doubtful), refuted, rate)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from arena.errors import ArenaError
-from arena.records.answers import Control, ModelIdentity
+from arena.records.answers import Control
 from arena.records.runs import Run, StoredItem
 from arena.store import Store
 from arena.workflows.benchmark.diffing import paired_change
@@ -30,16 +30,6 @@ def stand_ins(control: Control, items: Iterable[StoredItem], seed: int) -> dict[
         raise ArenaError("Swapping needs two different pictures, and these items have one. Take more cases.")
     random.Random(seed).shuffle(pictures)
     return dict(zip(pictures, [*pictures[1:], pictures[0]], strict=True))
-
-
-def refuse_controls(models: Iterable[ModelIdentity]) -> None:
-    """Where answers are labelled or checked, a control's would count as the model's hallucinations."""
-    for model in models:
-        if model.control:
-            raise ArenaError(
-                "{model} is a control, which was not shown the question's picture. Use the run that was.",
-                model=model.label,
-            )
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from arena.records.answers import Actor, Control, Decoding, Detail
 from arena.records.ids import derived_id, new_id
 from arena.records.runs import Entry, Run, Selection
 from arena.store import Store
+from arena.workflows.asking import refuse_controls
 from arena.workflows.benchmark.answering import Runner, RunProgress
-from arena.workflows.benchmark.controls import refuse_controls, stand_ins
+from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.sets import (
     Prepared,

@@ -8,17 +8,16 @@ from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Actor, Answer, Decoding, Detail, ModelIdentity, Reply
-from arena.records.checks import Check, CheckOutcome, Finding, Pass, Probe
+from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.ids import new_id
-from arena.workflows.asking import ask, question_like, request_for
-from arena.workflows.benchmark.controls import refuse_controls
+from arena.workflows.asking import ask, question_like, refuse_controls, request_for
 from arena.workflows.context import Arena
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
 from evaluators.claims.triggers import THRESHOLD, claims_in, grammar_for
 from evaluators.language import detect_language
 from evaluators.reasoning import split_reasoning
-from evaluators.verification import METHODS, Caption, CheckedClaim, Response, Verifier
+from evaluators.verification import METHODS, Caption, Finding, Response, Verifier
 from evaluators.verification.calibration import calibration_of
 
 DEFAULT_MODE = "thorough"
@@ -148,22 +147,22 @@ class _Run:
         if not verifier.reads_japanese and detect_language(caption.text) == "ja":
             raise _Ended("verifier_lacks_japanese")
         checked = self._method.check(caption, verifier)
-        self.passes = (Pass(self._caption.id, _findings(checked.claims)),)
+        self.passes = (Pass(self._caption.id, tuple(checked.findings)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
             chosen, about = self._asking()
             self.verifier = chosen.identity(about.detail)
         if checked.rewrite_prompt:
-            self._keep(self._rewritten(checked.rewrite_prompt), checked.claims)
+            self._keep(self._rewritten(checked.rewrite_prompt), checked.findings)
             return "rewritten"
         if checked.repaired != caption.text:
             reply = Reply(
                 self._caption.reply.model, checked.repaired.strip(), self._caption.reply.stop_reason
             )
             asked = self._question
-            self._keep(Answer(asked.prompt, asked.picture_id, reply, None, asked.asker), checked.claims)
+            self._keep(Answer(asked.prompt, asked.picture_id, reply, None, asked.asker), checked.findings)
             return "rewritten"
-        return "no_triggers" if self._method.needs_writer else _without_repair(checked.claims)
+        return "no_triggers" if self._method.needs_writer else _without_repair(checked.findings)
 
     def _readable(self) -> Caption:
         reply = self._caption.reply
@@ -221,15 +220,17 @@ class _Run:
             background=self._watch.background,
         )
 
-    def _keep(self, answer: Answer, claims: Sequence[CheckedClaim]) -> None:
+    def _keep(self, answer: Answer, findings: Sequence[Finding]) -> None:
         """As the refined caption, noting which refuted claims it still makes, and which new ones."""
         self.made.append(answer := replace(answer, parent_id=self._caption.id, relation="refines"))
         _require_complete(answer.reply)
         self.refined, text = answer, answer.reply.text
-        before = {each.claim.key for each in claims}
-        refuted = {each.claim.key for each in claims if each.verdict == "refuted"}
+        words = [(self._caption.reply.text[f.start : f.end].lower(), f.verdict) for f in findings]
+        before, refuted = {word for word, _ in words}, {w for w, verdict in words if verdict == "refuted"}
         grammar = grammar_for(text) if self._method.needs_writer else None  # a cut adds nothing
-        after = {c.key: text[slice(*c.span)] for c in claims_in(text, grammar, "paper")} if grammar else {}
+        after = (
+            {c.subject: text[slice(*c.span)] for c in claims_in(text, grammar, "paper")} if grammar else {}
+        )
         survivors = tuple(phrase for key, phrase in after.items() if key in refuted)
         unchecked = tuple(phrase for key, phrase in after.items() if key not in before)
         self.passes = (
@@ -237,24 +238,8 @@ class _Run:
         )
 
 
-def _findings(claims: Sequence[CheckedClaim]) -> tuple[Finding, ...]:
-    findings, asked = [], set[str]()
-    for each in claims:
-        claim = each.claim
-        probes = tuple(
-            Probe("yes_no", e.question, e.reply, e.yes) for e in each.exchanges if claim.key not in asked
-        )
-        asked.update([claim.key] if probes else [])
-        findings.append(
-            Finding(
-                claim.kind, *claim.span, each.confidence, claim.question, each.verdict, probes, each.doubt
-            )
-        )
-    return tuple(findings)
-
-
-def _without_repair(claims: Sequence[CheckedClaim]) -> CheckOutcome:
-    verdicts = {each.verdict for each in claims}
+def _without_repair(findings: Sequence[Finding]) -> CheckOutcome:
+    verdicts = {each.verdict for each in findings}
     if not verdicts:
         return "no_claims"
     if verdicts == {"supported"}:

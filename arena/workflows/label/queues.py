@@ -12,9 +12,8 @@ from arena.records.battles import Battle
 from arena.records.ids import derived_id
 from arena.store import Store
 from arena.store.database import pages
-from arena.workflows.asking import MAX_NAME_CHARACTERS
-from arena.workflows.audit.results import audit_findings
-from arena.workflows.benchmark.controls import refuse_controls
+from arena.workflows.asking import MAX_NAME_CHARACTERS, refuse_controls
+from arena.workflows.audit.results import audit_result
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.label.editing import checked_queue, refuse_archived
 from arena.workflows.label.samples import answers_of_runs
@@ -83,7 +82,7 @@ def _in_order(store: Store, queue: Queue, subjects: Mapping[str, Sequence[str]])
 
 def queue_of_audit(store: Store, audit: Audit, owner: Actor) -> Queue:
     """Its checked captions, the most doubtful first. Asking again adds only those checked since."""
-    ids = [each.answer.id for each in audit_findings(store, audit).captions if not each.problem]
+    ids = [each.id for each in audit_result(store, audit).answers if not each.error]
     if not ids:
         raise ArenaError("None of these captions has been checked yet.")
     suffix = f" ({audit.id[:6]})"  # not the verifier's name, which may be the writer's

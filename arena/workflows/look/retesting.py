@@ -14,8 +14,7 @@ from arena.records.answers import Actor, Answer
 from arena.records.changes import ChangeKind, Retest
 from arena.records.ids import new_id
 from arena.records.regions import Box
-from arena.workflows.asking import ask, clean_text, question_like
-from arena.workflows.benchmark.controls import refuse_controls
+from arena.workflows.asking import ask, clean_text, question_like, refuse_controls
 from arena.workflows.compare.rounds import Column
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
 from arena.records.annotations import Queue
-from arena.records.checks import Check, Finding, Pass
+from arena.records.checks import Check, Pass
+from evaluators.verification import Finding
 from tests.support.comparisons import read_rows
 from tests.support.exports import (
     FIRST,

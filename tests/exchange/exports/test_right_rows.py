@@ -15,7 +15,7 @@ from arena.exchange.exports.filters import Filters
 from arena.records.annotations import Queue
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.browsing import AnswerFilter
-from arena.records.checks import Check, Finding, Pass
+from arena.records.checks import Check, Pass
 from arena.records.ids import new_id
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.ui.access.identity import Identity
@@ -23,6 +23,7 @@ from arena.ui.actions import Caller, Services
 from arena.ui.pages.data import export_preview
 from evaluators.benchmarks.protocol import Item, Score
 from evaluators.tokens import Token
+from evaluators.verification import Finding
 from tests.support.comparisons import read_rows
 from tests.support.exports import FIRST, add_answer, add_labels, add_vote
 from tests.support.queues import judge_marks, mark

@@ -52,7 +52,8 @@ def test_a_table_of_anyone_s_captions(table, chat):
         and "uncalibrated" in done.stderr
     )
     sent = len(chat.requests)
-    assert "b8: fireworks (refuted" in command("audit", table, "--verifier", "third-x").stdout
+    printed = command("audit", table, "--verifier", "third-x").stdout
+    assert "fireworks: refuted" in printed.split("b8: ")[1].split("\n\n")[0]
     assert len(chat.requests) == sent
 
 

@@ -7,7 +7,7 @@ from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
 from arena.records.annotations import Queue
 from arena.workflows.audit.auditing import AuditJob, captions_of_answers, create_audit
-from arena.workflows.audit.results import audit_findings
+from arena.workflows.audit.results import audit_result
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.check.checking import CheckPlan, check_caption, statement
 from arena.workflows.check.jobs import battle_id_of, offer_vote
@@ -137,7 +137,7 @@ def test_no_rate_pools_a_repair_with_its_caption(arena, run):
         arena, captions_of_answers(store, "Both", ids), arena.catalog.resolve("qwen-x"), "low", ME
     )
     AuditJob("audit", audit).work(arena)
-    doubted = {each.model: each.rate.value for each in audit_findings(store, audit).rates}
+    doubted = {each.model: each.rate.value for each in audit_result(store, audit).models}
     assert doubted == dict(zip(names, [0.5, 0], strict=True))
 
 

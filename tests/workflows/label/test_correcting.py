@@ -4,10 +4,11 @@ from hypothesis import strategies as st
 
 from arena.records.annotations import Mark
 from arena.records.answers import Answer, Reply
-from arena.records.checks import Check, Finding, Pass
+from arena.records.checks import Check, Pass
 from arena.workflows.label.correcting import corrected
 from arena.workflows.label.suggestions import suggestions_for
 from evaluators.claims.triggers import grammar_for
+from evaluators.verification import Finding
 from evaluators.verification.repair import repaired
 from tests.evaluators.test_repair import ENGLISH, JAPANESE
 from tests.support.queues import LEAD, MODEL, mark

@@ -13,14 +13,12 @@ import { claimLegend, markedCaption, markedChanges, step } from "../verify/claim
 /**
  * @typedef {{ recorded_on: string, check_id: string, audit_id: string, queue_id: string, retested_id: string,
  *   baseline_id: string, candidate_id: string, blind_ids: string[] }} Tour
- * @typedef {{ answer_id: string, picture: import("../../components/region_viewer.js").Picture, writer: string,
- *   verifier: string, pieces: import("../verify/claims.js").Piece[], cut_off: boolean,
- *   thing: import("../../lib/locations.js").Claim, claim: import("../verify/claims.js").Claim,
- *   repair: import("../verify/claims.js").Change[] }} Caught
+ * @typedef {import("../../lib/records.js").Caught} Caught
  */
 
 /** @param {Caught} caught */
-function evidence({ claim, verifier }) {
+function evidence({ thing, result: { claims, verifier } }) {
+  const [claim] = claims.filter(({ phrase, probes }) => phrase === thing.noun && probes.length > 0);
   const [{ agreement }] = claim.probes;
   const values = { verifier, yes: percent(agreement ?? 0), doubt: percent(claim.doubt ?? 0) };
   return h(
@@ -32,7 +30,7 @@ function evidence({ claim, verifier }) {
   );
 }
 
-/** The caption stands just above, so what is kept of it is left out. @param {Caught["repair"]} changes */
+/** The caption stands just above, so what is kept of it is left out. @param {import("../../lib/records.js").Change[]} changes */
 const cuts = (changes) => changes.map(({ text, kind }) => ({ kind, text: kind === "kept" ? " … " : text.trim() }));
 
 /** @type {(caught: Caught, tour: Tour) => HTMLElement} */
@@ -42,13 +40,13 @@ const story = (caught, tour) =>
     { "data-answer": caught.answer_id },
     step(
       [t("What {model} wrote", { model: caught.writer }), claimLegend()],
-      h("div", { lang: "en" }, markedCaption(caught.pieces, caught.cut_off)),
+      h("div", { lang: "en" }, markedCaption(caught.result.caption, caught.result.claims, caught.result.cut_off)),
     ),
     step(
       [t("How it was caught"), h("a.link", { href: `#/verify/${tour.check_id}` }, t("See the evidence"))],
       evidence(caught),
     ),
-    step(t("What the repair cuts"), h("div", { lang: "en" }, markedChanges(cuts(caught.repair)))),
+    step(t("What the repair cuts"), h("div", { lang: "en" }, markedChanges(cuts(caught.result.changes ?? [])))),
   );
 
 /** @type {(address: string, title: string, about: string) => HTMLElement} */
@@ -122,7 +120,7 @@ export class DemoPage {
         h("h2", {}, t("The model wrote “{thing}”. The picture has none.", { thing: caught.thing.noun })),
         h("p", {}, t("The picture is lit where the model looks for it. Point at any other claim to see its map.")),
       ),
-      h("div.seen", {}, looking.show(caught.picture)),
+      h("div.seen", {}, looking.show(caught.result.picture)),
       card,
       nextSteps(tour),
       looking.retests.element,

@@ -5,7 +5,7 @@ import { call, isAdmin } from "../../lib/api.js";
 import { button, composing, fill, h, refill } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/** @param {import("./audit_result.js").Heading} stored */
+/** @param {import("../../lib/records.js").AuditHeading} stored */
 export function auditControls(stored) {
   const [element, audit] = [h("div.row.start.audit-name"), { ...stored }];
 

@@ -7,18 +7,7 @@ import { h } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 import { claimLegend, markedCaption, repair, step, uncalibratedNote } from "./claims.js";
 
-/**
- * @typedef {import("../../lib/types.js").Message} Message
- * @typedef {{ id: string, name: string, verifier: string, created_at: number, archived: boolean }} Heading
- * @typedef {{ model: string, answers: number, claims: number, doubtful: number, refuted: number,
- *   rate: import("../../lib/types.js").Estimate }} Rate
- * @typedef {{ item_id: string, model: string, answer_id: string, check_id: string, cut_off: boolean,
- *   picture: import("../../components/region_viewer.js").Picture | null,
- *   pieces: import("./claims.js").Piece[], repair: import("./claims.js").Change[] | null,
- *   problem: Message | null }} Caption
- * @typedef {{ heading: Heading, calibrated: boolean, rates: Rate[], unchecked: { reason: Message, answers: number }[],
- *   total: number, waiting: number, page: number, pages: number, captions: Caption[] }} Audit
- */
+/** @import { AuditedAnswer, AuditPage } from "../../lib/records.js" */
 
 /**
  * @param {string} id
@@ -26,8 +15,8 @@ import { claimLegend, markedCaption, repair, step, uncalibratedNote } from "./cl
  */
 export const auditAddress = (id, page = 1) => `#/verify/audit-${id}${page > 1 ? `.${page}` : ""}`;
 
-/** @param {Audit} audit */
-function rates({ heading, calibrated, rates }) {
+/** @param {AuditPage} audit */
+function rates({ heading, result: { calibrated, models } }) {
   return h(
     "section.card.rates",
     {},
@@ -35,7 +24,7 @@ function rates({ heading, calibrated, rates }) {
     !calibrated && uncalibratedNote(),
     table(
       [t("Model"), t("Doubtful"), t("Captions"), t("Claims"), t("Refuted")],
-      rates.map((each) => [modelName(each.model), figure(each.rate), each.answers, each.claims, each.refuted]),
+      models.map((each) => [modelName(each.model), figure(each.rate), each.answers, each.claims, each.refuted]),
     ),
     h(
       "p.hint",
@@ -48,19 +37,19 @@ function rates({ heading, calibrated, rates }) {
   );
 }
 
-/** @param {Audit} audit */
-function unchecked({ unchecked, total }) {
-  const count = unchecked.reduce((sum, { answers }) => sum + answers, 0);
+/** @param {AuditPage} audit */
+function unchecked({ result: { reasons }, total }) {
+  const count = reasons.reduce((sum, [, answers]) => sum + answers, 0);
   return h(
     "section.card.unchecked",
     {},
     h("h3", {}, t("Not checked: {count} of {total}", { count, total })),
-    unchecked.map(({ reason, answers }) => h("p", {}, h("strong", {}, answers), " · ", told(reason))),
+    reasons.map(([reason, answers]) => h("p", {}, h("strong", {}, answers), " · ", told(reason))),
   );
 }
 
-/** @param {Caption} caption */
-function captionCard({ item_id, model, answer_id, check_id, picture, pieces, cut_off, repair: changes, problem }) {
+/** @param {AuditedAnswer} answer */
+function captionCard({ id, item_id, model, check_id, picture, text, claims, cut_off, changes, error }) {
   const looking = new Looking({ compact: true });
   const card = h(
     "article.card.audited",
@@ -68,7 +57,7 @@ function captionCard({ item_id, model, answer_id, check_id, picture, pieces, cut
     h("div", {}, looking.show(picture)),
     h(
       "div.stack",
-      { "data-answer": picture && answer_id },
+      { "data-answer": picture && id },
       h(
         "header.row",
         {},
@@ -76,8 +65,8 @@ function captionCard({ item_id, model, answer_id, check_id, picture, pieces, cut
         h("small", {}, item_id),
         h("a.link", { href: `#/verify/${check_id}` }, t("See the evidence")),
       ),
-      problem && h("p.note", {}, told(problem)),
-      markedCaption(pieces, cut_off),
+      error && h("p.note", {}, told(error)),
+      markedCaption(text, claims, cut_off),
       changes && step(t("Repair"), repair(changes)),
     ),
     looking.retests.element,
@@ -86,7 +75,7 @@ function captionCard({ item_id, model, answer_id, check_id, picture, pieces, cut
   return card;
 }
 
-/** @param {Audit} audit */
+/** @param {AuditPage} audit */
 function pager({ heading, page, pages }) {
   return h(
     "nav.row.pager",
@@ -97,11 +86,11 @@ function pager({ heading, page, pages }) {
   );
 }
 
-/** @param {Audit} audit */
+/** @param {AuditPage} audit */
 export const auditResult = (audit) => [
-  audit.rates.length > 0 && rates(audit),
-  audit.unchecked.length > 0 && unchecked(audit),
-  audit.captions.length > 0 && h("div.row.spread", {}, h("h3", {}, t("The most doubtful first")), claimLegend()),
-  audit.captions.map(captionCard),
+  audit.result.models.length > 0 && rates(audit),
+  audit.result.reasons.length > 0 && unchecked(audit),
+  audit.result.answers.length > 0 && h("div.row.spread", {}, h("h3", {}, t("The most doubtful first")), claimLegend()),
+  audit.result.answers.map(captionCard),
   audit.pages > 1 && pager(audit),
 ];

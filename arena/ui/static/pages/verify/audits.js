@@ -10,19 +10,12 @@ import { auditControls } from "./audit_editor.js";
 import { AuditForm } from "./audit_form.js";
 import { auditAddress, auditResult } from "./audit_result.js";
 
-/**
- * @typedef {import("./audit_result.js").Audit} Audit
- * @typedef {import("./audit_result.js").Heading} Heading
- * @typedef {{ step: "reading" | "captioning" | "checking", done: number, total: number,
- *   stage: { stage: string, fraction: number | null } | null }} Progress
- * @typedef {{ audit_id: string | null, progress: Progress, ended: boolean,
- *   error: import("../../lib/types.js").Message | null }} Status
- */
+/** @import { AuditHeading, AuditPage, AuditProgress, AuditStatus } from "../../lib/records.js" */
 
 const POLL_MS = 400;
 const REDRAW_MS = 10_000;
 
-/** @param {Progress} progress */
+/** @param {AuditProgress} progress */
 function progressText({ step, done, total, stage }) {
   const steps = {
     reading: t("Reading the pictures…"),
@@ -33,10 +26,10 @@ function progressText({ step, done, total, stage }) {
   return [steps[step], total > 0 && t("{done} of {total}", { done, total }), waiting].filter(Boolean).join(" · ");
 }
 
-/** @param {Heading} heading */
+/** @param {AuditHeading} heading */
 const byline = ({ verifier, created_at }) => h("small", {}, `${t("Checked by")} ${verifier} · ${when(created_at)}`);
 
-/** @param {Heading} heading */
+/** @param {AuditHeading} heading */
 const auditEntry = (heading) =>
   h("a.entry", { href: auditAddress(heading.id) }, h("div", {}, h("strong", {}, heading.name), byline(heading)));
 
@@ -46,7 +39,7 @@ export class AuditsPage {
   #status = h("div.stack");
   #result = h("div.stack");
   #address = "audits";
-  /** @type {Audit | null} */
+  /** @type {AuditPage | null} */
   #audit = null; // null on the form
   #visits = 0;
   #sending = false;
@@ -60,7 +53,7 @@ export class AuditsPage {
     this.#address = "audits"; // one that cannot be opened is not taken up again
     fill(this.element, loading());
     fill(this.#status);
-    /** @type {Status | null} */
+    /** @type {AuditStatus | null} */
     const status = await call("audit_status");
     try {
       if (id) await this.#showAudit(visit, id, Number(page), status);
@@ -85,7 +78,7 @@ export class AuditsPage {
    * @param {import("../history/view.js").View} [view] A filter whose answers are to be audited.
    */
   async #showForm(visit, runIds, view) {
-    /** @type {[Heading[], unknown]} */
+    /** @type {[AuditHeading[], unknown]} */
     const [all] = await Promise.all([call("earlier_audits"), this.#form.load(runIds, view)]);
     const [earlier, archived] = [false, true].map((away) => all.filter((each) => each.archived === away));
     if (!this.#shows(visit)) return;
@@ -112,10 +105,10 @@ export class AuditsPage {
    * @param {number} visit
    * @param {string} id
    * @param {number} page
-   * @param {Status | null} status
+   * @param {AuditStatus | null} status
    */
   async #showAudit(visit, id, page, status) {
-    /** @type {Audit} */
+    /** @type {AuditPage} */
     const audit = await call("open_audit", { id, page });
     if (!this.#shows(visit)) return;
     this.#audit = audit;
@@ -136,8 +129,9 @@ export class AuditsPage {
           h(
             "div.row",
             {},
-            audit.waiting > 0 && button(".primary", t("Resume"), resume),
-            audit.rates.length > 0 && button(audit.waiting ? "" : ".primary", t("Label these captions"), label),
+            audit.result.waiting > 0 && button(".primary", t("Resume"), resume),
+            audit.result.models.length > 0 &&
+              button(audit.result.waiting ? "" : ".primary", t("Label these captions"), label),
           ),
       ),
       this.#status,
@@ -147,7 +141,7 @@ export class AuditsPage {
 
   /**
    * Built once a visit, so that a name being typed outlasts the redraws of a running audit.
-   * @param {Heading} heading
+   * @param {AuditHeading} heading
    */
   #controlsOf(heading) {
     if (this.#controls?.visit !== this.#visits)
@@ -175,7 +169,7 @@ export class AuditsPage {
   /**
    * On the form, a job is followed until it has an audit, which is then opened. On an audit, until it ends.
    * @param {number} visit
-   * @param {Status | null} status
+   * @param {AuditStatus | null} status
    * @param {boolean} startedHere
    */
   async #follow(visit, status, startedHere = false) {
@@ -218,7 +212,7 @@ export class AuditsPage {
     const [bar, text, link] = [h("progress"), h("p.working", { role: "status" }), h("a.link", {}, t("Open"))];
     const stop = button("", t("Stop"), () => attempt(() => call("stop", { id: "audit" })));
     const row = h("div.row");
-    return (/** @type {Status} */ { audit_id, progress }) => {
+    return (/** @type {AuditStatus} */ { audit_id, progress }) => {
       if (progress.total) Object.assign(bar, { max: progress.total, value: progress.done });
       if (audit_id) link.href = auditAddress(audit_id);
       fill(this.#status, bar, fill(row, fill(text, progressText(progress)), linked && audit_id && link, stop));

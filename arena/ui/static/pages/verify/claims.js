@@ -1,22 +1,14 @@
 // A caption's claims with their doubts: marked in the text, listed with their evidence, and the repair.
 
+import { claimPieces, gravestFirst } from "../../lib/claim_pieces.js";
 import { h } from "../../lib/dom.js";
 import { percent, t } from "../../lib/text.js";
 
-/**
- * @typedef {"supported" | "refuted" | "unsure" | "unreadable" | null} Verdict
- * @typedef {{ text: string, verdict: Verdict, doubt: number | null }} Piece
- * @typedef {{ text: string, kind: "kept" | "removed" | "added" }} Change
- * @typedef {{ prompt: string, reply: string, agreement: number | null }} Probe
- * @typedef {{ phrase: string, question: string, verdict: Verdict, doubt: number | null, probes: Probe[],
- *   confidence: number | null, trigger: boolean }} Claim
- * @typedef {{ pieces: Piece[], claims: Claim[], repair: Change[] | null, cut_off: boolean,
- *   uncalibrated: boolean }} Doubts
- */
+/** @import { Change, ClaimResult, Probe, VerifyResult } from "../../lib/records.js" */
 
 export const LONGEST_OPEN_LIST = 6;
 
-/** @param {Verdict} verdict */
+/** @param {ClaimResult["verdict"]} verdict */
 export const verdictText = (verdict) =>
   verdict
     ? {
@@ -42,9 +34,10 @@ const doubtText = (doubt) => doubt !== null && t("doubt {percent}", { percent: p
 /** @param {unknown[]} parts */
 const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-/** @param {Piece} piece */
-function markedClaim({ text, verdict, doubt }) {
-  if (!verdict) return text;
+/** @param {ReturnType<typeof claimPieces>[number]} piece */
+function markedClaim({ text, claim }) {
+  if (!claim?.verdict) return text;
+  const { verdict, doubt } = claim;
   const note = dotted(verdictText(verdict), doubtText(doubt));
   // The note opens towards the middle, so that it stays on a narrow screen.
   const aim = () => mark.classList.toggle("leftwards", mark.getClientRects()[0].left > innerWidth / 2);
@@ -56,11 +49,12 @@ function markedClaim({ text, verdict, doubt }) {
 
 /**
  * Signs and notes are drawn by CSS, so the text stays as it was written.
- * @param {Piece[]} pieces
+ * @param {string} text
+ * @param {ClaimResult[]} claims
  * @param {boolean} cutOff
  */
-export const markedCaption = (pieces, cutOff) => [
-  h("div.text.claims", {}, pieces.map(markedClaim)),
+export const markedCaption = (text, claims, cutOff) => [
+  h("div.text.claims", {}, claimPieces(text, claims).map(markedClaim)),
   cutOff && h("small", {}, t("Cut off at the token limit")),
 ];
 
@@ -97,15 +91,15 @@ function exchange({ prompt, reply, agreement }) {
   return h("p.exchange", {}, prompt, h("strong", {}, dotted(`→ ${reply}`, yes)));
 }
 
-/** @param {Claim} claim */
-function claimRow({ phrase, question, verdict, doubt, probes, confidence, trigger }) {
+/** @type {(claim: ClaimResult, threshold: number) => HTMLElement} */
+function claimRow({ phrase, question, verdict, doubt, probes, probability }, threshold) {
   const yeses = probes.flatMap(({ agreement }) => agreement ?? []);
   const evidence = dotted(
     `“${phrase}”`,
     doubtText(doubt),
     yeses.length > 0 && t("yes {percent}", { percent: yeses.map(percent).join(", ") }),
-    confidence !== null && t("written at {percent}", { percent: percent(confidence) }),
-    trigger && t("a trigger: the writer hesitated"),
+    probability !== null && t("written at {percent}", { percent: percent(probability) }),
+    probability !== null && probability < threshold && t("a trigger: the writer hesitated"),
   );
   return h(
     "details",
@@ -123,21 +117,27 @@ function claimRow({ phrase, question, verdict, doubt, probes, confidence, trigge
 
 /**
  * A long caption has dozens of claims; those that held up are folded away.
- * @param {Claim[]} claims
+ * @param {ClaimResult[]} claims
+ * @param {number} threshold
  */
-function claimList(claims) {
+function claimList(claims, threshold) {
+  /** @param {ClaimResult} claim */
+  const row = (claim) => claimRow(claim, threshold);
   const folded = claims.length > LONGEST_OPEN_LIST ? claims.filter(({ verdict }) => verdict === "supported") : [];
   return [
-    h("div", {}, claims.filter((claim) => !folded.includes(claim)).map(claimRow)),
+    h("div", {}, claims.filter((claim) => !folded.includes(claim)).map(row)),
     folded.length > 0 &&
-      h("details.fold", {}, h("summary", {}, `${verdictText("supported")}: ${folded.length}`), folded.map(claimRow)),
+      h("details.fold", {}, h("summary", {}, `${verdictText("supported")}: ${folded.length}`), folded.map(row)),
   ];
 }
 
-/** @param {Doubts} doubts */
-export const doubtSteps = ({ pieces, claims, repair: changes, cut_off, uncalibrated }) => [
-  uncalibrated && uncalibratedNote(),
-  pieces.length > 0 && step([t("Caption"), claims.length > 0 && claimLegend()], markedCaption(pieces, cut_off)),
-  claims.length > 0 && step(t("Claims"), claimList(claims)),
-  changes && step(t("Repair"), repair(changes)),
-];
+/** @type {(result: VerifyResult, threshold: number) => unknown[]} */
+export function doubtSteps({ caption, claims, changes, cut_off, uncalibrated }, threshold) {
+  const asked = claims.filter(({ probes }) => probes.length > 0).sort(gravestFirst); // a repeat has none
+  return [
+    uncalibrated && uncalibratedNote(),
+    caption && step([t("Caption"), asked.length > 0 && claimLegend()], markedCaption(caption, claims, cut_off)),
+    asked.length > 0 && step(t("Claims"), claimList(asked, threshold)),
+    changes && step(t("Repair"), repair(changes)),
+  ];
+}

@@ -26,7 +26,7 @@ export function remark(root, threshold) {
   }
 }
 
-function findingRow({ phrase, finding: { probability, question, verdict, probes } }) {
+function findingRow({ phrase, probability, question, verdict, probes }) {
   const yes = probes[0]?.agreement;
   const summary = [
     h(`span.verdict.${verdict ?? "unasked"}`, {}, verdictText(verdict)),
@@ -56,42 +56,43 @@ function findingRow({ phrase, finding: { probability, question, verdict, probes 
 }
 
 function findingList(findings) {
-  const rank = ({ finding }) => ["refuted", "unsure", "unreadable", "supported", null].indexOf(finding.verdict);
-  const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || a.finding.probability - b.finding.probability);
+  const rank = (finding) => ["refuted", "unsure", "unreadable", "supported", null].indexOf(finding.verdict);
+  const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || a.probability - b.probability);
   // A long caption has dozens of claims; those that held up, or were not asked about, are folded away.
-  const asked = sorted.filter(({ finding }) => finding.verdict);
+  const asked = sorted.filter((finding) => finding.verdict);
   const folds =
     sorted.length <= LONGEST_OPEN_LIST || !asked.length ? [] : asked.length > 1 ? ["supported", null] : [null];
   const fold = (verdict) => {
-    const own = sorted.filter(({ finding }) => finding.verdict === verdict);
+    const own = sorted.filter((finding) => finding.verdict === verdict);
     return (
       own.length > 0 &&
       h("details.fold", {}, h("summary", {}, `${verdictText(verdict)}: ${own.length}`), own.map(findingRow))
     );
   };
   return [
-    h("div", {}, sorted.filter(({ finding }) => !folds.includes(finding.verdict)).map(findingRow)),
+    h("div", {}, sorted.filter((finding) => !folds.includes(finding.verdict)).map(findingRow)),
     folds.map(fold),
   ];
 }
 
-function rewrite({ prompt, changes, survivors, unchecked }) {
+function rewrite({ rewrite_prompt, changes, survivors, unchecked }) {
   const same = changes.every(({ kind }) => kind === "kept");
   return [
     same ? h("p.hint", {}, t("The rewrite is the same, word for word.")) : markedChanges(changes),
     survivors.length > 0 &&
       h("p.problem", {}, t("Refuted, but still there: {phrases}", { phrases: survivors.join(", ") })),
     unchecked.length > 0 && h("p.note", {}, t("New and unchecked: {phrases}", { phrases: unchecked.join(", ") })),
-    h("details", {}, h("summary", {}, t("The prompt that was sent")), h("p.exchange", {}, prompt)),
+    h("details", {}, h("summary", {}, t("The prompt that was sent")), h("p.exchange", {}, rewrite_prompt)),
   ];
 }
 
-function pass({ pieces, findings, rewrite: rewritten, cut_off }, index) {
+function pass(made, index) {
+  const { pieces, claims, cut_off } = made;
   const cut = cut_off && h("small", {}, t("Cut off at the token limit"));
   return [
     pieces.length > 0 && step(index ? t("Round {number}", { number: index + 1 }) : t("Caption"), caption(pieces), cut),
-    findings.length > 0 && step(t("Questions"), findingList(findings)),
-    rewritten && step(t("Rewrite"), rewrite(rewritten)),
+    claims.length > 0 && step(t("Questions"), findingList(claims)),
+    made.changes && step(t("Rewrite"), rewrite(made)),
   ];
 }
 
@@ -114,25 +115,26 @@ function vote({ turns: [turn], hidden }, captionId, cast) {
   );
 }
 
-function verification({ trace, vote: offered, caption_id, mode, threshold }, cast) {
+function check({ result, vote: offered, caption_id, mode, threshold }, cast) {
   const ballot = offered && vote(offered, caption_id, cast);
-  if (!trace) return ballot;
+  if (!result) return ballot;
   const facts = [
     modeName(mode),
-    !trace.doubts && `${t("Trigger below")} ${percent(threshold)}`,
-    trace.verifier && `${t("Checked by")} ${trace.verifier}`,
-    t("{seconds} s", { seconds: trace.seconds.toFixed(1) }),
+    result.by_triggers && `${t("Trigger below")} ${percent(threshold)}`,
+    result.verifier && `${t("Checked by")} ${result.verifier}`,
+    t("{seconds} s", { seconds: result.seconds.toFixed(1) }),
   ];
+  const passes = result.passes.length ? result.passes : [{ pieces: result.shaded, claims: [], cut_off: result.cut_off }];
   const blindFirst = offered?.mode === "blind";
   return [
     h("small", {}, facts.filter(Boolean).join(" · ")),
     blindFirst && ballot,
-    h(trace.outcome === "failed" ? "p.problem" : "p.outcome", { role: "status" }, told(trace.statement)),
-    trace.doubts ? doubtSteps(trace.doubts) : trace.passes.map(pass),
+    h(result.outcome === "failed" ? "p.problem" : "p.outcome", { role: "status" }, told(result.message)),
+    result.by_triggers ? passes.map(pass) : doubtSteps(result, threshold),
     !blindFirst && ballot,
     mayVerify() &&
-      trace.refined_id !== caption_id &&
-      h("a.link", { href: `#/verify/answer-${trace.refined_id}` }, t("Check the rewrite")),
+      result.refined_id !== caption_id &&
+      h("a.link", { href: `#/verify/answer-${result.refined_id}` }, t("Check the rewrite")),
   ];
 }
 
@@ -184,11 +186,11 @@ function working({ step: current, progress, place_in_queue, text }) {
 export function resultColumn(result, cast) {
   return h(
     "article.answer.trace",
-    { "data-answer": result.verification?.trace && result.verification.caption_id },
+    { "data-answer": result.check?.result && result.check.caption_id },
     h("header", {}, modelName(writerName(result.model))),
     result.working && working(result.working),
     result.error && h("p.problem", {}, told(result.error)),
-    result.verification && verification(result.verification, cast),
+    result.check && check(result.check, cast),
     result.probe && probe(result.probe),
   );
 }

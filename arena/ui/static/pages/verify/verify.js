@@ -63,7 +63,7 @@ export class VerifyPage {
   }
 
   shortcuts() {
-    const turn = [...this.#results.values()].map((result) => result.verification?.vote).find((vote) => vote?.hidden)
+    const turn = [...this.#results.values()].map((result) => result.check?.vote).find((vote) => vote?.hidden)
       ?.turns[0];
     const reason = () => this.#columns.querySelector(".reason").value;
     const votes = turn ? choices(turn).map(({ key, choice }) => [key, () => this.#vote(turn, choice, reason())]) : [];
@@ -95,8 +95,8 @@ export class VerifyPage {
     const shown = answer ?? [...results.values()][0];
     if (shown && !shown.working) this.#probing = Boolean(shown.probe);
     if (this.#probing) this.#pasting = false;
-    if (shown?.verification) this.#method.threshold = shown.verification.threshold;
-    if (shown?.verification) this.#method.mode = shown.verification.mode;
+    if (shown?.check) this.#method.threshold = shown.check.threshold;
+    if (shown?.check) this.#method.mode = shown.check.mode;
     this.#picker.show(shown ? shown.picture : this.#picker.picture);
     this.#draw();
     for (const id of results.keys()) this.#follow(results, id).catch((error) => showError(error.message));
@@ -152,8 +152,8 @@ export class VerifyPage {
     attempt(async () => {
       await call("vote", { battle_id, choice, reason, revises: null });
       const results = this.#results; // only this column is drawn again, so the other keeps its reason
-      for (const [id, { verification }] of results) {
-        if (verification?.vote?.turns[0].battle_id === battle_id) results.set(id, await call("check_result", { id }));
+      for (const [id, { check }] of results) {
+        if (check?.vote?.turns[0].battle_id === battle_id) results.set(id, await call("check_result", { id }));
       }
       if (results === this.#results) this.#draw();
     });
@@ -170,7 +170,7 @@ export class VerifyPage {
   };
 
   #draw() {
-    const captions = [this.#answer, ...[...this.#results.values()].map((result) => result.verification)];
+    const captions = [this.#answer, ...[...this.#results.values()].map((result) => result.check)];
     this.#method.hasWriter = captions.every((each) => each?.has_writer ?? true);
     this.element.dataset.columns = this.#answer ? 1 : this.#results.size === 2 ? 3 : this.#results.size;
     refill(this.#panel, this.#answer ? this.#sentAnswer() : this.#results.size ? this.#resultsView() : this.#form());
@@ -273,9 +273,9 @@ export class VerifyPage {
 
   #resultsView() {
     const results = [...this.#results.values()];
-    const captions = results.map(({ verification }) => verification?.trace && verification.caption_id).filter(Boolean);
-    const byTriggers = results.some(({ verification }) => verification?.trace?.passes.length);
-    const question = results[0].verification?.prompt ?? results[0].probe?.fact;
+    const captions = results.map(({ check }) => check?.result && check.caption_id).filter(Boolean);
+    const byTriggers = results.some(({ check }) => check?.result?.by_triggers);
+    const question = results[0].check?.prompt ?? results[0].probe?.fact;
     fill(this.#columns, results.map(this.#column)).dataset.count = results.length;
     const stop = button("", [t("Stop"), kbd("Esc")], (event) => event.detail < 2 && this.#stop());
     return [
