@@ -1,7 +1,7 @@
 // The dialog in which an admin adds, tries and removes models.
 
 import { call, defaults } from "../lib/api.js";
-import { button, fill, h, refill, toggle } from "../lib/dom.js";
+import { button, fill, h, toggle } from "../lib/dom.js";
 import { t, told } from "../lib/text.js";
 import { ModelForm } from "./model_form.js";
 import { ModelTrial } from "./model_trial.js";
@@ -165,7 +165,7 @@ class AddedModelsDialog {
       {},
       t("A model that you add can be chosen at once, here and in commands, and stays after a restart."),
     );
-    refill(this.#list, rows.length > 0 ? rows : empty);
+    fill(this.#list, rows.length > 0 ? rows : empty);
   }
 }
 

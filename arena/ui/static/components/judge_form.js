@@ -5,7 +5,7 @@
 //     new JudgeForm({ kinds: ["score", "spans"] }).open({ answer_ids });
 
 import { call, latestOnly, poll } from "../lib/api.js";
-import { button, field, fill, h, refill, selectField, toggle } from "../lib/dom.js";
+import { button, field, fill, h, selectField, toggle } from "../lib/dom.js";
 import { t, told } from "../lib/text.js";
 import { attempt } from "./notices.js";
 import { costText, kindName, privacyText } from "./verdicts.js";
@@ -89,7 +89,7 @@ export class JudgeForm {
         changed();
       }),
     );
-    refill(
+    fill(
       this.element,
       h("div.fields", {}, judge, this.#options.repeats && repeats, field(t("Call limit"), this.#cap)),
       kinds && h("div.row", {}, kinds),
@@ -144,7 +144,7 @@ export class JudgeForm {
       ? t("Everything of these kinds has been asked once.")
       : t("Nothing of these kinds is waiting.");
     const cap = this.#cap.valueAsNumber;
-    refill(
+    fill(
       this.#status,
       this.#job && outcome(this.#job),
       notice && h("p.note", {}, told(notice)),
@@ -182,7 +182,7 @@ export class JudgeForm {
     });
     try {
       for (this.#job = job; this.#job?.ended === false; this.#job = await poll("judge_run", {}, POLL_MS)) {
-        refill(this.#status, working(this.#job), fill(stop, t("Stop")));
+        fill(this.#status, working(this.#job), fill(stop, t("Stop")));
       }
     } finally {
       this.#following = false;

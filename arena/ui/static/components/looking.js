@@ -1,6 +1,6 @@
 // "Where it looked": a picture that lights up for the claims of the answers beside it, and can be changed to test them.
 
-import { button, composing, fill, h, refill } from "../lib/dom.js";
+import { button, composing, fill, h } from "../lib/dom.js";
 import { lookable } from "../lib/locations.js";
 import { t, told } from "../lib/text.js";
 import { markClaims, TEXTS, watchClaims } from "./claim_text.js";
@@ -232,7 +232,7 @@ export class Looking {
     fill(this.#pictures, frames);
     if (this.#compact && !this.#picked && !this.#drawn) return void fill(this.#bar);
     const problem = [...this.#answers.values()].find((found) => found?.problem)?.problem;
-    refill(
+    fill(
       this.#bar,
       lookers.length > 0 ? this.#lookRows(lookers) : problem && h("small", {}, told(problem)),
       testable.length > 0 && this.#testRow(testable, views),

@@ -1,6 +1,6 @@
 // The form that describes a model to add, or one to correct.
 
-import { button, field, fill, h, refill, selectField } from "../lib/dom.js";
+import { button, field, fill, h, selectField } from "../lib/dom.js";
 import { t } from "../lib/text.js";
 
 /**
@@ -133,7 +133,7 @@ export class ModelForm {
       return button("", label, choose, { "aria-pressed": kind === this.#values.kind });
     };
     const name = this.#replacing;
-    refill(
+    fill(
       this.element,
       h(
         "div.row.spread",

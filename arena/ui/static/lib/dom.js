@@ -15,6 +15,8 @@ export function h(selector, attributes = {}, ...children) {
 
 /** Children that are already there stay attached: moving a field would drop its focus and end an IME composition. */
 export function fill(element, ...children) {
+  const controls = () => [...element.querySelectorAll("button, select, input, textarea")];
+  const focused = element.contains(document.activeElement) ? controls().indexOf(document.activeElement) : -1;
   const shown = children.flat(Infinity).filter((child) => child || child === 0);
   const nodes = shown.map((child) => (child instanceof Node ? child : new Text(child)));
   const kept = new Set(nodes);
@@ -24,20 +26,12 @@ export function fill(element, ...children) {
     if (node === next) next = next.nextSibling;
     else element.insertBefore(node, next);
   }
+  if (focused >= 0 && document.activeElement === document.body) controls()[focused]?.focus({ preventScroll: true });
   return element;
 }
 
-/** Shows `hash` in the address bar. A step that the person took can be undone with Back. */
 export function showAddress(hash, step) {
   if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
-}
-
-/** Like `fill`, but keyboard focus stays on the control in the same place. */
-export function refill(element, ...children) {
-  const controls = () => [...element.querySelectorAll("button, select, input, textarea")];
-  const focused = controls().indexOf(document.activeElement);
-  fill(element, ...children);
-  if (document.activeElement === document.body) controls()[focused]?.focus({ preventScroll: true });
 }
 
 export function button(style, label, onclick, attributes = {}) {

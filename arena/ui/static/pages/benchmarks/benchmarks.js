@@ -4,7 +4,7 @@ import { modelName } from "../../components/model_names.js";
 import { call, defaults, isAdmin, latestOnly } from "../../lib/api.js";
 import { copyButtons } from "../../components/copy_table.js";
 import { DiffView } from "./diff.js";
-import { button, fill, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { emptyState, getAnswers } from "../../components/empty.js";
 import { figure, share, table } from "../../components/figures.js";
 import { Inspector } from "./inspector.js";
@@ -72,7 +72,7 @@ export class BenchmarksPage {
     };
     const cells = board.lines.flatMap((line) => Object.values(line.cells));
     const comparable = new Set(cells.map(({ run }) => run.selection.name)).size < cells.length;
-    refill(
+    fill(
       this.#results,
       h(
         "div.row.spread",

@@ -5,7 +5,7 @@ import { emptyState } from "../../components/empty.js";
 import { attempt, loading } from "../../components/notices.js";
 import { categoryName, selectionName } from "../../components/sets.js";
 import { call, isAdmin, latestOnly } from "../../lib/api.js";
-import { button, field, fill, h, refill, select, showAddress } from "../../lib/dom.js";
+import { button, field, fill, h, select, showAddress } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 import { reportAddress } from "../data/report.js";
 import { categoriesCard, countIn, diffAddress, diffSummary, settingsCard } from "./diff_parts.js";
@@ -112,7 +112,7 @@ export class DiffView {
       "aria-label": t("Swap the baseline and the candidate"),
       title: t("Swap the baseline and the candidate"),
     });
-    refill(
+    fill(
       this.#picker,
       this.#sets.length > 0 && [chooser("baseline", t("Baseline")), swap, chooser("candidate", t("Candidate"))],
     );
@@ -151,7 +151,7 @@ export class DiffView {
     const changed = countIn(diff.regressed) + countIn(diff.fixed) > 0;
     const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge);
     this.#body.ariaBusy = "false";
-    refill(
+    fill(
       this.#body,
       h(
         "div.cards",
@@ -196,7 +196,7 @@ export class DiffView {
       });
     const names = [...new Set([...Object.keys(diff.regressed), ...Object.keys(diff.fixed)])].sort();
     const options = [["", t("All categories")], ...names.map((name) => [name, categoryName(name)])];
-    refill(
+    fill(
       this.#filters,
       h("div.segments", { role: "group" }, tab("regressed", t("Regressed")), tab("fixed", t("Fixed"))),
       diff.categories.length > 0 &&
@@ -211,7 +211,7 @@ export class DiffView {
     const twoModels = other && JSON.stringify(one.model) !== JSON.stringify(other.model);
     const compare = twoModels && one.selection.id === other.selection.id && openInCompare(ids);
     const cards = [...earlier, ...items.map((/** @type {never} */ item) => itemCard(item, labels, compare))];
-    refill(
+    fill(
       this.#items,
       cards.length ? cards : h("p.hint", {}, t("None")),
       cards.length < countIn(diff[which], category) && button("", t("Show more"), () => show(which, category, cards)),

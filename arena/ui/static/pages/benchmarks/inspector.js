@@ -4,7 +4,7 @@ import { call, defaults, isAdmin, latestOnly, mayVerify } from "../../lib/api.js
 import { Browser } from "../history/browser.js";
 import { controlsCard } from "./controls.js";
 import { diffAddress, diffSummary } from "./diff_parts.js";
-import { button, fill, h, refill, select } from "../../lib/dom.js";
+import { button, fill, h, select } from "../../lib/dom.js";
 import { table } from "../../components/figures.js";
 import { JudgeForm } from "../../components/judge_form.js";
 import { attempt, loading } from "../../components/notices.js";
@@ -83,7 +83,7 @@ export class Inspector {
     };
     const judged = beside.some(({ summary }) => summary.graded + summary.ungraded + summary.unjudged);
     const waiting = beside.some(({ summary }) => summary.ungraded + summary.unjudged);
-    refill(
+    fill(
       this.element,
       h(
         "div.row.start",
@@ -163,7 +163,7 @@ export class Inspector {
     if (!diff) return;
     const options = this.#rivals.map((index) => [`${index}`, this.#beside[index].label]).slice(1);
     const choose = select(t("Baseline"), options, `${other}`, (index) => attempt(() => this.#loadTest(Number(index))));
-    refill(
+    fill(
       this.#test,
       h("div.row.start", {}, h("h3", {}, t("{run} against the baseline", { run: this.#beside[0].label })), choose),
       diffSummary(diff),

@@ -4,7 +4,7 @@ import { modeName } from "../../components/method.js";
 import { attempt } from "../../components/notices.js";
 import { selectionName } from "../../components/sets.js";
 import { latestOnly } from "../../lib/api.js";
-import { button, fill, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { prefer, preferences } from "../../lib/preferences.js";
 import { t, when } from "../../lib/text.js";
 import { runControls } from "./run_editor.js";
@@ -71,7 +71,7 @@ export class RunList {
       return button("", label, change, { "aria-pressed": on === this.#archived });
     };
     const ids = runs.map(({ run }) => run.id);
-    refill(
+    fill(
       this.#tools,
       this.#search,
       h("div.segments", { role: "group" }, shelf(t("In use"), false), shelf(`${t("Archived")} (${archived})`, true)),
@@ -85,7 +85,7 @@ export class RunList {
       this.#most += 5 * AT_A_TIME;
       attempt(() => this.#reload());
     };
-    refill(
+    fill(
       this.#rows,
       runs.length
         ? !this.#archived && h("small", {}, t("The ticked runs make the table of results."))

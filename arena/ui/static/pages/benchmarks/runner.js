@@ -3,7 +3,7 @@
 import { stageText } from "../../components/answers.js";
 import { call, defaults } from "../../lib/api.js";
 import { controlNames } from "./controls.js";
-import { button, field, fill, h, refill, selectField, toggle } from "../../lib/dom.js";
+import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { modeOptions } from "../../components/method.js";
 import { ModelList } from "../../components/models.js";
 import { attempt } from "../../components/notices.js";
@@ -101,7 +101,7 @@ export class Runner {
     [this.#limit.placeholder, this.#tokens.placeholder] = [t("All"), this.#usual[1]];
     const setChoice = choice(t("Set"), sets, "name");
     setChoice.classList.add("double");
-    refill(
+    fill(
       this.#form,
       h(
         "div.fields",

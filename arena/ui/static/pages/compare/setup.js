@@ -1,7 +1,7 @@
 // Choosing the mode, the models and the decoding settings for a new comparison.
 
 import { defaults } from "../../lib/api.js";
-import { button, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { ModelList, smallModelsNote } from "../../components/models.js";
 import { attempt } from "../../components/notices.js";
 import { SettingsFold } from "../../components/settings.js";
@@ -40,7 +40,7 @@ export class Setup {
         "aria-pressed": value === this.#mode,
       });
     const toggle = this.#handPicked ? t("Use a random pair") : t("Choose the models");
-    refill(
+    fill(
       this.element,
       h(
         "div.row",

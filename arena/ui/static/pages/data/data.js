@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { download } from "../../components/download.js";
-import { button, field, fill, h, refill, selectField, showAddress, toggle } from "../../lib/dom.js";
+import { button, field, fill, h, selectField, showAddress, toggle } from "../../lib/dom.js";
 import { emptyState, getAnswers, getVotes, openQueues } from "../../components/empty.js";
 import { eraseFold } from "./erase.js";
 import { table } from "../../components/figures.js";
@@ -120,7 +120,7 @@ export class DataPage {
       field(t("Seed of the split"), this.#seed),
     ];
     const names = toggle(t("Give people's names, notes and reasons"), this.#names, setNames);
-    refill(
+    fill(
       this.element,
       h("h2", {}, t("Export your data")),
       h("div.kinds", {}, Object.entries(kindTexts()).map(kind)),

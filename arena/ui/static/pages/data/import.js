@@ -3,7 +3,7 @@
 import { attempt } from "../../components/notices.js";
 import { setNotes } from "../../components/set_notes.js";
 import { call, defaults, mayVerify, poll } from "../../lib/api.js";
-import { button, fill, h, refill, showAddress } from "../../lib/dom.js";
+import { button, fill, h, showAddress } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 import { dropZone, sendFiles } from "./files.js";
 import { ImportForm } from "./import_form.js";
@@ -74,7 +74,7 @@ export class ImportPage {
       return button(".kind", [h("strong", {}, name), h("small", {}, about)], choose, state);
     };
     const anew = button(".quiet", t("Choose other files"), () => attempt(() => this.#discard()));
-    refill(
+    fill(
       this.element,
       h("div.row", {}, h("h2", {}, t("Import your data")), this.#form && !this.#busy && anew),
       h("div.kinds", {}, Object.entries(kindTexts()).map(kind)),

@@ -3,7 +3,7 @@
 import { attempt, loading } from "../../components/notices.js";
 import { describedSets } from "../../components/sets.js";
 import { call, latestOnly } from "../../lib/api.js";
-import { button, field, h, refill, selectField, toggle } from "../../lib/dom.js";
+import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { findings, firstRows, isReady, roleFields, USUAL } from "./import_preview.js";
 
@@ -114,7 +114,7 @@ export class ImportForm {
     const hasRoles = preview && Object.keys(preview.roles).length > 0;
     const ready = preview && !this.#waiting && !this.#error && isReady(preview);
     const named = preview?.layout && h("span.tag", {}, t("In the layout of {tool}", { tool: preview.layout }));
-    refill(
+    fill(
       this.element,
       h(
         "section.card",

@@ -6,7 +6,7 @@ import { attempt, loading } from "../../components/notices.js";
 import { selectionName } from "../../components/sets.js";
 import { thumbnail } from "../../components/viewer.js";
 import { call } from "../../lib/api.js";
-import { button, fill, h, refill, selectField, showAddress, toggle } from "../../lib/dom.js";
+import { button, fill, h, selectField, showAddress, toggle } from "../../lib/dom.js";
 import { language, t, told, when } from "../../lib/text.js";
 import { addressOf } from "../history/view.js";
 
@@ -129,7 +129,7 @@ export class ReportPage {
       this.#everyRun = true;
       this.#drawRuns();
     };
-    refill(
+    fill(
       this.#runList,
       h("h3", {}, t("Runs")),
       sets.map((set) =>
@@ -162,7 +162,7 @@ export class ReportPage {
     const formats = Object.entries({ html: t("One HTML file"), md: t("Markdown with pictures") });
     const anyJudge = [["", t("The one that has graded most")], ...judges.map((name) => [name, name])];
     const setFormat = (/** @type {string} */ format) => Object.assign(settings, { format });
-    refill(
+    fill(
       this.#options,
       h(
         "div.fields",

@@ -1,6 +1,6 @@
 // What is under Export in the header: taking data out, and reporting on it.
 
-import { button, fill, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { viewIn } from "../history/view.js";
 import { DataPage } from "./data.js";
@@ -23,7 +23,7 @@ export class DataSection {
     const tabs = Object.entries(titles).map(([key, title]) =>
       button("", title, () => location.assign(`#/data/${key}`), { "aria-pressed": key === this.#shown }),
     );
-    refill(this.#tabs, tabs);
+    fill(this.#tabs, tabs);
     fill(this.element, this.#tabs, this.#pages[this.#shown].element);
     const view = viewIn(location.hash);
     if (this.#shown === "report") return this.#pages.report.open(rest.length ? rest : undefined, view.judge);

@@ -4,7 +4,7 @@ import { rawSwitch } from "../../components/answer_text.js";
 import { emptyState, getAnswers } from "../../components/empty.js";
 import { attempt, loading } from "../../components/notices.js";
 import { isAdmin, latestOnly } from "../../lib/api.js";
-import { button, fill, h, refill, showAddress } from "../../lib/dom.js";
+import { button, fill, h, showAddress } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { itemCard, openInCompare } from "../benchmarks/items.js";
 import { listedEntry, pageOf } from "./entries.js";
@@ -162,14 +162,14 @@ export class Browser {
       this.#search.value = "";
       this.#filters.querySelector("select, button")?.focus();
     };
-    refill(this.#tabs, !beside && kindTabs(view, choices, this.change));
-    refill(
+    fill(this.#tabs, !beside && kindTabs(view, choices, this.change));
+    fill(
       this.#filters,
       filterControls(view, choices, this.change, beside),
       filters.some((key) => key !== "kind") && button(".quiet", t("Clear the filters"), clear),
     );
     const uses = this.#uses?.buttonsFor(this.#asked);
-    refill(
+    fill(
       this.#bar,
       this.#count,
       this.#shown.size > 0 && uses,

@@ -3,7 +3,7 @@
 import { JudgeForm } from "../../components/judge_form.js";
 import { attempt, loading } from "../../components/notices.js";
 import { call, mayVerify } from "../../lib/api.js";
-import { button, field, fill, h, refill, selectField } from "../../lib/dom.js";
+import { button, field, fill, h, selectField } from "../../lib/dom.js";
 import { namedForToday, t } from "../../lib/text.js";
 import { addressOf, filterOf, onlyFilters } from "./view.js";
 
@@ -62,7 +62,7 @@ export class Uses {
     const link = (base, label) =>
       h("a.button.quiet", { href: addressOf(base, { ...this.#view, layout: "list" }) }, label);
     this.#buttons.ariaLabel = t("Use these answers");
-    refill(
+    fill(
       this.#buttons,
       opener("queue", t("Queue them"), () => this.#queueForm()),
       mayVerify() && link("#/verify/audits", t("Audit them")),

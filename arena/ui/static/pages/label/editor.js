@@ -1,6 +1,6 @@
 // The span editor: select, press a type's key, and it is marked.
 
-import { button, composing, fill, h, kbd, refill } from "../../lib/dom.js";
+import { button, composing, fill, h, kbd } from "../../lib/dom.js";
 import { CorrectedText } from "./corrected_text.js";
 import { lineHeight, markedText } from "../../components/marked.js";
 import { MOVING_KEYS, Offsets } from "../../lib/offsets.js";
@@ -274,13 +274,13 @@ export class Editor {
     const { work, labels } = this;
     const suggestions = this.#pending;
     this.#drawText();
-    refill(
+    fill(
       this.#types,
       labels.map((label, index) =>
         tool(`.type-${index % 9}`, this.nameOf(label), index < 9 && `${index + 1}`, () => this.#type(label)),
       ),
     );
-    refill(
+    fill(
       this.#list,
       work.marks.map((mark) => this.#markRow(mark)),
       suggestions.length > 1 && h("div", {}, tool("", t("Accept all suggestions"), "Y", () => this.#acceptAll())),
@@ -290,7 +290,7 @@ export class Editor {
       tool("", value, null, () => this.#score(value === work.score ? null : value), {
         "aria-pressed": value === work.score,
       });
-    refill(
+    fill(
       this.#scores,
       h("span.hint", {}, t("Score"), " ", kbd("S")),
       h("div.segments", { role: "group" }, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(score)),

@@ -3,7 +3,7 @@
 import { table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
 import { call, latestOnly } from "../../lib/api.js";
-import { button, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { draftsSent } from "../../lib/drafts.js";
 import { t, when } from "../../lib/text.js";
 
@@ -52,7 +52,7 @@ export async function ownList(queue_id) {
     const choice = (/** @type {string[]} */ [name, label]) =>
       button("", `${label} (${counts[name]})`, () => show(name, PAGE), { "aria-pressed": name === showing });
     const more = button(".quiet", t("Show older ones"), () => show(showing, items.length + PAGE));
-    refill(
+    fill(
       card,
       h("div.row", {}, h("h3", {}, t("Your answers")), h("div.segments", { role: "group" }, choices.map(choice))),
       items.length ? table([t("The answer"), t("Your work"), ""], items.map(row)) : h("p.hint", {}, t("None so far.")),

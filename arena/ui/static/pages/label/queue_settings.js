@@ -1,7 +1,7 @@
 // Changing a queue that people may be labelling in: its settings, its types, and more answers.
 
 import { call } from "../../lib/api.js";
-import { button, h, kbd, refill } from "../../lib/dom.js";
+import { button, fill, h, kbd } from "../../lib/dom.js";
 import { KeptFields } from "./kept_fields.js";
 import {
   chosenRuns,
@@ -67,7 +67,7 @@ function typesField(form) {
     [...rows.querySelectorAll("input")].at(-1)?.focus();
   };
   const draw = () =>
-    refill(rows, types.map(row), types.length < MOST_TYPES && h("div", {}, button(".quiet", t("Add a type"), add)));
+    fill(rows, types.map(row), types.length < MOST_TYPES && h("div", {}, button(".quiet", t("Add a type"), add)));
   draw();
   return h(
     "div.stack.types-field",

@@ -4,7 +4,7 @@ import { figure, table } from "../../components/figures.js";
 import { modelName } from "../../components/model_names.js";
 import { loading } from "../../components/notices.js";
 import { latestOnly } from "../../lib/api.js";
-import { fill, h, refill, selectField } from "../../lib/dom.js";
+import { fill, h, selectField } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 
 /**
@@ -136,7 +136,7 @@ export function ratesCard(queueId) {
     };
     const markers = names.map((name) => [name, name]);
     const margins = MARGINS.map((points) => [points, t("± {points} points", { points })]);
-    refill(
+    fill(
       controls,
       marker && selectField(t("Judge or verifier"), markers, marker, chooseMarker),
       selectField(t("Wanted precision"), margins, margin, chooseMargin),

@@ -1,7 +1,7 @@
 // The picture beside the span editor: each span's box, and the tools that draw and remove one.
 
 import { RegionViewer } from "../../components/region_viewer.js";
-import { h, refill } from "../../lib/dom.js";
+import { fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { tool } from "./editor.js";
 import { DeskMap } from "./desk_map.js";
@@ -43,7 +43,7 @@ export class Regions {
     this.#editor = editor;
     this.#opinions = opinions;
     this.#map = subject && new DeskMap(subject, editor, this.#viewer);
-    refill(this.#help, this.#map?.element);
+    fill(this.#help, this.#map?.element);
     editor.onfocus = () => this.#draw();
     editor.drawBox = () => this.#startDrawing();
     editor.draw();
@@ -74,7 +74,7 @@ export class Regions {
     const marks = editor.work.marks;
     const others = marks.flatMap((mark) => (mark.box && mark !== active ? [{ box: mark.box, label: mark.text }] : []));
     this.#viewer.outline([...this.#opinions, ...others]);
-    refill(
+    fill(
       this.#tools,
       tool(".quiet", active?.box ? t("Redraw the box") : t("Draw a box"), "X", () => this.#startDrawing()),
       active?.box && tool(".quiet", t("Remove the box"), "Q", () => editor.setBox(null)),

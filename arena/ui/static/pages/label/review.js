@@ -1,7 +1,7 @@
 // A lead's view of a queue: progress, agreement, and the answers to rule on.
 
 import { call } from "../../lib/api.js";
-import { button, h, refill } from "../../lib/dom.js";
+import { button, fill, h } from "../../lib/dom.js";
 import { coefficient, figure, table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
 import { deskLink } from "./own_list.js";
@@ -144,7 +144,7 @@ export async function reviewSheet(queue_id) {
   const draw = async () => {
     const review = await call("review", { queue_id });
     const { view, skipped, spans, disputes, votes } = review;
-    refill(
+    fill(
       sheet,
       h("a.link", { href: "#/label" }, `← ${t("Queues")}`),
       heading(view, draw),

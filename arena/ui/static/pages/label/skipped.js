@@ -3,7 +3,7 @@
 import { table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
 import { call } from "../../lib/api.js";
-import { button, h, refill, selectField } from "../../lib/dom.js";
+import { button, fill, h, selectField } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
 /**
@@ -60,7 +60,7 @@ export function skippedCard({ view: { queue }, skipped, people }, redraw) {
     draw();
   };
   const draw = () =>
-    refill(
+    fill(
       list,
       table(
         [open.length > 1 && tick(t("Tick all that wait"), open), t("The answer"), t("Skipped by")],

@@ -3,7 +3,7 @@
 import { emptyState, getVotes } from "../../components/empty.js";
 import { modelName } from "../../components/model_names.js";
 import { latestOnly, readsAll } from "../../lib/api.js";
-import { button, field, fill, h, refill, selectField, toggle } from "../../lib/dom.js";
+import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { figure, share, table } from "../../components/figures.js";
 import { headToHead } from "./matrix.js";
 import { attempt, loading } from "../../components/notices.js";
@@ -80,7 +80,7 @@ export class LeaderboardPage {
     const choice = (label, key, options) =>
       selectField(label, [["", t("All")], ...options], this.#chosen[key], set(key));
     if (this.#filters.contains(document.activeElement) && document.activeElement.type === "date") return; // half typed
-    refill(
+    fill(
       this.#filters,
       h(
         "div.fields",

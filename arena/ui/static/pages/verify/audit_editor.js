@@ -2,7 +2,7 @@
 
 import { attempt } from "../../components/notices.js";
 import { call, isAdmin } from "../../lib/api.js";
-import { button, composing, fill, h, refill } from "../../lib/dom.js";
+import { button, composing, fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
 /** @param {import("../../lib/records.js").AuditHeading} stored */
@@ -18,7 +18,7 @@ export function auditControls(stored) {
     });
 
   function draw() {
-    refill(
+    fill(
       element,
       h("h2", {}, audit.name),
       audit.archived && h("span.tag", {}, t("Archived")),

@@ -4,7 +4,7 @@ import { ModelList } from "../../components/models.js";
 import { selectionName } from "../../components/sets.js";
 import { detailOptions } from "../../components/settings.js";
 import { call } from "../../lib/api.js";
-import { button, field, h, refill, selectField } from "../../lib/dom.js";
+import { button, field, fill, h, selectField } from "../../lib/dom.js";
 import { namedForToday, t } from "../../lib/text.js";
 import { handedOver } from "../history/uses.js";
 import { filterOf } from "../history/view.js";
@@ -85,7 +85,7 @@ export class AuditForm {
     source.classList.add("wide");
     const detail = this.#choice(t("Picture detail"), detailOptions(), "detail");
     this.#limit.placeholder = t("All");
-    refill(
+    fill(
       this.element,
       this.#found
         ? [
@@ -120,7 +120,7 @@ export class AuditForm {
     const models = this.#verifier.offered ?? [];
     const writers = [["", t("The same model")], ...models.map(({ name }) => [name, name])];
     this.#prompt.placeholder = "Describe this picture in detail."; // as it is sent, in either language
-    refill(
+    fill(
       this.#forFolder,
       h("summary", {}, t("For a folder")),
       h(

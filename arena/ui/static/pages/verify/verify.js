@@ -5,7 +5,7 @@ import { modelName } from "../../components/model_names.js";
 import { call, isAdmin, mayVerify, poll } from "../../lib/api.js";
 import { choices } from "../../components/ballot.js";
 import { writerName } from "./claims.js";
-import { button, composing, fill, h, kbd, refill, showAddress } from "../../lib/dom.js";
+import { button, composing, fill, h, kbd, showAddress } from "../../lib/dom.js";
 import { listedEntry } from "../history/entries.js";
 import { Method } from "../../components/method.js";
 import { ModelList } from "../../components/models.js";
@@ -173,7 +173,7 @@ export class VerifyPage {
     const captions = [this.#answer, ...[...this.#results.values()].map((result) => result.check)];
     this.#method.hasWriter = captions.every((each) => each?.has_writer ?? true);
     this.element.dataset.columns = this.#answer ? 1 : this.#results.size === 2 ? 3 : this.#results.size;
-    refill(this.#panel, this.#answer ? this.#sentAnswer() : this.#results.size ? this.#resultsView() : this.#form());
+    fill(this.#panel, this.#answer ? this.#sentAnswer() : this.#results.size ? this.#resultsView() : this.#form());
     remark(this.#columns, this.#method.threshold);
   }
 
