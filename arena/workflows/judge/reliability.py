@@ -24,6 +24,20 @@ class Conduct:
     changed_rate: float | None  # of those, the share whose verdict was not always the same
     score_deviation: float | None  # the mean standard deviation of a target's scores
 
+    @property
+    def line(self) -> str:
+        """As a terminal or a notebook shows it."""
+        facts = [f"{self.graded} graded", *(f"{count} {status}" for status, count in self.ungraded.items())]
+        if self.flip_rate is not None:
+            facts.append(f"{self.flip_rate:.0%} flip with the order")
+        if self.dropped_quotes:
+            facts.append(f"{self.dropped_quotes} quotes not found")
+        if self.changed_rate is not None:
+            facts.append(f"{self.changed_rate:.0%} of {self.repeated} change on repeating")
+        if self.score_deviation is not None:
+            facts.append(f"scores vary by {self.score_deviation:.2f}")
+        return f"{self.judge}: {', '.join(facts)}"
+
 
 def conduct(judgments: Iterable[JudgmentOutcome]) -> list[Conduct]:
     groups: defaultdict[tuple[str, JudgmentKind], list[JudgmentOutcome]] = defaultdict(list)
