@@ -12,9 +12,9 @@ from arena.models.catalog import ModelSpec
 from arena.records.answers import Actor, Detail
 from arena.workflows.asking import under_prompts
 from arena.workflows.compare.comparing import Comparison, load_comparison
-from arena.workflows.compare.matchmaking import draw_pair
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job, Jobs
+from arena.workflows.rank.matchmaking import draw_pair
 
 _REDRAW_SECONDS = 1
 

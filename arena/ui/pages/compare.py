@@ -14,9 +14,9 @@ from arena.ui.pages.compare_views import ComparisonView, RoundView, comparison_v
 from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import Question, clean_prompt, under_prompts
 from arena.workflows.compare import comparing, voting
-from arena.workflows.compare.matchmaking import draw_pair
 from arena.workflows.compare.rounds import Round
 from arena.workflows.jobs import Job
+from arena.workflows.rank.matchmaking import draw_pair
 from evaluators.votes import Choice
 
 Chosen = Annotated[list[ChosenModel], Field(min_length=2, max_length=4)]

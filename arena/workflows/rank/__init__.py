@@ -1,1 +1,1 @@
-"""Ratings from votes, and what stands beside them."""
+"""Ratings from votes, what stands beside them, and which pair to rate next."""

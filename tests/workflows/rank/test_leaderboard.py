@@ -13,11 +13,11 @@ from arena.records.annotations import Annotation, Mark, Queue, Work
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.store.votes.tallies import LabelledSpan, Labelling, VoteFilter
 from arena.workflows.benchmark.scoreboard import Scoreboard
-from arena.workflows.compare.matchmaking import pair_weights
 from arena.workflows.compare.voting import vote
 from arena.workflows.context import Arena
 from arena.workflows.label.review import Labels
 from arena.workflows.rank.leaderboard import boards
+from arena.workflows.rank.matchmaking import pair_weights
 from arena.workflows.rank.meetings import latest_meetings
 from arena.workflows.rank.profiles import agreed_types, profiles
 from tests.support.chat_server import Says

@@ -1,4 +1,4 @@
-"""Choosing the pair for a blind battle."""
+"""Choosing the pair for a blind battle, by the ratings."""
 
 import random
 from itertools import combinations
