@@ -60,3 +60,12 @@ class ArenaError(Exception):
         error = cls.__new__(cls)
         ArenaError.__init__(error, told.template, **told.values)
         return error
+
+
+def cannot_read(path: object, error: BaseException) -> ArenaError:
+    cause = error.strerror if isinstance(error, OSError) else None  # without the number and the path again
+    return ArenaError("Cannot read {path}: {cause}.", path=path, cause=cause or first_line(error))
+
+
+def first_line(error: object) -> str:
+    return str(error).strip().split("\n")[0][:400]

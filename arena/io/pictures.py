@@ -17,16 +17,13 @@ from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, UnidentifiedImageErr
 from arena.errors import ArenaError, cannot_read, first_line
 from arena.records.answers import Picture
 from evaluators.benchmarks.pdfs import PDFIUM_LOCK
-from evaluators.reading.files import PictureSource
+from evaluators.reading.files import check_file_size
+from evaluators.reading.files import MAX_FILE_BYTES  # noqa
 
-MAX_FILE_BYTES = 100_000_000
 MAX_PIXELS = 120_000_000  # a 108-megapixel phone photo fits
 MAX_SIDE = 4096  # an A3 page at 200 dpi fits unscaled
 PDF_DPI = 200
 
-PICTURE_SUFFIXES = frozenset(
-    (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".pdf")
-)
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
 _PHOTO_FORMATS = {"JPEG", "MPO", "AVIF", "HEIF"}
 _TURNS = {
@@ -61,23 +58,6 @@ class Normalised:
     picture: Picture
     data: bytes
     pages: int = 1
-
-
-def check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=limit // 10**6)
-
-
-def picture_source(path: Path, name: str) -> PictureSource:
-    def read() -> bytes:
-        check_file_size(path.stat().st_size)
-        return path.read_bytes()
-
-    return PictureSource(name, read, key=str(path))
-
-
-def check_file_size(size: int) -> None:
-    check_size(size, MAX_FILE_BYTES)
 
 
 def normalise_file(path: Path, page: int = 1) -> Normalised:

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from arena.errors import ArenaError, cannot_read
-from evaluators.reading.charsets import decode_file
+from arena.errors import ArenaError
+from evaluators.reading.charsets import read_text
 
 MAX_SETTINGS_BYTES = 1_000_000
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
@@ -22,19 +22,6 @@ class Strict(BaseModel):
 
 
 T = TypeVar("T", bound=BaseModel)
-
-
-def read_text(path: Path, max_bytes: int) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
-    except OSError as error:
-        raise cannot_read(path, error) from error
-    if len(data) > max_bytes:
-        raise ArenaError(
-            "{path} is larger than the limit of {limit} MB.", path=path, limit=max_bytes // 10**6
-        )
-    return decode_file(path, data)
 
 
 def encodable(text: str) -> str:

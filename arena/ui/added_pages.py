@@ -19,10 +19,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from arena.config.accounts import Role
 from arena.errors import ArenaError
 from arena.io.atomic import scratch_folder
-from arena.io.pictures import MAX_FILE_BYTES
 from arena.ui.access.identity import PAGES_COOKIE
 from arena.ui.actions import Actions, failure
 from arena.ui.http.gradio_guard import GradioGuard
+from evaluators.reading.files import MAX_FILE_BYTES
 
 _ROLES: tuple[Role, ...] = get_args(Role)
 # A page's files have no owner by which an erasure could find them, so they are not kept.

@@ -11,8 +11,9 @@ from PIL import Image
 from arena.errors import ArenaError, first_line
 from arena.io.assets import ASSETS
 from arena.io.atomic import write_durably
-from arena.io.pictures import check_file_size, normalise
+from arena.io.pictures import normalise
 from arena.io.text import Strict, read_toml
+from evaluators.reading.files import check_file_size
 
 _FOLDER = ASSETS / "photographs"
 

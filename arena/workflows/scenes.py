@@ -9,11 +9,11 @@ from pydantic import model_validator
 
 from arena.errors import ArenaError, Message, message
 from arena.io.assets import ASSETS
-from arena.io.pictures import PICTURE_SUFFIXES, normalise_file
+from arena.io.pictures import normalise_file
 from arena.io.text import Strict, read_toml
 from arena.records.answers import Credit, Picture
 from arena.workflows.context import Arena
-from evaluators.reading.files import Folder
+from evaluators.reading.files import PICTURE_SUFFIXES, Folder
 
 
 class Bilingual(Strict):

@@ -11,8 +11,7 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.io.archives import check_room, inner_path, unpack
 from arena.io.atomic import cannot_write
-from arena.io.pictures import PICTURE_SUFFIXES
-from arena.io.tables import TABLE_SUFFIXES
+from evaluators.reading.files import PICTURE_SUFFIXES, TABLE_SUFFIXES
 
 UPLOADS = "uploads"
 KEPT_SECONDS = 3600  # after it was last used

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from evaluators.benchmarks import tally
+from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.conbench_figures import (
     CAPTION,
     CHOICES,
@@ -16,11 +17,11 @@ from evaluators.benchmarks.conbench_figures import (
     terms,
 )
 from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Score
-from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
-from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search
+from evaluators.reading.hub import from_hub
+from evaluators.reading.parquet import from_parquet
 from evaluators.reading.rows import Row, Values, at, cell, json_rows, optional, text
 
 REPOSITORY = "ConBench/ConBench_D"

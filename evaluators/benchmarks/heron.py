@@ -6,22 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluators.benchmarks import tally
+from evaluators.benchmarks.collecting import collect, one_spelling
 from evaluators.benchmarks.jdocqa_answers import containment
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    Example,
-    Figure,
-    Item,
-    Loaded,
-    PictureSource,
-    Result,
-    Score,
-    Term,
-)
-from evaluators.benchmarks.rows import collect, one_spelling
-from evaluators.benchmarks.tables import from_hub, from_parquet
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score, Term
 from evaluators.errors import ArenaError, message
-from evaluators.reading.files import Folder, existing
+from evaluators.reading.files import Folder, PictureSource, existing
+from evaluators.reading.hub import from_hub
+from evaluators.reading.parquet import from_parquet
 from evaluators.reading.rows import Row, Source, alternatives, at, cell, json_rows, optional, text
 
 REPOSITORY = "Silviase/Japanese-Heron-Bench"

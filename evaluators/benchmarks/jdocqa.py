@@ -7,22 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluators.benchmarks import tally
+from evaluators.benchmarks.collecting import collect, not_one_of
 from evaluators.benchmarks.jdocqa_answers import bleu, containment
 from evaluators.benchmarks.pdfs import page_count
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    Example,
-    Figure,
-    Item,
-    Loaded,
-    PictureSource,
-    Result,
-    Score,
-)
-from evaluators.benchmarks.rows import collect, not_one_of
-from evaluators.benchmarks.tables import from_hub, from_parquet
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score
 from evaluators.errors import ArenaError, message
-from evaluators.reading.files import Folder, existing, search
+from evaluators.reading.files import Folder, PictureSource, existing, search
+from evaluators.reading.hub import from_hub
+from evaluators.reading.parquet import from_parquet
 from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
 
 REPOSITORY = "speed/JDocQA"

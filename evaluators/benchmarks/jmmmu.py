@@ -9,12 +9,13 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from evaluators.benchmarks import tally
+from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect
 from evaluators.benchmarks.jmmmu_answers import read_keys, read_letter, states
 from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score
-from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
-from evaluators.benchmarks.tables import from_hub, from_parquet
 from evaluators.errors import ArenaError, message
 from evaluators.reading.files import existing, search
+from evaluators.reading.hub import from_hub
+from evaluators.reading.parquet import from_parquet
 from evaluators.reading.rows import Source, Values, alternatives, as_list, at, cell, json_rows, optional, text
 
 REPOSITORY = "JMMMU/JMMMU"

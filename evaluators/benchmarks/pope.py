@@ -7,23 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluators.benchmarks import tally
-from evaluators.benchmarks.protocol import (
-    Benchmark,
-    Example,
-    Figure,
-    Item,
-    Loaded,
-    PictureSource,
-    Result,
-    Score,
-)
-from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect
-from evaluators.benchmarks.tables import from_hub, from_parquet
+from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect
+from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score
 from evaluators.benchmarks.unanswered import NO_ANSWER
 from evaluators.errors import ArenaError, message
 from evaluators.marking.replies import shortened
 from evaluators.marking.yes_no import read_yes_or_no
-from evaluators.reading.files import Folder, existing, search
+from evaluators.reading.files import Folder, PictureSource, existing, search
+from evaluators.reading.hub import from_hub
+from evaluators.reading.parquet import from_parquet
 from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
 
 REPOSITORY = "lmms-lab-encoder/POPE"

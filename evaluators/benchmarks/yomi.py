@@ -7,8 +7,8 @@ from pathlib import Path
 
 from evaluators.benchmarks import tally
 from evaluators.benchmarks import yomi_answers as answers
+from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score, Term
-from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, not_one_of
 from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import chardet
 
-from evaluators.errors import ArenaError
+from evaluators.errors import ArenaError, cannot_read
 
 _EXPECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc-jp", "cp1252")
 _stated: ContextVar[tuple[Path, str] | None] = ContextVar("stated encoding", default=None)
@@ -76,3 +76,16 @@ def _decoded(data: bytes, encoding: str) -> str | None:
         return data.decode(encoding).lstrip("\ufeff")
     except UnicodeError:
         return None
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    if len(data) > max_bytes:
+        raise ArenaError(
+            "{path} is larger than the limit of {limit} MB.", path=path, limit=max_bytes // 10**6
+        )
+    return decode_file(path, data)

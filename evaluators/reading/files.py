@@ -12,6 +12,11 @@ from pathlib import Path
 
 from evaluators.errors import ArenaError
 
+MAX_FILE_BYTES = 100_000_000
+PICTURE_SUFFIXES = frozenset(
+    (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".pdf")
+)
+TABLE_SUFFIXES = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".json"))
 _ABSOLUTE = re.compile(r"[A-Za-z]:|[\\/~]")  # on any system
 _boundary: ContextVar[Path | None] = ContextVar("boundary", default=None)
 
@@ -163,3 +168,20 @@ def read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ArenaError("{path} cannot be read: {cause}.", path=path, cause=error.strerror) from error
+
+
+def picture_source(path: Path, name: str) -> PictureSource:
+    def read() -> bytes:
+        check_file_size(path.stat().st_size)
+        return path.read_bytes()
+
+    return PictureSource(name, read, key=str(path))
+
+
+def check_file_size(size: int) -> None:
+    check_size(size, MAX_FILE_BYTES)
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ArenaError("The file is larger than the limit of {limit} MB.", limit=limit // 10**6)

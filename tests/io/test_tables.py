@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from arena.errors import ArenaError
-from arena.io.tables import read_table
-from arena.io.workbooks import sheets
+from evaluators.reading.tables import read_table
+from evaluators.reading.workbooks import sheets
 
 WEDNESDAY = datetime(2025, 4, 9, 14, 5, 40)
 SHOWN = [

@@ -11,14 +11,15 @@ from arena.exchange.imports.layouts import ANSWERS
 from arena.exchange.imports.layouts.protocol import AnswerLayout, Names
 from arena.exchange.imports.model_names import says_nothing
 from arena.exchange.imports.pictures import Named, pictures_of
-from arena.exchange.imports.table import Cells, Table
-from arena.io.columns import Role
-from arena.io.row_pictures import holds_picture
+from arena.exchange.imports.times import time_of
 from arena.models.reasoning import OUT_OF_TOKENS, separated
 from arena.records.answers import CONTROL_NAMES, ModelIdentity, Reply, StopReason, system_tag
-from arena.workflows.benchmark.own_tables import PICTURE, QUESTION
 from evaluators.benchmarks.protocol import OtherColumn
+from evaluators.reading.columns import Role
 from evaluators.reading.files import PictureSource
+from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.own_tables import PICTURE, QUESTION
+from evaluators.reading.row_pictures import holds_picture
 from evaluators.reading.rows import Row, shown
 from evaluators.reasoning import split_reasoning
 
@@ -137,7 +138,7 @@ def read_answer(cells: Cells, also_used: Collection[str] = (), kept: Collection[
         reasoning=cells.text("reasoning"),
         stop_reason=stop_reason or "finished",
         error=cause,
-        time=cells.time(),
+        time=time_of(cells),
         others=tuple(OtherColumn(row.spelling(name), text) for name, text in texts if text),
     )
 

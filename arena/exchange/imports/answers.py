@@ -28,16 +28,16 @@ from arena.exchange.imports.imported import (
 from arena.exchange.imports.joining import Joiner, is_gold_of
 from arena.exchange.imports.layouts.protocol import AnswerLayout
 from arena.exchange.imports.own_items import Asked, FileItems, gather
-from arena.exchange.imports.table import Cells, Table
 from arena.records.answers import Actor, system_tag
 from arena.records.imports import ARRIVING
 from arena.workflows.benchmark.own_sets import with_decimal_marks_settled
 from arena.workflows.benchmark.sets import OpenSet, SetChoice, open_set, own_title, prepare
 from arena.workflows.context import Arena
+from evaluators.benchmarks.collecting import collect
 from evaluators.benchmarks.heron import DOCUMENTED
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Example, OtherColumn
-from evaluators.benchmarks.rows import collect
+from evaluators.reading.layouts import Cells, Table
 
 _MOST_ENTRIES_FOR_A_ROW = 10
 _THE_SETS_OWN = ("choices", "context", "category")  # roles that only a file without a set has use for

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass, field
 
-from arena.exchange.imports.imported import within_limit
 from arena.exchange.imports.pictures import Named, pictures_in
+from evaluators.reading.layouts import within_limit
 from evaluators.reading.rows import written_list
 
 _ASKERS, _ANSWERERS = (None, "user", "human"), (None, "assistant", "model", "gpt", "bot")

@@ -11,7 +11,6 @@ from arena.exchange.imports.answer_rows import GivenAnswer, read_answer
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.protocol import AnswerLayout
 from arena.exchange.imports.pictures import PictureFinder
-from arena.exchange.imports.table import Cells, Table
 from arena.workflows.benchmark.own_sets import (
     DEFAULT_PROMPT,
     LONGEST_SHORT_ANSWER,
@@ -21,6 +20,7 @@ from arena.workflows.benchmark.own_sets import (
 )
 from evaluators.benchmarks.protocol import Example, Item, OtherColumn
 from evaluators.reading.files import PictureSource
+from evaluators.reading.layouts import Cells, Table
 from evaluators.reading.rows import shown
 
 _OPTION = re.compile(r"^\(?([A-Z])[.):]\s*(\S.*)$", re.MULTILINE)

@@ -7,16 +7,16 @@ from pathlib import Path
 from arena.errors import ArenaError, Message, message
 from arena.exchange.imports.imported import OnProgress
 from arena.exchange.imports.preview import LONGEST_CELL, Preview, PreviewRow, shown_cells
-from arena.exchange.imports.table import header_of
-from arena.io.columns import Columns, MissingColumns, Role
-from arena.io.row_pictures import SeveralPictures
 from arena.records.imports import ARRIVING
 from arena.records.runs import Exclusion, Selection
 from arena.workflows.benchmark.own_sets import load_table
-from arena.workflows.benchmark.own_tables import ROLES, OwnTable, table_of, table_rows
 from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from arena.workflows.context import Arena
 from evaluators.benchmarks.protocol import Loaded
+from evaluators.reading.columns import Columns, MissingColumns, Role
+from evaluators.reading.layouts import header_of
+from evaluators.reading.own_tables import ROLES, OwnTable, table_of, table_rows
+from evaluators.reading.row_pictures import SeveralPictures
 from evaluators.reading.rows import Row
 
 _ROWS = 5

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 
 from arena.errors import ArenaError, message
 from arena.exchange.imports.imported import Losses, OnProgress
-from arena.exchange.imports.table import Cells
-from arena.io.cell_pictures import marked_pictures
-from arena.io.columns import Columns, Role
-from arena.io.pictures import normalise, picture_source
-from arena.io.row_pictures import RowPictures, holds_picture
+from arena.io.pictures import normalise
 from arena.records.answers import Actor
 from arena.store import Store
-from evaluators.reading.files import Folder, PictureSource
+from evaluators.reading.cell_pictures import marked_pictures
+from evaluators.reading.columns import Columns, Role
+from evaluators.reading.files import Folder, PictureSource, picture_source
+from evaluators.reading.layouts import Cells
+from evaluators.reading.row_pictures import RowPictures, holds_picture
 from evaluators.reading.rows import Row, written_list
 
 Named = str | PictureSource

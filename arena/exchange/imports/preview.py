@@ -10,10 +10,10 @@ from arena.exchange.imports import answer_rows, spans, vote_rows
 from arena.exchange.imports.imported import Losses, collection_name
 from arena.exchange.imports.layouts import ANSWERS, SPANS, VOTES
 from arena.exchange.imports.pictures import PictureFinder, pictures_of
-from arena.exchange.imports.table import Cells, Table
-from arena.io.columns import MissingColumns
-from arena.io.row_pictures import without_pictures
+from evaluators.reading.columns import MissingColumns
 from evaluators.reading.files import PictureSource
+from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.row_pictures import without_pictures
 from evaluators.reading.rows import Row, shown
 
 ImportKind = Literal["answers", "votes", "spans"]

@@ -8,8 +8,8 @@ from arena.exchange.imports.answer_rows import open_undated, read_answer, usuall
 from arena.models.reasoning import only_reasoned
 from arena.records.answers import ModelIdentity
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.benchmarks.collecting import GoldNoOption
 from evaluators.benchmarks.protocol import Item, Result
-from evaluators.benchmarks.rows import GoldNoOption
 from evaluators.benchmarks.unanswered import no_answer
 
 _UNNAMED = ModelIdentity("", "")

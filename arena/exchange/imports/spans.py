@@ -19,16 +19,16 @@ from arena.exchange.imports.layouts import SPANS
 from arena.exchange.imports.layouts.protocol import GivenLabels, SpanLayout
 from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pictures
 from arena.exchange.imports.revisions import Offered, Sorter
-from arena.exchange.imports.table import Cells, Table
-from arena.io.columns import Role
 from arena.io.text import encodable
 from arena.records.annotations import Queue
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
-from arena.workflows.benchmark.own_tables import QUESTION
+from evaluators.reading.columns import Role
 from evaluators.reading.files import PictureSource
+from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.own_tables import QUESTION
 
 _TEXT = ("model_output_text", "response", "text", "caption", "output", "answer", "応答", "回答", "出力")
 ROLES = (

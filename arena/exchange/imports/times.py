@@ -9,6 +9,8 @@ from datetime import datetime
 from dateutil import parser
 
 from arena.errors import ArenaError
+from evaluators.reading.cell_formats import ShownDate
+from evaluators.reading.layouts import Cells
 
 _EARLIEST, _LATEST = 1e8, 4.2e9  # 1973 and 2103; narrow enough that only one unit fits
 _UNITS = (1, 1e3, 1e6, 1e9)  # seconds to nanoseconds
@@ -24,6 +26,12 @@ _JAPANESE = (
 # dateutil reads GMT+9 as POSIX does, nine hours behind. Spreadsheets and browsers mean ahead.
 _BEFORE_AN_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)")
 _FILLERS = datetime(2001, 1, 1), datetime(2002, 3, 3)  # for missing parts, which then show as a difference
+
+
+def time_of(cells: Cells) -> float | None:
+    if isinstance(value := cells.raw("time"), ShownDate):
+        return seconds_since_1970(value.moment.isoformat())
+    return seconds_since_1970(written) if (written := cells.name("time")) else None
 
 
 def seconds_since_1970(written: str) -> float:

@@ -9,10 +9,11 @@ from arena.exchange.imports.conversations import Conversation, read_conversation
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts import VOTES
 from arena.exchange.imports.pictures import PictureFinder, pictures_of
-from arena.exchange.imports.table import Cells, Layout, Table
-from arena.io.columns import Role
-from arena.workflows.benchmark.own_tables import QUESTION
+from arena.exchange.imports.times import time_of
+from evaluators.reading.columns import Role
 from evaluators.reading.files import PictureSource
+from evaluators.reading.layouts import Cells, Layout, Table
+from evaluators.reading.own_tables import QUESTION
 from evaluators.reading.rows import fold
 from evaluators.votes import Winner
 
@@ -98,7 +99,7 @@ class VoteReader:
                 blind=_flag("blind", cells.name("blind"), default=True),
                 leaked=_flag("name_leaked", row.text("name_leaked"), default=False),
                 reason=cells.exact("reason"),
-                time=cells.time(),
+                time=time_of(cells),
                 stamp=row.text("tstamp"),
                 ballot_id=row.text("ballot_id"),
                 conversations=conversations,

@@ -10,10 +10,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.config.settings import VisitorLimits
 from arena.errors import ArenaError
-from arena.io.pictures import check_size
 from arena.ui.actions import AccessRule, Actions
 from arena.ui.http.routes import read_body
 from arena.ui.http.uploads import upload_limit
+from evaluators.reading.files import check_size
 
 _NEEDED = frozenset(
     ("info", "openapi.json", "app_id", "startup-events", "queue", "call", "heartbeat", "cancel", "reset")

@@ -18,13 +18,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from arena.errors import ArenaError
-from arena.io.pictures import check_size, thumbnail
+from arena.io.pictures import thumbnail
 from arena.io.translation import japanese
 from arena.ui.access.permissions import visible_picture
 from arena.ui.actions import AccessRule, Actions, Caller, failure, respond
 from arena.ui.http.downloads import download_route
 from arena.ui.http.uploads import UPLOADING, check_upload_size, keep_upload
 from arena.workflows.context import Arena
+from evaluators.reading.files import check_size
 
 STATIC = Path(__file__).parents[1] / "static"
 _NEVER_CHANGES = {"Cache-Control": "private, max-age=31536000, immutable"}

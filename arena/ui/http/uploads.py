@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from arena.io.pictures import MAX_FILE_BYTES, check_size, normalise
+from arena.io.pictures import normalise
 from arena.records.answers import Picture
 from arena.ui.access.permissions import require_models
 from arena.ui.actions import AccessRule, Caller
+from evaluators.reading.files import MAX_FILE_BYTES, check_size
 
 UPLOADING = AccessRule("visitor", "uploads")
 

@@ -10,18 +10,16 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from arena.errors import ArenaError, message
-from arena.io.columns import Columns
-from arena.io.pictures import PICTURE_SUFFIXES, picture_source
-from arena.io.row_pictures import SeveralPictures, holds_picture, without_pictures
-from arena.io.tables import TABLE_SUFFIXES
 from arena.workflows.asking import MAX_PROMPT_CHARACTERS, clean_prompt, clean_text
-from arena.workflows.benchmark.hub_sets import DatasetName
-from arena.workflows.benchmark.own_tables import OwnTable, open_dataset, open_table
+from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
 from evaluators.benchmarks.jmmmu import choice_prompt
 from evaluators.benchmarks.protocol import Example, Item, Loaded
-from evaluators.benchmarks.rows import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
 from evaluators.marking.separators import settled
-from evaluators.reading.files import search
+from evaluators.reading.columns import Columns
+from evaluators.reading.files import PICTURE_SUFFIXES, TABLE_SUFFIXES, picture_source, search
+from evaluators.reading.hub import DatasetName
+from evaluators.reading.own_tables import OwnTable, open_dataset, open_table
+from evaluators.reading.row_pictures import SeveralPictures, holds_picture, without_pictures
 from evaluators.reading.rows import Row, fold
 
 DEFAULT_PROMPT = "Describe this picture in detail."

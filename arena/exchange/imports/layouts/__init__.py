@@ -12,7 +12,7 @@ from arena.exchange.imports.layouts import (
     vlmevalkit,
 )
 from arena.exchange.imports.layouts.protocol import AnswerLayout
-from arena.exchange.imports.table import Layout
+from evaluators.reading.layouts import Layout
 
 ANSWERS = (
     lmms_eval.LAYOUT,

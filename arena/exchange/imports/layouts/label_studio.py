@@ -11,9 +11,9 @@ from arena.exchange.imports.boxes import tied_rectangles, with_rectangle
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.protocol import GivenLabels, SpanLayout
 from arena.exchange.imports.marks import quoted_marks
-from arena.exchange.imports.table import Cells, with_values
 from arena.exchange.imports.times import seconds_since_1970
 from arena.records.annotations import Mark
+from evaluators.reading.layouts import Cells, with_values
 from evaluators.reading.rows import Row, fold
 
 _PREDICTIONS = message("Tasks whose predictions were left out")

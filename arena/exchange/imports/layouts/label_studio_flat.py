@@ -7,8 +7,8 @@ from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.label_studio import local_name, person
 from arena.exchange.imports.layouts.protocol import GivenLabels, SpanLayout
 from arena.exchange.imports.marks import parsed, quoted_marks
-from arena.exchange.imports.table import Cells, with_values
 from arena.exchange.imports.times import seconds_since_1970
+from evaluators.reading.layouts import Cells, with_values
 from evaluators.reading.rows import Row
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.exchange.imports.layouts.protocol import AnswerLayout, Names, summary_value
-from arena.exchange.imports.table import with_values
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.reading.layouts import with_values
 from evaluators.reading.rows import Row, json_rows
 
 

@@ -2,7 +2,7 @@
 
 from arena.exchange.exports.battles import BattleRow
 from arena.exchange.exports.rows import columns
-from arena.exchange.imports.table import Layout
+from evaluators.reading.layouts import Layout
 
 LAYOUT = Layout(
     name="LMArena",

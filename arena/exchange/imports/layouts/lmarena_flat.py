@@ -3,7 +3,7 @@
 import re
 
 from arena.errors import message
-from arena.exchange.imports.table import Layout, with_values
+from evaluators.reading.layouts import Layout, with_values
 from evaluators.reading.rows import Row, written_list
 
 _OUTCOMES = {"winner_model_a": "model_a", "winner_model_b": "model_b", "winner_tie": "tie"}

@@ -5,7 +5,7 @@ from pathlib import Path
 from arena.errors import message
 from arena.exchange.imports.layouts.protocol import AnswerLayout, Names, summary_value
 from arena.exchange.imports.model_names import says_nothing
-from arena.exchange.imports.table import with_values
+from evaluators.reading.layouts import with_values
 from evaluators.reading.rows import Row
 
 _IDS = ("question_id", "id", "index")

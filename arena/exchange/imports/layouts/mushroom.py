@@ -10,8 +10,8 @@ from arena.exchange.imports.boxes import with_box
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.protocol import UNNAMED, GivenLabels, SpanLayout
 from arena.exchange.imports.marks import mark_at, parsed
-from arena.exchange.imports.table import Cells
 from arena.records.annotations import Mark
+from evaluators.reading.layouts import Cells
 
 
 def _labels(cells: Cells, text: str, losses: Losses) -> Iterator[GivenLabels]:

@@ -8,9 +8,10 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.exchange.imports.imported import Losses
-from arena.exchange.imports.table import Cells, Layout
-from arena.io.text import MAX_SETTINGS_BYTES, read_text
+from arena.io.text import MAX_SETTINGS_BYTES
 from arena.records.annotations import Mark
+from evaluators.reading.charsets import read_text
+from evaluators.reading.layouts import Cells, Layout
 
 UNNAMED = "published"  # the annotator of spans that a file credits to nobody
 _MAX_SUMMARY_BYTES = 20 * MAX_SETTINGS_BYTES

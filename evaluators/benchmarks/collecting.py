@@ -1,4 +1,4 @@
-"""The set that rows add up to. Programs may also import the row readers from here."""
+"""The set that rows add up to."""
 
 import unicodedata
 from collections import Counter
@@ -8,41 +8,6 @@ from functools import reduce
 
 from evaluators.benchmarks.protocol import Example, Loaded
 from evaluators.errors import ArenaError, Message, message
-from evaluators.reading.rows import (
-    Row,
-    Source,
-    Values,
-    alternatives,
-    as_list,
-    at,
-    cell,
-    json_rows,
-    lower_keys,
-    optional,
-    text,
-    written_list,
-)
-
-__all__ = [
-    "GOLD_NO_OPTION",
-    "GoldNoOption",
-    "Row",
-    "Source",
-    "Values",
-    "alternatives",
-    "as_list",
-    "at",
-    "cell",
-    "collect",
-    "json_rows",
-    "lower_keys",
-    "not_one_of",
-    "one_spelling",
-    "optional",
-    "text",
-    "written_list",
-]
-
 
 GOLD_NO_OPTION = message("the gold answer is not an option")
 

@@ -14,8 +14,8 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
-from arena.errors import ArenaError, cannot_read
-from arena.io.pictures import check_file_size
+from evaluators.errors import ArenaError, cannot_read
+from evaluators.reading.files import check_file_size
 
 CellAddress = tuple[int, int]  # row and column, from 1
 _MARK = re.compile(r"\[picture (xl/[^\]]+)\]")

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError, cannot_read
-from arena.io.cell_formats import shown
-from arena.io.cell_pictures import picture_marks
+from evaluators.errors import ArenaError, cannot_read
+from evaluators.reading.cell_formats import shown
+from evaluators.reading.cell_pictures import picture_marks
 
 MAX_UNPACKED_BYTES = 50_000_000
 MAX_CELLS = 10_000_000

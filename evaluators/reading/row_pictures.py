@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from arena.errors import ArenaError
-from arena.io.cell_pictures import marked_pictures, read_marked
-from arena.io.columns import Columns
-from arena.io.pictures import picture_source
-from evaluators.reading.files import Folder, PictureSource
+from evaluators.errors import ArenaError
+from evaluators.reading.cell_pictures import marked_pictures, read_marked
+from evaluators.reading.columns import Columns
+from evaluators.reading.files import Folder, PictureSource, picture_source
 from evaluators.reading.rows import Row, written_list
 
 # How JPEG, PNG, GIF, WebP, BMP and TIFF begin in base64

@@ -5,16 +5,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-from arena.errors import ArenaError, Message, message
-from arena.exchange.imports.imported import OnProgress, unwatched, within_limit
-from arena.exchange.imports.times import seconds_since_1970
-from arena.io.cell_formats import ShownDate
-from arena.io.columns import Columns, Role
-from arena.workflows.benchmark.hub_sets import parquet_rows
+from evaluators.errors import ArenaError, Message, message
+from evaluators.reading.columns import Columns, Role
+from evaluators.reading.parquet import parquet_rows
 from evaluators.reading.rows import Row
 
+MAX_ANSWER_CHARACTERS = 200_000
 _HEAD = 50  # rows in which to look for the columns, since a JSON row may leave some out
 _REPORT_EVERY = 500
 
@@ -58,11 +56,6 @@ class Cells:
     def name(self, role: str) -> str:
         """On one line, and with a spreadsheet's 7.0 as 7."""
         return "" if self.raw(role) is None else self.row.text(self.columns[role])
-
-    def time(self) -> float | None:
-        if isinstance(value := self.raw("time"), ShownDate):
-            return seconds_since_1970(value.moment.isoformat())
-        return seconds_since_1970(written) if (written := self.name("time")) else None
 
 
 @dataclass(frozen=True)
@@ -109,12 +102,12 @@ class Table(Generic[L]):
         self.header = header_of(self.head)
         self._by_header: dict[tuple[str, ...], dict[str, str]] = {}
 
-    def rows(self, on_progress: OnProgress = unwatched) -> Iterator[Cells]:
+    def rows(self, on_progress: Callable[[Literal["rows"], int, int], None] | None = None) -> Iterator[Cells]:
         """They can be read once."""
         if not self.columns.is_header(self.header):
             raise self.columns.not_among(self.header)
         for count, row in enumerate(chain(self.head, self._rest)):
-            if not count % _REPORT_EVERY:
+            if on_progress and not count % _REPORT_EVERY:
                 on_progress("rows", count, 0)
             yield self.cells(row)
 
@@ -144,3 +137,11 @@ def with_values(row: Row, values: Mapping[str, Any], *, without: Collection[str]
     kept = {name: value for name, value in row.values.items() if name not in without}
     spelt = row.spelt and {name: text for name, text in row.spelt.items() if name not in without}
     return replace(row, values={**kept, **values}, spelt=spelt)
+
+
+def within_limit(text: str) -> str:
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        raise ArenaError(
+            "The text is longer than the limit of {limit} characters.", limit=MAX_ANSWER_CHARACTERS
+        )
+    return text

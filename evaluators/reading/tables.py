@@ -7,14 +7,13 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-from arena.errors import ArenaError, message
-from arena.io.text import read_text
-from arena.io.workbooks import sheets
+from evaluators.errors import ArenaError, message
+from evaluators.reading.charsets import read_text
 from evaluators.reading.json_files import parse_objects, unwrapped
 from evaluators.reading.rows import Row, fold, row_place
+from evaluators.reading.workbooks import sheets
 
 MAX_TABLE_BYTES = 200_000_000
-TABLE_SUFFIXES = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".json"))
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows, under any title and notes
 _END = "\uffff"  # a line after the last, which ends up inside a cell whose quotation mark is left open

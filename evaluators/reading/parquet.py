@@ -1,59 +1,21 @@
-"""Tables from the Hub or from local Parquet. Both are memory-mapped, and pictures stay on disk until read."""
+"""The rows of Parquet files and of datasets. Both are memory-mapped, so pictures stay on disk until read."""
 
 import glob
 import re
+import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from evaluators.benchmarks.protocol import PictureSource
-from evaluators.errors import ArenaError, Message, message
-from evaluators.reading.files import Folder, search
-from evaluators.reading.rows import Row, Source, lower_keys, row_place
+from evaluators.errors import ArenaError, first_line
+from evaluators.reading.files import Folder, PictureSource, search
+from evaluators.reading.rows import Row, Source, fold, lower_keys, row_place
 
 _SPLIT = re.compile(r"(?<![a-z])(train|validation|dev|test)(?![a-z])")
 _ROWS_AT_A_TIME = 16  # while Parquet is converted, since a row may hold several large pictures
-
-
-def from_hub(repository: str, split: str, configs: Sequence[str | None] = (None,)) -> Source:
-    import datasets
-
-    rows: list[Row] = []
-    revision = ""
-    for config in configs:
-        try:
-            dataset = datasets.load_dataset(repository, config, split=split)
-        except Exception as error:  # the Hub's client, its HTTP library and Arrow share no base class
-            raise ArenaError.of(_remedy(repository, error)) from error
-        rows += dataset_rows(dataset, f"{repository} {config}" if config else repository, None)
-        revision = revision_of(dataset)
-    return Source(rows, f"{repository}@{revision}" if revision else repository)
-
-
-def revision_of(dataset: Any) -> str:
-    """`datasets` names a cache folder after the commit, so this is known offline too."""
-    folder = Path(dataset.cache_files[0]["filename"]).parent.name if dataset.cache_files else ""
-    return folder if re.fullmatch("[0-9a-f]{40}", folder) else ""
-
-
-def _remedy(repository: str, error: Exception) -> Message:
-    from datasets.exceptions import DatasetNotFoundError
-
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    if isinstance(error, DatasetNotFoundError) or status in (401, 403):
-        return message(
-            "The Hub refused {repository}, which is gated, private or gone. Accept its terms on its Hub "
-            "page and set HF_TOKEN, or give a local copy with --source.",
-            repository=repository,
-        )
-    return message(
-        "{repository} could not be loaded from the Hub ({cause}). Check the connection, HF_ENDPOINT "
-        "and HF_HUB_OFFLINE, or give a local copy with --source.",
-        repository=repository,
-        cause=_cause(error),
-    )
 
 
 def from_parquet(path: Path, split: str) -> Source | None:
@@ -93,12 +55,10 @@ def parquet_dataset(file: Path, cache: str | None = None) -> Any:
         )
     except Exception as error:  # as for the Hub
         raise ArenaError(
-            "{path} cannot be read as Parquet ({cause}).", path=file, cause=_cause(error)
+            "{path} cannot be read as Parquet ({cause}).",
+            path=file,
+            cause=first_line(error) or type(error).__name__,
         ) from error
-
-
-def _cause(error: BaseException) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def dataset_rows(dataset: Any, label: str, folder: Folder | None) -> list[Row]:
@@ -153,3 +113,23 @@ def _pictures(column: Any, name: str, places: Sequence[str], paths: list[Any]) -
 
 def _bytes_at(column: Any, index: int) -> bytes:
     return bytes(column[index].as_py())
+
+
+def parquet_rows(file: Path) -> list[Row]:
+    # The usual cache would keep a copy of the user's pictures for good. A mapped file outlives its name.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        dataset = parquet_dataset(file, cache)
+    return [] if dataset is None else folded_rows(dataset, file.name)
+
+
+def folded_rows(dataset: Any, label: str) -> list[Row]:
+    """With the columns named as a table's are, and a class's name in place of its number."""
+    spelt = {fold(name): name for name in dataset.column_names}
+    classes = {fold(name): kind.names for name, kind in dataset.features.items() if hasattr(kind, "int2str")}
+    rows = []
+    for row in dataset_rows(dataset, label, None):
+        values = {fold(name): value for name, value in row.values.items()}
+        values |= {name: dict(enumerate(names)).get(values[name]) for name, names in classes.items()}
+        # pandas writes an empty cell as NaN, which alone differs from itself.
+        rows.append(replace(row, values={k: v if v == v else None for k, v in values.items()}, spelt=spelt))
+    return rows
