@@ -13,6 +13,7 @@ _BARE_FORMS = (
     re.compile(rf"(?<={_JAPANESE})([A-Z])(?={_JAPANESE})"),
     re.compile(r"(?<![A-Za-z0-9])([A-Z])\."),
 )
+# Part of the published rule, which ends a sentence even where no space follows
 _SENTENCE_END = re.compile(r"(?:[。！？]|(?<!\d)\.|\.(?!\d))\s*|\n")
 _MARKERS = tuple(
     marker + comma for marker in ("よって", "答えは", "最終的に", "解答は", "回答は") for comma in ("", "、")

@@ -11,8 +11,8 @@ from textblob.en.inflect import pluralize
 
 from evaluators.claims.english_words import Word, article_for, tagged, word_set
 from evaluators.claims.grammar import Claim, Edit
+from evaluators.sentences import sentence_spans
 
-_SENTENCE = re.compile(r"\S.*?(?:[.!?][\"”’)]*(?=\s+[^a-z\s]|\s*$)|$)\s*")
 _DETERMINERS = word_set("its his her their this that these those another any")
 _JOINERS = word_set("and or")
 _NEEDING_TWO = word_set("each both together between either")
@@ -37,7 +37,7 @@ class _Sentence:
 
 
 def removal(text: str, claim: Claim) -> list[Edit]:
-    spans, words = [found.span() for found in _SENTENCE.finditer(text)], tagged(text)
+    spans, words = sentence_spans(text), tagged(text)
     sentences = [_Sentence(a, b, [w for w in words if a <= w.span[0] < b]) for a, b in spans]
     place = next(i for i, each in enumerate(sentences) if claim.focus[0][0] < each.end)
     words = list(sentences[place].words)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from evaluators.claims.grammar import Claim, Edit
+from evaluators.sentences import sentence_spans
 
-_SENTENCE = re.compile(r"[^。！？]+[。！？]*\s*|[。！？]+\s*")
 _REFERS_BACK = re.compile("それ|その|これは|これら|彼")
 _JOINER = re.compile("[とや]、?|、")
 
@@ -33,7 +33,9 @@ def _from_list(text: str, claim: Claim, neighbours: Sequence[Claim]) -> list[Edi
 
 
 def _sentence(text: str, claim: Claim) -> list[Edit]:
-    start, end = next(found.span() for found in _SENTENCE.finditer(text) if found.end() >= claim.span[1])
-    while claim.kind == "object" and _REFERS_BACK.match(text, end) and (more := _SENTENCE.match(text, end)):
-        end = more.end()
+    (start, end), *following = (span for span in sentence_spans(text) if span[1] >= claim.span[1])
+    for _, further in following if claim.kind == "object" else ():
+        if not _REFERS_BACK.match(text, end):
+            break
+        end = further
     return [Edit(start, end)]

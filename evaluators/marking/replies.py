@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from evaluators.claims.japanese import GRAMMAR
+from evaluators.sentences import sentence_spans
 
 JAPANESE = "[\u3001-\u30ff\u3400-\u9fff]"
 LATIN = "[a-zà-öø-ɏ]"
@@ -44,7 +45,6 @@ _CONCLUDES = re.compile(
     r"|したがって|従って|よって|つまり|以上から|以上より|ゆえに",
     re.IGNORECASE | re.MULTILINE,
 )
-_SENTENCE_END = re.compile(r"[.!?]+(?:\s+|\Z)|[。!?\n]+\s*")
 _DENIED_BEFORE = re.compile(
     r"(?:\bnot|n't|\bcannot|\bnever|\bno|\bneither|\bnor|rather than|instead of|\bunlike"
     r"|\brul(?:es?|ed|ing) out"
@@ -123,7 +123,9 @@ def emphasised(reply: str) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    return [each for each in _SENTENCE_END.split(text) if each.strip()]
+    """Without their closing marks."""
+    bare = (text[start:end].rstrip().rstrip(".!?。") for start, end in sentence_spans(text))
+    return [each for each in bare if each.strip()]
 
 
 def first_sentence(text: str) -> str:

@@ -11,12 +11,11 @@ from evaluators.claims.grammar import Claim, Edit, Grammar, Offsets
 from evaluators.claims.prose import prose_lines
 from evaluators.claims.triggers import grammar_for
 from evaluators.language import detect_language
+from evaluators.sentences import sentence_spans
 from evaluators.verification.repair import Traced, line_around, with_its_break, without_first
 
 NEW = -1  # the place of a character that an edit brought
 
-# A sentence or less, with the spaces around it
-_PIECE = re.compile(r"\s*(?P<words>\S.*?)(?:(?<=[.!?])(?=\s)|(?<=[。！？])|(?=\s*\Z|[\r\n]))\s*|\s+")
 _SENTENCE_START = re.compile(r"(?:\A[\s>]*(?:[-*+•・]|\d+[.)])?|[.!?][\"”’)*_]* |[。！？])[\s*_]*\Z")
 _SENTENCE_END = re.compile(r"[*_]*(?:[.!?](?!\w)|[。！？]|\s*\Z)")
 _DANGLING = re.compile(r"(?:[ \t,;:、]|\b(?:and|or|but)\b)*\Z")
@@ -38,11 +37,15 @@ def edited(text: str, edits: Sequence[Edit]) -> Traced:
     deletions = [edit for edit in edits if not edit.text]
     grammar = grammar_for(text) if deletions else None
     as_claims, as_marked = set[int](), set[int]()
-    for piece in (each for edit in deletions for each in _PIECE.finditer(text, edit.start, edit.end)):
-        if grammar and piece["words"] and (words := _words_of_claims(text, *piece.span("words"), grammar)):
-            as_claims |= words
-        else:
-            as_marked.update(range(*piece.span()))
+    for edit in deletions:
+        for first, last in sentence_spans(text[edit.start : edit.end]):
+            start, end = edit.start + first, edit.start + last
+            piece = text[start:end]
+            trimmed = end - len(piece.lstrip()), start + len(piece.rstrip())
+            if grammar and piece.strip() and (words := _words_of_claims(text, *trimmed, grammar)):
+                as_claims |= words
+            else:
+                as_marked.update(range(start, end))
     now = _without_characters(now, as_marked)
     while grammar and (shorter := _without_a_claim(now, as_claims, grammar)) is not None:
         now = shorter
