@@ -27,7 +27,7 @@ def verify(
     ] = None,
     mode: Annotated[str, typer.Option(help="thorough, or paper for ConBench's own method.")] = "thorough",
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Less probable words are triggers.")] = 0.85,
-    rounds: Annotated[int, typer.Option(min=1, max=5, hidden=True)] = 1,  # for old scripts: one is enough
+    rounds: Annotated[int, typer.Option(min=1, max=5, hidden=True)] = 1,  # a repair is complete in one
     prompt: Annotated[str, typer.Option(help="What to ask for.")] = "Describe this picture in detail.",
     max_tokens: MaxTokensOption = None,
     detail: DetailOption = None,

@@ -164,11 +164,6 @@ def _is_negative(text: str) -> bool:
     return bool(_NEGATIVE.search(text))
 
 
-def caption_stance(fact: Claim, caption: str, grammar: Grammar) -> bool | None:
-    """True if the caption states the fact, False if it gives another colour or number, else None."""
-    return read_caption(fact, caption, grammar).affirms
-
-
 def _giving(fact: Claim, values: set[str], offered: Sequence[str] = ()) -> Reading:
     # A claim has digits only for the small numbers, and "fifteen" is still 15.
     stated = with_digits(fact.value) if fact.kind == "count" else fact.value
@@ -198,7 +193,3 @@ def _conflict(one: Reading, other: Reading) -> bool:
         forced = any(a.offered and a.offered.isdisjoint(b.values) for a, b in ((one, other), (other, one)))
         return not forced or one.affirms != other.affirms
     return not one.values & other.values and {one.affirms, other.affirms} == {True, False}
-
-
-def contradictions(stances: Mapping[str, bool | None]) -> list[tuple[str, str]]:
-    return conflicts({form: Reading(affirms) for form, affirms in stances.items()})

@@ -233,7 +233,6 @@ GRAMMAR = Grammar(
         recount=(
             'You were asked: "{question}" You answered: "{answer}" With that in mind, try again. {prompt}'
         ),
-        correct='Text: "{draft}"\nRewrite the text with correct grammar. Add nothing.',
         describe="Describe this picture in detail.",
     ),
 )

@@ -68,16 +68,6 @@ def short_form(claim: Claim, grammar: Grammar) -> Form:
     return Form("short", prompt, values.get(claim.value, (claim.value,)), others)
 
 
-def second_forms(claim: Claim, grammar: Grammar) -> tuple[Form, ...]:
-    """A question that invites no yes: the open one where a first token can answer it, else a choice."""
-    one_token = claim.kind != "count" or len(claim.value) == 1
-    return (
-        (short_form(claim, grammar),)
-        if rivals(claim, grammar) and one_token
-        else either_or_forms(claim, grammar)
-    )
-
-
 def _fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 ClaimKind = Literal["word", "object", "attribute", "count", "statement"]
-Kind = ClaimKind  # its released name
+ClaimVerdict = Literal["supported", "refuted", "unsure", "unreadable"]
 Offsets = tuple[int, int]  # half-open, in code points
-Span = Offsets  # its released name
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,6 @@ class Wording:
     which_is_true: str
     short_answer: str  # {question}
     recount: str  # {question} {answer} {prompt}
-    correct: str  # any of {caption} {denials} {prompt}, or {draft}: the caption without what was refuted
     describe: str
     # For a sentence that is asked whole; each takes {statement}
     is_it_true: str = 'Is this true of the picture? "{statement}"'

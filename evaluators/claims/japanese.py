@@ -202,7 +202,6 @@ GRAMMAR = Grammar(
         which_is_true="この画像について正しいのはどちらですか？",
         short_answer="{question}一語で答えてください。",
         recount="「{question}」という質問に、あなたは「{answer}」と答えました。それを踏まえて、もう一度答えてください。{prompt}",
-        correct="下書き：「{caption}」\n確認した結果：{denials}\nこの誤りだけを直してください。{prompt}",
         describe="この画像を詳しく説明してください。",
         is_it_true="この画像について、次の文は正しいですか？「{statement}」",
         not_true="「{statement}」は誤りです。",

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from evaluators.claims.grammar import Claim, Grammar
 from evaluators.language import detect_language
 from evaluators.tokens import Token, probability
 
-VerifyMode = Literal["paper", "thorough"]
-Mode = VerifyMode  # its released name
 THRESHOLD = 0.85  # the paper's
 
 
@@ -33,9 +30,8 @@ def grammar_for(text: str) -> Grammar | None:
     return None
 
 
-def claims_in(text: str, grammar: Grammar, mode: VerifyMode) -> list[Claim]:
-    if mode == "thorough":
-        return grammar.claims(text)
+def word_claims(text: str, grammar: Grammar) -> list[Claim]:
+    """The paper's: each noun, adjective and quantifier by itself."""
     words = ((span, text[slice(*span)]) for span in grammar.content_words(text))
     question = grammar.wording.word_question
     return [
@@ -43,13 +39,7 @@ def claims_in(text: str, grammar: Grammar, mode: VerifyMode) -> list[Claim]:
     ]
 
 
-def candidates(text: str, tokens: Sequence[Token], grammar: Grammar, mode: VerifyMode) -> list[Candidate]:
+def candidates(text: str, tokens: Sequence[Token], grammar: Grammar) -> list[Candidate]:
     """In reading order. Those under the threshold are the triggers."""
-    found: dict[object, Candidate] = {}
-    for claim in claims_in(text, grammar, mode):
-        scores = [p for span in claim.focus if (p := probability(tokens, *span)) is not None]
-        # A repeat is easy to predict, so thorough mode keeps a claim where it was least sure.
-        key = claim.key if mode == "thorough" else claim.span
-        if scores and (key not in found or min(scores) < found[key].probability):
-            found[key] = Candidate(claim, min(scores))
-    return sorted(found.values(), key=lambda candidate: candidate.claim.span)
+    scored = ((claim, probability(tokens, *claim.span)) for claim in word_claims(text, grammar))
+    return [Candidate(claim, score) for claim, score in scored if score is not None]

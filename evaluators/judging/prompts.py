@@ -12,7 +12,6 @@ from pydantic import BaseModel
 from evaluators.judging.replies import PairwiseReply, ScoreReply, SpansReply
 
 JudgmentKind = Literal["pairwise", "score", "spans", "heron", "consistency"]
-Kind = JudgmentKind  # its released name
 VERSIONS: dict[JudgmentKind, str] = {
     "pairwise": "pairwise-1",
     "score": "score-1",

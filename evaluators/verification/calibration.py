@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from evaluators.claims.verdicts import ClaimVerdict
+from evaluators.claims.grammar import ClaimVerdict
 
 FILE = Path(__file__).with_name("calibrations.toml")
 LEANS_TO_NO = 0.5

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from evaluators.claims import forms
-from evaluators.claims.rewriting import recounting_prompt
 from evaluators.claims.triggers import candidates
 from evaluators.verification.protocol import Caption, CheckedCaption, Finding, Method, Probe, Verifier
 
@@ -11,7 +10,7 @@ _REPLY_TOKENS = 32  # the reply is fed back
 
 
 def check(caption: Caption, verifier: Verifier) -> CheckedCaption:
-    found = candidates(caption.text, caption.tokens or (), caption.grammar, "paper")
+    found = candidates(caption.text, caption.tokens or (), caption.grammar)
     findings = [Finding(c.claim.kind, *c.claim.span, c.probability, c.claim.question) for c in found]
     least = min(found, key=lambda each: each.probability, default=None)
     if least is None or least.probability >= caption.threshold:
@@ -24,8 +23,16 @@ def check(caption: Caption, verifier: Verifier) -> CheckedCaption:
         verdict="unreadable" if said is None else "supported" if said else "refuted",
         probes=(Probe(form.style, form.prompt, response.text, forms.agreement(form, response.first_tokens)),),
     )
-    prompt = recounting_prompt(caption.prompt, form.prompt, response.text, caption.grammar)
+    # The model is told its own answer, whatever that was, and asked again.
+    prompt = caption.grammar.wording.recount.format(
+        question=_quoted(form.prompt), answer=_quoted(response.text), prompt=caption.prompt
+    )
     return CheckedCaption(findings, caption.text, prompt)
+
+
+def _quoted(text: str) -> str:
+    """A model's own words go back to it inside quotation marks, which they must not close."""
+    return text.translate(str.maketrans('"「」', "'『』"))
 
 
 METHOD = Method("paper", check, needs_writer=True)

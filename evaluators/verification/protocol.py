@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evaluators.claims.forms import Style
-from evaluators.claims.grammar import ClaimKind, Grammar
+from evaluators.claims.grammar import ClaimKind, ClaimVerdict, Grammar
 from evaluators.claims.triggers import THRESHOLD, grammar_for
-from evaluators.claims.verdicts import ClaimVerdict
 from evaluators.language import has_japanese
 from evaluators.tokens import Token
 

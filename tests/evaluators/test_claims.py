@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluators.claims import english, japanese
-from evaluators.claims.consistency import caption_stance, contradictions, stated_fact, three_forms
+from evaluators.claims.consistency import Reading, conflicts, read_caption, stated_fact, three_forms
 from evaluators.claims.diff import word_diff
 from evaluators.claims.forms import Form, agreement, stance, yes_no
-from evaluators.claims.triggers import candidates, claims_in, grammar_for
-from evaluators.claims.verdicts import decide
+from evaluators.claims.triggers import candidates, grammar_for, word_claims
 from evaluators.tokens import Token, Transcript
 
 EN, JA = english.GRAMMAR, japanese.GRAMMAR
@@ -23,7 +22,7 @@ def word_tokens(text, probabilities):
 
 def test_the_papers_illustration():
     text = "A cat walks on the street"
-    found = candidates(text, word_tokens(text, [0.98, 0.72, 0.99, 0.99, 0.96, 0.93]), EN, "paper")
+    found = candidates(text, word_tokens(text, [0.98, 0.72, 0.99, 0.99, 0.96, 0.93]), EN)
     assert [(c.claim.question, round(c.probability, 2)) for c in found] == [
         ("Is there cat in the picture?", 0.72),
         ("Is there street in the picture?", 0.93),
@@ -38,7 +37,7 @@ def test_the_papers_illustration():
     ],
 )
 def test_the_paper_keeps_nouns_adjectives_and_quantifiers(text, words):
-    assert [text[slice(*claim.span)] for claim in claims_in(text, grammar_for(text), "paper")] == words
+    assert [text[slice(*claim.span)] for claim in word_claims(text, grammar_for(text))] == words
 
 
 @pytest.mark.parametrize(
@@ -63,21 +62,12 @@ def test_thorough_questions_are_grammatical_and_about_the_picture(text, question
     assert [claim.question for claim in grammar_for(text).claims(text)] == questions
 
 
-def test_a_repeat_is_one_claim_where_it_was_least_sure():
-    text = "A dog and two dogs"
-    found = candidates(text, word_tokens(text, [1, 0.9, 1, 0.5, 0.3]), EN, "thorough")
-    assert [(c.claim.kind, c.claim.span, round(c.probability, 2)) for c in found] == [
-        ("count", (10, 18), 0.5),
-        ("object", (14, 18), 0.3),
-    ]
-
-
 def test_a_kanji_in_three_byte_tokens_gets_their_mean():
     transcript = Transcript()
     for byte, probability in zip("猫".encode(), (0.2, 0.5, 0.8), strict=True):
         transcript.add(bytes([byte]), math.log(probability))
     transcript.add("と犬がいる".encode(), math.log(0.9))
-    found = candidates(transcript.text, transcript.tokens(), JA, "paper")
+    found = candidates(transcript.text, transcript.tokens(), JA)
     assert [(c.claim.subject, round(c.probability, 6)) for c in found] == [("猫", 0.5), ("犬", 0.9)]
 
 
@@ -92,7 +82,7 @@ TEXTS = st.lists(st.sampled_from([*PARTS.split(" "), " ", " ", " "]) | st.text(m
 def test_every_claim_lies_on_word_edges_inside_its_text(text, grammar):
     words = grammar.words(text)
     assert re.sub(r"[\s\0]", "", "".join(text[a:b] for a, b in words)) == re.sub(r"[\s\0]", "", text)
-    for claim in (*claims_in(text, grammar, "paper"), *grammar.claims(text)):
+    for claim in (*word_claims(text, grammar), *grammar.claims(text)):
         for start, end in (claim.span, *claim.focus):
             assert start in {a for a, _ in words} and end in {b for _, b in words}
             assert claim.span[0] <= start < end <= claim.span[1]
@@ -141,21 +131,6 @@ def test_reading_a_written_choice(reply, expected):
     assert stance(Form("choice", "", ("b",), ("a", "c")), reply) is expected
 
 
-@pytest.mark.parametrize(
-    ("yes", "second", "verdict"),
-    [
-        (0.99, [0.9, 0.8], "supported"),
-        (0.01, [0.1], "refuted"),
-        (0.99, [0.01], "unsure"),
-        (0.01, [0.99], "unsure"),
-        (0.01, [None], "unsure"),
-        (None, [None, None], "unreadable"),
-    ],
-)
-def test_forms_that_disagree_are_unsure(yes, second, verdict):
-    assert decide(yes, second) == verdict
-
-
 def test_a_fact_in_three_forms_and_against_a_caption():
     fact = stated_fact("There are three cranes.", EN)
     yes, choice, short = three_forms(fact, EN)
@@ -163,5 +138,6 @@ def test_a_fact_in_three_forms_and_against_a_caption():
     assert f"{choice.agree[0].upper()}. 3\n" in choice.prompt and len(choice.disagree) == 3
     assert [stance(short, reply) for reply in ("3.", "Two", "Many")] == [True, False, None]
     captions = ("I see 3 cranes.", "There are two cranes.", "There is a tower.")
-    assert [caption_stance(fact, caption, EN) for caption in captions] == [True, False, None]
-    assert contradictions({"a": True, "b": None, "c": False, "d": True}) == [("a", "c"), ("c", "d")]
+    assert [read_caption(fact, caption, EN).affirms for caption in captions] == [True, False, None]
+    readings = {"a": Reading(True), "b": Reading(None), "c": Reading(False), "d": Reading(True)}
+    assert conflicts(readings) == [("a", "c"), ("c", "d")]

@@ -14,14 +14,13 @@ from arena.workflows.asking import ask, question_like, refuse_controls, request_
 from arena.workflows.context import Arena
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
-from evaluators.claims.triggers import THRESHOLD, claims_in, grammar_for
+from evaluators.claims.triggers import THRESHOLD, grammar_for, word_claims
 from evaluators.language import detect_language
 from evaluators.reasoning import split_reasoning
 from evaluators.verification import METHODS, Caption, Finding, Response, Verifier
 from evaluators.verification.calibration import calibration_of
 
 DEFAULT_MODE = "thorough"
-MOST_ROUNDS = 5
 
 _STATEMENTS: dict[CheckOutcome, Message] = {
     "rewritten": message("The model wrote the caption again."),
@@ -56,7 +55,6 @@ CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", 
 class CheckPlan:
     mode: str = DEFAULT_MODE  # a name in METHODS
     threshold: float = THRESHOLD
-    rounds: int = 1  # accepted as released; a repair is complete in one
     verifier: ModelSpec | None = None  # by default, the caption's own model
     detail: Detail | None = None  # by default the caption's, or another verifier's own
 
@@ -65,7 +63,7 @@ class CheckPlan:
             raise ArenaError(
                 "Unknown method '{given}'. Use one of: {known}.", given=self.mode, known=", ".join(METHODS)
             )
-        if METHODS[self.mode].needs_writer and (self.verifier or self.rounds > 1):
+        if METHODS[self.mode].needs_writer and self.verifier:
             raise ArenaError(
                 "The paper's method is one round by the same model. Use thorough mode to change that."
             )
@@ -95,7 +93,7 @@ def check_caption(
         refined_id=run.refined.id,
         mode=plan.mode,
         threshold=plan.threshold,
-        rounds=plan.rounds,
+        rounds=1,
         verifier=verifier,
         outcome=outcome,
         passes=run.passes,
@@ -228,9 +226,7 @@ class _Run:
         words = [(self._caption.reply.text[f.start : f.end].lower(), f.verdict) for f in findings]
         before, refuted = {word for word, _ in words}, {w for w, verdict in words if verdict == "refuted"}
         grammar = grammar_for(text) if self._method.needs_writer else None  # a cut adds nothing
-        after = (
-            {c.subject: text[slice(*c.span)] for c in claims_in(text, grammar, "paper")} if grammar else {}
-        )
+        after = {c.subject: text[slice(*c.span)] for c in word_claims(text, grammar)} if grammar else {}
         survivors = tuple(phrase for key, phrase in after.items() if key in refuted)
         unchecked = tuple(phrase for key, phrase in after.items() if key not in before)
         self.passes = (

@@ -53,7 +53,7 @@ def test_a_table_of_anyone_s_captions(table, chat):
     )
     sent = len(chat.requests)
     printed = command("audit", table, "--verifier", "third-x").stdout
-    assert "fireworks: refuted" in printed.split("b8: ")[1].split("\n\n")[0]
+    assert "fireworks: refuted" in printed.split("b8: big")[1].split(": big")[0]
     assert len(chat.requests) == sent
 
 

@@ -53,7 +53,7 @@ def test_the_papers_mode_asks_one_question_and_rewrites_whatever_the_answer(aren
 
 
 def test_thorough_mode_asks_about_every_claim_once_and_no_model_rewrites(arena, chat, run):
-    result = run(captioner(Says(f"{CAPTION}\nI like the fireworks.", probability=0.99)), rounds=5)
+    result = run(captioner(Says(f"{CAPTION}\nI like the fireworks.", probability=0.99)))
     assert verdicts(result.passes[0]) == {
         "Is there a tower in the picture?": "supported",
         "Are there any fireworks in the picture?": "refuted",
@@ -104,9 +104,9 @@ def test_the_papers_mode_needs_an_improbable_word(run, script, said):
     assert said in str(statement(run(script, mode="paper")))
 
 
-def test_the_papers_mode_cannot_be_bent():
+def test_the_papers_mode_cannot_be_bent(arena):
     with pytest.raises(ArenaError, match="one round by the same model"):
-        CheckPlan("paper", rounds=2)
+        CheckPlan("paper", verifier=arena.catalog.resolve("third-x"))
 
 
 def test_a_vote_on_before_and_after_exports_as_two_contenders(arena, run, tmp_path):
