@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import fields, is_dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -85,9 +85,11 @@ def print_json(document: object) -> None:
 
 
 def _plain(value: object) -> object:
-    if not is_dataclass(value):
-        return str(value)
-    return {each.name: getattr(value, each.name) for each in fields(value) if each.metadata != PAGE_ONLY}
+    return json_fields(value) if is_dataclass(value) else str(value)
+
+
+def json_fields(record: Any) -> dict[str, Any]:
+    return {each.name: getattr(record, each.name) for each in fields(record) if each.metadata != PAGE_ONLY}
 
 
 def print_text(text: str) -> None:

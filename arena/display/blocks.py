@@ -108,3 +108,9 @@ class Section:
 
     blocks: Sequence[Block]
     subject: str = ""  # as every export's row has; a report is never split by it
+
+
+def system_lines(system: str | None) -> list[str]:
+    """The start of a system prompt, if there is one, to say what the tag in a name stands for."""
+    words = " ".join((system or "").split())
+    return [f"system: {words[:80]}{'…' * (len(words) > 80)}"] if words else []
