@@ -34,4 +34,6 @@ def test_a_trial_can_be_stopped_and_shows_no_key(team, chat, monkeypatch):
         if trial["text"]:
             admin.call("stop_trial", key=key)
         time.sleep(0.02)
-    assert (trial["stop_reason"], trial["text"][:4], trial["error"]) == ("stopped", "word", None)
+    reply = trial["reply"]
+    assert (reply["stop_reason"], reply["text"][:4], reply["error"]) == ("stopped", "word", None)
+    assert trial["error"] is None and "secret" not in str(trial)

@@ -1,13 +1,13 @@
 """The dialog in which an admin adds, tries and removes models."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.errors import Message
 from arena.models.device import GB
 from arena.models.hosted.keys import key_variable, needs_key
 from arena.models.protocol import Progress
-from arena.records.answers import Decoding, StopReason
+from arena.records.answers import Decoding, Reply
 from arena.ui.access.permissions import offered, own_job, require_models
 from arena.ui.actions import Caller
 from arena.workflows.asking import Question, clean_prompt
@@ -40,14 +40,12 @@ class Added:
 
 
 @dataclass(frozen=True)
-class TrialView:
+class TrialStatus:
     ended: bool
     progress: Progress
-    text: str
-    stop_reason: StopReason | None
-    seconds: float | None
+    text: str  # so far
+    reply: Reply | None
     error: Message | None
-    warning: Message | None
 
 
 def added_models(caller: Caller) -> list[AddedView]:
@@ -96,15 +94,11 @@ def try_model(caller: Caller, name: str, prompt: str, picture_id: str | None) ->
     return trial.key
 
 
-def watch_trial(caller: Caller, key: str) -> TrialView | None:
+def watch_trial(caller: Caller, key: str) -> TrialStatus | None:
     if (trial := own_job(caller, key, Trial)) is None:
         return None
     ended, reply = trial.ended, trial.reply  # in this order, or it could end in between without its reply
-    if reply is None:
-        return TrialView(ended, trial.progress, trial.text, None, None, trial.error, None)
-    return TrialView(
-        ended, trial.progress, reply.text, reply.stop_reason, reply.usage.seconds, reply.error, reply.warning
-    )
+    return TrialStatus(ended, trial.progress, trial.text, reply and replace(reply, tokens=None), trial.error)
 
 
 def stop_trial(caller: Caller, key: str) -> None:

@@ -10,6 +10,7 @@ from arena.io.folding import search_terms
 from arena.records.annotations import Queue
 from arena.records.answers import Answer, distinct_labels
 from arena.records.browsing import AnswerFilter, AnswerKind, AnswerOrder, AnswerOutcome, LabelState
+from arena.records.runs import Run
 from arena.ui.access.permissions import only_of, own_answer, own_comparison, owns
 from arena.ui.actions import Caller, open_to
 from arena.ui.pages.history_views import HistoryEntry, StarView, history_entry
@@ -39,19 +40,13 @@ class HistoryPage:
 
 
 @dataclass(frozen=True)
-class RunChoice:
-    id: str
-    name: str
-    model: str
-    limit: int | None
-
-
-@dataclass(frozen=True)
 class FilterChoices:
+    """The `Facets`, with models only by name: an identity holds its system prompt."""
+
     kinds: list[AnswerKind]
     models: list[tuple[str, str]]  # id and label
     sets: list[str]
-    runs: list[RunChoice]  # of the chosen set
+    runs: list[tuple[Run, str]]  # of the chosen set, each with its model's label
     categories: list[str]
     columns: list[tuple[str, list[str]]]
     outcomes: list[AnswerOutcome]
@@ -107,7 +102,7 @@ def history_filters(caller: Caller, filter: Filter) -> FilterChoices:
         models=sorted(((model.id, labels[model.id]) for model in found.models), key=lambda pair: pair[1]),
         sets=sorted({run.selection.name for run in runs if not run.archived}),
         runs=[
-            RunChoice(run.id, run.name, run.model.label, run.selection.limit)
+            (run, run.model.label)
             for run in reversed(runs)
             if run.id == filter.run or (run.selection.name == filter.set and not run.archived)
         ],

@@ -7,9 +7,7 @@ import { ModelForm } from "./model_form.js";
 import { ModelTrial } from "./model_trial.js";
 
 /**
- * @typedef {import("./model_form.js").Proposal} Proposal
- * @typedef {{ variable: string, is_set: boolean, needed: boolean }} Key
- * @typedef {{ given: Proposal, in_lineup: boolean, hidden: boolean, key: Key | null }} Added
+ * @import { AddedView, KeyView, Proposal, Scene } from "../lib/records.js"
  * @typedef {{ onchange: () => Promise<unknown>, onuse: (name: string) => Promise<unknown> }} Listeners
  */
 
@@ -20,9 +18,9 @@ class AddedModelsDialog {
   #list = h("div.stack");
   #status = h("div", { role: "status" });
   #form = new ModelForm((proposal, replacing) => this.#save(proposal, replacing));
-  /** @type {Added[]} */
+  /** @type {AddedView[]} */
   #models = [];
-  /** @type {import("./model_trial.js").Scene[]} */
+  /** @type {Scene[]} */
   #scenes = [];
   /** @type {{ name: string, trial: ModelTrial } | null} */
   #trying = null;
@@ -126,7 +124,7 @@ class AddedModelsDialog {
     });
   }
 
-  /** @param {Added} added */
+  /** @param {AddedView} added */
   #row({ given, in_lineup, hidden, key }) {
     const { name } = given;
     const trial = this.#trying?.name === name ? this.#trying.trial : null;
@@ -169,7 +167,7 @@ class AddedModelsDialog {
   }
 }
 
-/** @param {Key} key */
+/** @param {KeyView} key */
 function keyNote({ variable, is_set, needed }) {
   if (is_set) return h("p.hint", {}, t("It is sent the key in {variable}.", { variable }));
   if (needed) return h("p.note", {}, t("It needs a key. Set {variable} and start the arena again.", { variable }));

@@ -5,9 +5,9 @@ import { occurrences } from "../lib/occurrences.js";
 import { t } from "../lib/text.js";
 
 /**
- * @typedef {import("../lib/locations.js").Claim} Claim
- * @typedef {{ claim: Claim, range: Range }} Spot
- * @typedef {(text: HTMLElement, claim: Claim, place: DOMRect) => void} OnPick
+ * @import { Thing } from "../lib/records.js"
+ * @typedef {{ claim: Thing, range: Range }} Spot
+ * @typedef {(text: HTMLElement, claim: Thing, place: DOMRect) => void} OnPick
  */
 
 export const TEXTS = "[data-answer] .text:not(.diff)";
@@ -26,7 +26,7 @@ function highlight(name) {
 }
 const [underlined, current] = [highlight("arena-claim"), highlight("arena-looked-for")];
 
-/** @type {(element: HTMLElement, claims: Claim[]) => Spot[]} */
+/** @type {(element: HTMLElement, claims: Thing[]) => Spot[]} */
 function findSpots(element, claims) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   /** @type {[Node, number][]} for each character */
@@ -48,7 +48,7 @@ function findSpots(element, claims) {
 
 /**
  * Call it again whenever the text may have been redrawn.
- * @type {(element: HTMLElement, claims: Claim[], phrase: string | undefined) => void}
+ * @type {(element: HTMLElement, claims: Thing[], phrase: string | undefined) => void}
  */
 export function markClaims(element, claims, phrase) {
   for (const ranges of [underlined, current]) for (const range of ranges) if (range.collapsed) ranges.delete(range);

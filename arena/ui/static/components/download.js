@@ -14,8 +14,8 @@ export async function download(status, started, counted = true) {
   try {
     const token = await started;
     const cancel = button("", t("Stop"), () => attempt(() => call("stop", { id: token })));
-    /** @type {any} */
-    let progress = { rows: 0 };
+    /** @type {import("../lib/records.js").ExportProgress} */
+    let progress = { rows: 0, ended: false, ready: false, error: null, warnings: [] };
     while (!progress.ended) {
       const doing = counted ? t("Rows written: {count}", { count: progress.rows }) : t("Preparing the download…");
       fill(status, h("p.working", {}, doing), cancel);
@@ -32,7 +32,7 @@ export async function download(status, started, counted = true) {
     fill(
       status,
       h("p", {}, done),
-      progress.warnings.map((/** @type {any} */ warning) => h("p.note", {}, told(warning))),
+      progress.warnings.map((warning) => h("p.note", {}, told(warning))),
     );
   } catch (error) {
     fill(status);

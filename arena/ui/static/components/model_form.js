@@ -3,12 +3,9 @@
 import { button, field, fill, h, selectField } from "../lib/dom.js";
 import { t } from "../lib/text.js";
 
-/**
- * @typedef {{ kind: string, source: string, name: string, address: string, revision: string,
- *   base: string, quantization: string | null }} Proposal
- */
+/** @import { Proposal } from "../lib/records.js" */
 
-/** @returns {Proposal} */
+/** @type {(kind?: Proposal["kind"]) => Proposal} */
 const blank = (kind = "weights") => ({
   kind,
   source: "",
@@ -91,7 +88,7 @@ export class ModelForm {
       ["int8", t("int8 (8 bits)")],
       ["none", t("unquantized")],
     ];
-    /** @param {string} value */
+    /** @param {Proposal["quantization"] | ""} value */
     const setPrecision = (value) => {
       this.#values.quantization = value || null;
     };
@@ -123,7 +120,7 @@ export class ModelForm {
   }
 
   #draw() {
-    /** @type {(kind: string, label: string) => Element} */
+    /** @type {(kind: Proposal["kind"], label: string) => Element} */
     const choice = (kind, label) => {
       const choose = () => {
         this.#values.kind = kind;

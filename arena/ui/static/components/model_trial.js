@@ -6,13 +6,7 @@ import { local, t, told } from "../lib/text.js";
 import { stageText, warningNote } from "./answers.js";
 import { thumbnail } from "./viewer.js";
 
-/**
- * @typedef {import("../lib/types.js").Message} Message
- * @typedef {{ about: { title: object }, picture: { id: string } }} Scene
- * @typedef {{ ended: boolean, progress: { stage: string, fraction: number | null, delay: Message | null },
- *   text: string, stop_reason: string | null, seconds: number | null, error: Message | null,
- *   warning: Message | null }} TrialView
- */
+/** @import { Scene, TrialStatus } from "../lib/records.js" */
 
 export class ModelTrial {
   #picture = h("div.trial-picture");
@@ -75,7 +69,6 @@ export class ModelTrial {
     try {
       const key = await this.#running;
       for (let ended = false; !ended; ) {
-        /** @type {TrialView | null} */
         const trial = await poll("watch_trial", { key });
         if (!trial) throw new Error(t("The server has restarted. Ask again."));
         this.#show(trial);
@@ -88,26 +81,29 @@ export class ModelTrial {
     fill(this.#button, t("Ask"));
   }
 
-  /** @param {TrialView} trial */
+  /** @param {TrialStatus} trial */
   #show(trial) {
-    if (this.#text.textContent !== trial.text) fill(this.#text, trial.text);
-    const status = h("div.stack", {}, trial.ended ? outcome(trial) : working(trial), warningNote(trial.warning));
+    const { text } = trial.reply ?? trial;
+    if (this.#text.textContent !== text) fill(this.#text, text);
+    const status = h("div.stack", {}, trial.ended ? outcome(trial) : working(trial), warningNote(trial.reply?.warning));
     if (status.textContent !== this.#status.textContent) fill(this.#status, status);
   }
 }
 
-/** @param {TrialView} trial */
+/** @param {TrialStatus} trial */
 const working = ({ progress }) => h("p.working", {}, progress.delay ? told(progress.delay) : stageText(progress));
 
-/** @param {TrialView} trial */
-function outcome({ error, stop_reason, seconds, text }) {
-  if (error) return h("p.problem", {}, told(error));
-  if (stop_reason === null || stop_reason === "stopped") return h("p.hint", {}, t("Stopped"));
+/** @param {TrialStatus} trial */
+function outcome({ reply, error }) {
+  const problem = reply ? reply.error : error;
+  if (problem) return h("p.problem", {}, told(problem));
+  if (!reply || reply.stop_reason === "stopped") return h("p.hint", {}, t("Stopped"));
+  const { stop_reason, text, usage } = reply;
   if (stop_reason === "refused") return h("p.hint", {}, t("Refused to answer"));
   if (!text) return h("p.hint", {}, t("The answer is empty"));
   const facts = [
     `✓ ${t("It answers")}`,
-    seconds !== null && t("{seconds} s", { seconds: seconds.toFixed(1) }),
+    usage.seconds !== null && t("{seconds} s", { seconds: usage.seconds.toFixed(1) }),
     stop_reason === "length" && t("Cut off at the token limit"),
   ];
   return h("p.hint", {}, facts.filter(Boolean).join(" · "));

@@ -7,9 +7,8 @@ import { heatCanvas } from "./heat.js";
 import { viewer } from "./viewer.js";
 
 /**
- * @typedef {import("../lib/boxes.js").Box} Box
- * @typedef {import("../lib/boxes.js").Point} Point
- * @typedef {{ id: string, width: number, height: number }} Picture
+ * @import { Point } from "../lib/boxes.js"
+ * @import { Box, Picture } from "../lib/records.js"
  * @typedef {{ box: Box, label: string, colour?: string }} Outline
  * @typedef {{ point: Point, box: Box, map: number[][] }} Lit
  */

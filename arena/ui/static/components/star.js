@@ -4,17 +4,14 @@ import { call } from "../lib/api.js";
 import { button, composing, fill, h } from "../lib/dom.js";
 import { t } from "../lib/text.js";
 
-/**
- * @typedef {{ starred: boolean, note: string }} Star
- * @typedef {{ kind: "comparison" | "probe" | "answer", id: string }} Target
- */
+/** @import { Actions, StarView } from "../lib/records.js" */
 
 const CHANGED = "arena-star";
 
 /**
  * `buttons` and `note` are placed apart. Other copies on the page follow what is done to this one.
- * @param {Target} target
- * @param {Star} stored
+ * @param {Pick<Actions["star_item"]["given"], "kind" | "id">} target
+ * @param {StarView} stored
  */
 export function starControls(target, stored) {
   let state = stored;
@@ -35,7 +32,7 @@ export function starControls(target, stored) {
 
   /**
    * One at a time, so that two quick presses end where they began.
-   * @param {() => Partial<Star>} changes
+   * @param {() => Partial<StarView>} changes
    */
   function save(changes) {
     saving = saving.then(async () => {
@@ -82,7 +79,7 @@ export function starControls(target, stored) {
     field.selectionStart = field.value.length;
   }
 
-  buttons.addEventListener(CHANGED, (/** @type {CustomEvent<Star>} */ { detail }) => {
+  buttons.addEventListener(CHANGED, (/** @type {CustomEvent<StarView>} */ { detail }) => {
     state = detail;
     draw();
   });

@@ -3,8 +3,13 @@
 import { prefer, preferences } from "./preferences.js";
 import { t, told } from "./text.js";
 
+/** @import { Actions, Defaults, Session } from "./records.js" */
+
 const base = new URL("../..", import.meta.url);
-export let defaults, session;
+/** @type {Defaults} */
+export let defaults;
+/** @type {Session} */
+export let session;
 
 const MOST_MISSED_POLLS = 10;
 const GENERATING = [
@@ -77,7 +82,6 @@ function post(path, body, more = {}) {
 /** Awaited before a model is asked anything, which it can call off by throwing. */
 export const hooks = { beforeAsking: async () => {} };
 
-/** @import { Actions } from "./records.js" */
 /** @typedef {<A extends keyof Actions>(action: A, args?: Actions[A]["given"]) => Promise<Actions[A]["result"]>} Call */
 
 /** @type {Call} */

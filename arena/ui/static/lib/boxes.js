@@ -1,9 +1,7 @@
 // Boxes in fractions of a picture. Whatever is done to one, it stays inside the picture.
 
-/**
- * @typedef {{ left: number, top: number, right: number, bottom: number }} Box
- * @typedef {[x: number, y: number]} Point
- */
+/** @import { Box } from "./records.js" */
+/** @typedef {[x: number, y: number]} Point */
 
 const LEAST_SIDE = 0.02;
 

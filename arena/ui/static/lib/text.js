@@ -17,7 +17,10 @@ export function t(template, values = {}) {
   return text.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
 
-/** A message from the server. A plain string is someone's own text. */
+/**
+ * A message from the server. A plain string is someone's own text.
+ * @type {(message: import("./records.js").Message | string) => string}
+ */
 export function told(message) {
   if (typeof message === "string") return message;
   const texts = Object.entries(message.values).map(([name, value]) => [name, told(value)]);

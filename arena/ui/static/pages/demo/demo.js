@@ -10,11 +10,7 @@ import { diffAddress } from "../benchmarks/diff_parts.js";
 import { auditAddress } from "../verify/audit_result.js";
 import { claimLegend, markedCaption, markedChanges, step } from "../verify/claims.js";
 
-/**
- * @typedef {{ recorded_on: string, check_id: string, audit_id: string, queue_id: string, retested_id: string,
- *   baseline_id: string, candidate_id: string, blind_ids: string[] }} Tour
- * @typedef {import("../../lib/records.js").Caught} Caught
- */
+/** @import { Caught, Change, Tour } from "../../lib/records.js" */
 
 /** @param {Caught} caught */
 function evidence({ thing, result: { claims, verifier } }) {
@@ -30,7 +26,7 @@ function evidence({ thing, result: { claims, verifier } }) {
   );
 }
 
-/** The caption stands just above, so what is kept of it is left out. @param {import("../../lib/records.js").Change[]} changes */
+/** The caption stands just above, so what is kept of it is left out. @param {Change[]} changes */
 const cuts = (changes) => changes.map(({ text, kind }) => ({ kind, text: kind === "kept" ? " … " : text.trim() }));
 
 /** @type {(caught: Caught, tour: Tour) => HTMLElement} */
@@ -109,8 +105,8 @@ export class DemoPage {
 
   async open() {
     fill(this.element, loading());
-    /** @type {[Caught, Tour]} */
-    const [caught, tour] = [await call("caught"), defaults.tour];
+    const caught = await call("caught");
+    const tour = /** @type {Tour} */ (defaults.tour); // the page is offered only with one
     const [looking, card] = [new Looking(), h("div.story", {}, story(caught, tour))];
     fill(
       this.element,

@@ -4,13 +4,12 @@ import { call } from "../../lib/api.js";
 import { button, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/** @typedef {{ model: string, gb: number | null }} Download */
+/** @import { Download } from "../../lib/records.js" */
 
 let agreed = false;
 
 /** Resolves once the models are there or may be fetched; otherwise it aborts what was about to start. */
 export async function offerDownload() {
-  /** @type {Download[]} */
   const needed = agreed ? [] : await call("downloads_needed");
   agreed = !needed.length || (await ask(needed));
   if (!agreed) throw new DOMException("", "AbortError");

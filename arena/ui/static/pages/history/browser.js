@@ -14,8 +14,8 @@ import { Uses } from "./uses.js";
 import { addressOf, changed, filterOf, onlyFilters, viewIn, within } from "./view.js";
 
 /**
- * @typedef {import("./view.js").View} View
- * @typedef {import("./entries.js").Entry} Entry
+ * @import { Actions, HistoryEntry } from "../../lib/records.js"
+ * @import { Beside, View } from "./view.js"
  */
 
 const TYPING_MS = 200;
@@ -38,13 +38,13 @@ export class Browser {
   #calls = { page: latestOnly(), count: latestOnly(), choices: latestOnly() };
 
   #base = "";
-  /** @type {import("./view.js").Beside | undefined} */
+  /** @type {Beside | undefined} */
   #beside;
   /** @type {View} */
   #view = {};
   #choices = NO_CHOICES;
   #choicesAreOld = true;
-  /** @type {Map<string, { element: HTMLElement, entry?: Entry }>} */
+  /** @type {Map<string, { element: HTMLElement, entry?: HistoryEntry }>} */
   #shown = new Map();
   /** @type {number | null} */
   #next = null;
@@ -79,7 +79,7 @@ export class Browser {
 
   /**
    * @param {string} base The address without a view.
-   * @param {{ beside?: import("./view.js").Beside, resume?: boolean }} [how] `resume` takes up the last view.
+   * @param {{ beside?: Beside, resume?: boolean }} [how] `resume` takes up the last view.
    */
   async open(base, { beside, resume } = {}) {
     const [before, view] = [this.#view, resume ? this.#view : viewIn(location.hash)];
@@ -233,18 +233,19 @@ export class Browser {
    */
   async #loadPage(offset) {
     const [beside, layout, sort] = [this.#beside, this.#layout, this.#sort];
-    const asked = { filter: filterOf(this.#asked), order: sort, offset };
+    const order = /** @type {Actions["history"]["given"]["order"]} */ (sort); // the server checks it
+    const asked = { filter: filterOf(this.#asked), order, offset };
     const cards = layout === "cards" && beside;
     const page = await (cards
       ? this.#calls.page("items_of_run", { ...asked, run_ids: beside.ids })
       : this.#calls.page("history", asked));
     if (!page) return false;
     if (!offset) [this.#shown] = [new Map(), fill(this.#count)];
-    for (const item of page.items ?? []) {
+    for (const item of "items" in page ? page.items : []) {
       if (cards)
         this.#shown.set(`${item.position}`, { element: itemCard(item, beside.labels, openInCompare(beside.ids)) });
     }
-    for (const entry of /** @type {Entry[]} */ (page.entries ?? [])) {
+    for (const entry of "entries" in page ? page.entries : []) {
       if (this.#shown.has(entry.id)) continue;
       const href = addressOf(this.#base, { ...this.#view, item: entry.id });
       this.#shown.set(entry.id, { entry, element: listedEntry(entry, { href, sort, inRun: Boolean(beside) }) });

@@ -9,25 +9,7 @@ import { h } from "../../lib/dom.js";
 import { t, when } from "../../lib/text.js";
 import { writerName } from "../verify/claims.js";
 
-/**
- * @typedef {[string, string, string]} Excerpt The match is in the middle.
- * @typedef {{ id: string, mode: string, created_at: number }} Check
- * @typedef {object} Entry
- * @property {"comparison" | "run" | "import" | "check" | "probe" | "answer"} kind
- * @property {string} id
- * @property {number} created_at
- * @property {string | null} picture_id
- * @property {Excerpt} question
- * @property {Excerpt | null} text
- * @property {string[] | null} models
- * @property {{ stop_reason: string, length: number, doubt: number | null } | null} answer
- * @property {{ turns: number, mode: string, choice: number | "tie" | "both_bad" | null, votable: boolean } | null} vote
- * @property {{ run_id: string, run_name: string, set: string, item_id: string, category: string, score: number | null,
- *   unreadable: boolean } | null} run
- * @property {Check[]} checks
- * @property {boolean} contradicts
- * @property {import("../../components/star.js").Star} star
- */
+/** @import { CheckLink, HistoryEntry, RunFacts } from "../../lib/records.js" */
 
 /** @type {(style: string, text: string) => HTMLElement} */
 const tag = (style, text) => h(`span.tag${style}`, {}, text);
@@ -35,7 +17,7 @@ const tag = (style, text) => h(`span.tag${style}`, {}, text);
 /**
  * How an answer ended or scored, or null if there is nothing to say.
  * @param {string | undefined} stopReason
- * @param {{ score: number | null, unreadable: boolean } | null} scored
+ * @param {Pick<RunFacts, "score" | "unreadable"> | null} scored
  */
 export function outcomeTag(stopReason, scored) {
   // A model that ran out of tokens while reasoning has a score.
@@ -47,7 +29,7 @@ export function outcomeTag(stopReason, scored) {
   return scored.score === 0 ? tag(".flag", `✗ ${t("Wrong")}`) : tag("", share(scored.score));
 }
 
-/** @param {Entry} entry */
+/** @param {HistoryEntry} entry */
 function outcome({ vote, models, answer, run, contradicts }) {
   if (contradicts) return tag(".flag", `≠ ${t("Contradicts itself")}`);
   if (!vote) return models ? outcomeTag(answer?.stop_reason, run) : tag("", t("Not voted yet"));
@@ -56,7 +38,7 @@ function outcome({ vote, models, answer, run, contradicts }) {
   return tag(".chosen", `✓ ${typeof vote.choice === "number" ? models[vote.choice] : noWinner[vote.choice]}`);
 }
 
-/** @type {(entry: Entry, sort: string, inRun: boolean) => unknown[]} */
+/** @type {(entry: HistoryEntry, sort: string, inRun: boolean) => unknown[]} */
 function facts({ kind, created_at, models, answer, vote, run, checks }, sort, inRun) {
   const kinds = { check: t("Caption check"), probe: t("Consistency probe"), import: t("Imported") };
   const measured = [
@@ -80,12 +62,12 @@ function facts({ kind, created_at, models, answer, vote, run, checks }, sort, in
   ];
 }
 
-/** @param {Excerpt} excerpt */
+/** @param {HistoryEntry["question"]} excerpt The match is in the middle. */
 const marked = ([before, match, after]) => [before, match && h("mark", {}, match), after];
 
 /**
  * The page of its own that an item has, or null.
- * @param {Entry} entry
+ * @param {HistoryEntry} entry
  */
 export function pageOf({ kind, id, checks }) {
   if (kind === "comparison") return `#/compare/${id}`;
@@ -93,12 +75,12 @@ export function pageOf({ kind, id, checks }) {
   return kind === "check" && checks.length > 0 ? `#/verify/${checks[0].id}` : null;
 }
 
-/** @param {Check} check */
+/** @param {CheckLink} check */
 export const checkLink = ({ id, mode, created_at }) =>
   h("a.link", { href: `#/verify/${id}` }, `${modeName(mode)} · ${when(created_at)}`);
 
 /**
- * @param {Entry} entry
+ * @param {HistoryEntry} entry
  * @param {{ href?: string, sort?: string, inRun?: boolean }} [shown] `href` is for one without a page of its own.
  */
 export function listedEntry(entry, { href, sort = "", inRun = false } = {}) {

@@ -9,17 +9,14 @@ import { writerName } from "../verify/claims.js";
 import { COLUMN } from "./view.js";
 
 /**
- * @typedef {import("./view.js").View} View
- * @typedef {import("./view.js").Beside} Beside
+ * @import { FilterChoices } from "../../lib/records.js"
+ * @import { Beside, View } from "./view.js"
  * @typedef {(changes: View) => void} Change
- * @typedef {{ kinds: string[], models: string[][], sets: string[], categories: string[],
- *   runs: { id: string, name: string, model: string, limit: number | null }[], columns: [string, string[]][],
- *   outcomes: string[], labels: string[], span_types: string[], scored: boolean, doubted: boolean }} Choices
  */
 
 const MOST_IN_A_LIST = 40;
 
-/** @type {Choices} */
+/** @type {FilterChoices} */
 export const NO_CHOICES = {
   ...{ kinds: [], models: [], sets: [], runs: [], categories: [], columns: [] },
   ...{ outcomes: [], labels: [], span_types: [], scored: false, doubted: false },
@@ -62,7 +59,7 @@ const labelNames = () => ({
 const among = (names, offered, chosen) =>
   Object.entries(names).filter(([key]) => offered.includes(key) || key === chosen);
 
-/** @type {(view: View, choices: Choices, change: Change) => HTMLElement | false} */
+/** @type {(view: View, choices: FilterChoices, change: Change) => HTMLElement | false} */
 export function kindTabs(view, { kinds }, change) {
   const tabs = [["", t("All")], ...among(kindNames(), kinds, view.kind)];
   /** @param {string[]} tab */
@@ -105,7 +102,7 @@ function columnChooser(name, values, view, change) {
   return [input, h("datalist", { id }, suggested)];
 }
 
-/** @type {(view: View, choices: Choices, change: Change, beside?: Beside) => HTMLElement | false} */
+/** @type {(view: View, choices: FilterChoices, change: Change, beside?: Beside) => HTMLElement | false} */
 function outcomeChooser(view, { outcomes }, change, beside) {
   const controls = outcomes.includes("right_without") || view.against ? (beside?.controls ?? []) : [];
   const options = [
@@ -121,17 +118,26 @@ function outcomeChooser(view, { outcomes }, change, beside) {
   });
 }
 
-/** @type {(view: View, choices: Choices, change: Change, beside?: Beside) => unknown[]} */
+/** @type {(view: View, choices: FilterChoices, change: Change, beside?: Beside) => unknown[]} */
 export function filterControls(view, choices, change, beside) {
   /** @type {(key: string, label: string, options: string[][], least?: number) => HTMLElement | false} */
   const by = (key, label, options, least) =>
     chooser(label, options, view[key], (value) => change({ [key]: value }), least);
   const models = choices.models.map(([id, label]) => [id, writerName(label)]);
   const sets = choices.sets.map((name) => [name, selectionName({ name, limit: null })]);
-  const runs = choices.runs.map(({ id, name, model, limit }) => [
-    id,
-    name || [model, limit && t("{count} cases", { count: limit }), id.slice(0, 8)].filter(Boolean).join(" · "),
-  ]);
+  const runs = choices.runs.map(
+    ([
+      {
+        id,
+        name,
+        selection: { limit },
+      },
+      model,
+    ]) => [
+      id,
+      name || [model, limit && t("{count} cases", { count: limit }), id.slice(0, 8)].filter(Boolean).join(" · "),
+    ],
+  );
   const categories = choices.categories.map((name) => [name, categoryName(name)]);
   const types = choices.span_types.map((name) => [name, typeName(name)]);
   const linked = Object.keys(view).flatMap((key) => (key.startsWith(COLUMN) ? [key.slice(COLUMN.length)] : []));
@@ -151,7 +157,7 @@ export function filterControls(view, choices, change, beside) {
   ];
 }
 
-/** @type {(view: View, choices: Choices, sort: string, change: Change) => HTMLElement} */
+/** @type {(view: View, choices: FilterChoices, sort: string, change: Change) => HTMLElement} */
 export function sortChooser(view, { scored, doubted }, sort, change) {
   const names = {
     position: t("In the set's order"),

@@ -7,7 +7,7 @@ import { button, field, fill, h, selectField } from "../../lib/dom.js";
 import { namedForToday, t } from "../../lib/text.js";
 import { addressOf, filterOf, onlyFilters } from "./view.js";
 
-/** @typedef {import("./view.js").View} View */
+/** @import { View } from "./view.js" */
 
 /**
  * Says which answers another page has been handed, with a way back to them.
@@ -92,7 +92,6 @@ export class Uses {
 
   async #queueForm() {
     const filter = filterOf(this.#view);
-    /** @type {{ queue: { id: string, name: string, kind: string, archived: boolean } }[]} */
     const cards = await call("queues");
     const taken = cards.map(({ queue }) => queue.name);
     const name = h("input", { maxlength: 60, required: true, value: namedForToday(t("Queue"), taken) });

@@ -1,9 +1,10 @@
 // What the browser shows, as the address holds it and as the server is asked for it.
 
 /**
+ * @import { AnswerFilter, Given, PictureEffect } from "../../lib/records.js"
  * @typedef {Record<string, string>} View Only what differs from the usual. A kept column is `col.NAME`.
  * @typedef {{ ids: string[], labels: string[], judge: string | null,
- *   controls: { control: "none" | "swapped", control_run_id: string }[] }} Beside A run, then those beside it.
+ *   controls: Pick<PictureEffect, "control" | "control_run_id">[] }} Beside A run, then those beside it.
  */
 
 export const COLUMN = "col.";
@@ -45,12 +46,23 @@ export function changed(view, changes) {
   return Object.fromEntries(Object.entries({ ...Object.fromEntries(kept), ...changes }).filter(([, value]) => value));
 }
 
-/** @param {View} view */
+/** @type {(view: View) => Given<AnswerFilter>} */
 export function filterOf(view) {
-  const { q = "", kind, model, set, run, category, outcome, against, labels, type, starred, judge } = view;
+  const { q = "", model, set, run, category, against, type, starred, judge } = view;
+  // An address may hold any word, and the server refuses one that is not a choice.
+  const { kind, outcome, labels } = /** @type {Given<AnswerFilter>} */ (view);
   const columns = Object.entries(view).filter(([key]) => key.startsWith(COLUMN));
   return {
-    ...{ search: q, kind, model, set, run, category, outcome, labels, judge, span_type: type },
+    search: q,
+    kind,
+    model,
+    set,
+    run,
+    category,
+    outcome,
+    labels,
+    judge,
+    span_type: type,
     against: against?.split(",") ?? [],
     columns: columns.map(([key, value]) => [key.slice(COLUMN.length), value]),
     starred: Boolean(starred),
