@@ -41,7 +41,7 @@ class HistoryPage:
 
 @dataclass(frozen=True)
 class FilterChoices:
-    """The `Facets`, with models only by name: an identity holds its system prompt."""
+    """The `Facets`, with models only by label, since not everyone may read their system prompts."""
 
     kinds: list[AnswerKind]
     models: list[tuple[str, str]]  # id and label

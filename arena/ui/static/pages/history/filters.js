@@ -125,19 +125,10 @@ export function filterControls(view, choices, change, beside) {
     chooser(label, options, view[key], (value) => change({ [key]: value }), least);
   const models = choices.models.map(([id, label]) => [id, writerName(label)]);
   const sets = choices.sets.map((name) => [name, selectionName({ name, limit: null })]);
-  const runs = choices.runs.map(
-    ([
-      {
-        id,
-        name,
-        selection: { limit },
-      },
-      model,
-    ]) => [
-      id,
-      name || [model, limit && t("{count} cases", { count: limit }), id.slice(0, 8)].filter(Boolean).join(" · "),
-    ],
-  );
+  const runs = choices.runs.map(([{ id, name, selection }, model]) => {
+    const cases = selection.limit && t("{count} cases", { count: selection.limit });
+    return [id, name || [model, cases, id.slice(0, 8)].filter(Boolean).join(" · ")];
+  });
   const categories = choices.categories.map((name) => [name, categoryName(name)]);
   const types = choices.span_types.map((name) => [name, typeName(name)]);
   const linked = Object.keys(view).flatMap((key) => (key.startsWith(COLUMN) ? [key.slice(COLUMN.length)] : []));
