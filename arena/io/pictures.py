@@ -18,7 +18,6 @@ from arena.errors import ArenaError, cannot_read, first_line
 from arena.records.answers import Picture
 from evaluators.benchmarks.pdfs import PDFIUM_LOCK
 from evaluators.reading.files import check_file_size
-from evaluators.reading.files import MAX_FILE_BYTES  # noqa
 
 MAX_PIXELS = 120_000_000  # a 108-megapixel phone photo fits
 MAX_SIDE = 4096  # an A3 page at 200 dpi fits unscaled

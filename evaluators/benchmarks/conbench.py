@@ -21,8 +21,9 @@ from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search
 from evaluators.reading.hub import from_hub
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.parquet import from_parquet
-from evaluators.reading.rows import Row, Values, at, cell, json_rows, optional, text
+from evaluators.reading.rows import Row, Values
 
 REPOSITORY = "ConBench/ConBench_D"
 DOCUMENTED_CASES = 1000
@@ -38,48 +39,50 @@ _FILE_PREFIX = "output_w_caption_"
 _CASE = re.compile(r"[^/]*/(\d+)/(.*)", re.DOTALL)  # category, position and the picture's file name
 
 
-def item_of(row: Values) -> Item:
-    name, category = text(row, "id").strip(), optional(row, "category")
+def item_of(values: Values) -> Item:
+    row = Row("", values)
+    name, category = row.required("id").strip(), row.optional("category")
     # Picture names may repeat across categories.
-    picture = f"{category}/{image}" if (image := optional(row, "image_id")) else ""
-    return _item(row, name, category, optional(row, "case") or picture or name)
+    picture = f"{category}/{image}" if (image := row.optional("image_id")) else ""
+    return _item(row, name, category, row.optional("case") or picture or name)
 
 
-def _item(row: Values, name: str, category: str, case: str) -> Item:
-    kind, question = _field(row), optional(row, "question")
+def _item(row: Row, name: str, category: str, case: str) -> Item:
+    kind, question = _field(row), row.optional("question")
     if _gold_is_no_option(row):
         raise GoldNoOption(
             "The answer {answer} to a {kind} question is not {known}.",
-            answer=optional(row, "answer") or "''",
+            answer=row.optional("answer") or "''",
             kind=kind,
             known=_either(*_GOLDS[kind]),
         )
-    gold: tuple[str, ...] = () if kind == CAPTION else (text(row, "answer").strip(),)
+    gold: tuple[str, ...] = () if kind == CAPTION else (row.required("answer").strip(),)
     return Item(name, question + _APPENDED.get(kind, ""), category, kind, case, gold, question=question)
 
 
-def _gold_is_no_option(row: Values) -> bool:
+def _gold_is_no_option(row: Row) -> bool:
     if (kind := _field(row)) not in _GOLDS:
         return False
-    cell(row, "answer")
-    return optional(row, "answer").lower() not in _GOLDS[kind]
+    row.check_has("answer")
+    return row.optional("answer").lower() not in _GOLDS[kind]
 
 
 def _either(first: str, *rest: str) -> Message | str:
     return message("{one} or {other}", one=first, other=_either(*rest)) if rest else first
 
 
-def _field(row: Values) -> str:
-    written = text(row, "question_field").strip()
+def _field(row: Row) -> str:
+    written = row.required("question_field").strip()
     if written.lower() not in _SPELLINGS:
         raise ArenaError.of(not_one_of("question_field", written, FIELDS))
     return _SPELLINGS[written.lower()]
 
 
-def load(path: Path | None) -> Loaded:
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
     path = path and existing(path)
     if path and (files := search(path, f"{_FILE_PREFIX}*.json", depth=2)):
-        return _read_cases([case for file in files for case in _file_cases(file)], str(path), tuple(FIELDS))
+        found = [case for file in files for case in _file_cases(file, encoding)]
+        return _read_cases(found, str(path), tuple(FIELDS))
     source = from_parquet(path, "test") if path else from_hub(REPOSITORY, "test")
     if source is None:
         raise ArenaError(
@@ -90,9 +93,9 @@ def load(path: Path | None) -> Loaded:
     cases: dict[tuple[str, str], list[Row]] = {}
     captioned = False
     for row in source.rows:
-        with at(row):
-            key = optional(row.values, "category"), text(row.values, "image_id")
-            captioned |= _field(row.values) == CAPTION
+        with row.blamed():
+            key = row.optional("category"), row.required("image_id")
+            captioned |= _field(row) == CAPTION
         cases.setdefault(key, []).append(row)
     found = [(category, image, rows) for (category, image), rows in cases.items()]
     return _read_cases(found, source.origin, tuple(FIELDS if captioned else TYPES))
@@ -101,13 +104,13 @@ def load(path: Path | None) -> Loaded:
 Case = tuple[str, str, list[Row]]  # category, the picture's name, and its rows
 
 
-def _file_cases(file: Path) -> list[Case]:
+def _file_cases(file: Path, encoding: str | None) -> list[Case]:
     """A case ends where the picture changes or a field repeats, so one lost row spoils only its own."""
     cases: list[Case] = []
     seen: set[str] = set()
-    for row in json_rows(file):
-        with at(row):
-            image, field = text(row.values, "image"), _field(row.values)
+    for row in json_rows(file, encoding):
+        with row.blamed():
+            image, field = row.required("image"), _field(row)
         if not cases or cases[-1][1] != image or field in seen or CAPTION in seen:
             cases.append((file.stem.removeprefix(_FILE_PREFIX), image, []))
             seen = set()
@@ -122,23 +125,23 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
     for category, within in tally.grouped(cases, lambda case: case[0]).items():
         folder = re.sub(r"[/\\]", "_", category) or tally.UNCATEGORISED
         for position, (_, image, rows) in enumerate(within, 1):
-            by_field = {_field(row.values): row for row in rows}
+            by_field = {_field(row): row for row in rows}
             if not len(rows) == len(by_field) == len(fields):
                 excluded += [message("incomplete case")] * len(rows)
                 continue
             if unfit := _count_unfit(rows):  # a ConScore needs every question of a case
                 excluded += [GOLD_NO_OPTION] * unfit + [message("incomplete case")] * (len(rows) - unfit)
                 continue
-            with at(rows[0]):
+            with rows[0].blamed():
                 picture = rows[0].picture("image")
             if picture is None:
                 excluded += [message("no picture")] * len(rows)
                 continue
             for field in fields:
-                with at(row := by_field[field]):
-                    text(row.values, "question")
+                with (row := by_field[field]).blamed():
+                    row.required("question")
                     name, case = f"{folder}/{position}/{FIELDS[field]}", f"{folder}/{position}/{image}"
-                    examples.append(Example(_item(row.values, name, category, case), picture))
+                    examples.append(Example(_item(row, name, category, case), picture))
     notes = (
         []
         if CAPTION in fields
@@ -151,8 +154,8 @@ def _read_cases(cases: Sequence[Case], origin: str, fields: tuple[str, ...]) -> 
 def _count_unfit(rows: Sequence[Row]) -> int:
     count = 0
     for row in rows:
-        with at(row):
-            count += _gold_is_no_option(row.values)
+        with row.blamed():
+            count += _gold_is_no_option(row)
     return count
 
 

@@ -7,7 +7,7 @@ from evaluators.benchmarks.protocol import Benchmark, Loaded
 from evaluators.errors import ArenaError
 
 
-def load(path: Path | None) -> Loaded:
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
     if path is None:
         raise ArenaError(
             "The complex diagram set is not published. With --source, give a folder that holds "
@@ -15,7 +15,7 @@ def load(path: Path | None) -> Loaded:
             questions=heron.QUESTIONS,
             references=heron.REFERENCES,
         )
-    return heron.read_set(heron.local_source(path), terms="", need_pictures=True)
+    return heron.read_set(heron.local_source(path, encoding), terms="", need_pictures=True)
 
 
 BENCHMARK = Benchmark("diagrams", "Complex diagrams", load, heron.score, heron.figures, heron.terms)

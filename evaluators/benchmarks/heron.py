@@ -12,8 +12,9 @@ from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loa
 from evaluators.errors import ArenaError, message
 from evaluators.reading.files import Folder, PictureSource, existing
 from evaluators.reading.hub import from_hub
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.parquet import from_parquet
-from evaluators.reading.rows import Row, Source, alternatives, at, cell, json_rows, optional, text
+from evaluators.reading.rows import Row, Source
 
 REPOSITORY = "Silviase/Japanese-Heron-Bench"
 DOCUMENTED = 103
@@ -25,13 +26,13 @@ QUESTIONS, REFERENCES = "questions_ja.jsonl", "answers_gpt4.jsonl"
 _REFERENCE_MODEL = "gpt-4-0125-preview"
 
 
-def load(path: Path | None) -> Loaded:
-    source = from_hub(REPOSITORY, "train") if path is None else local_source(path)
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
+    source = from_hub(REPOSITORY, "train") if path is None else local_source(path, encoding)
     # Answers made elsewhere can be judged without the pictures, which are a separate download.
     return read_set(source, TERMS, need_pictures=False, documented=DOCUMENTED)
 
 
-def local_source(path: Path) -> Source:
+def local_source(path: Path, encoding: str | None) -> Source:
     """Rows of the local layout take the Hub's shape, with the reference under `reference`."""
     path = existing(path)
     folder = Folder(path if path.is_dir() else path.parent)
@@ -45,7 +46,7 @@ def local_source(path: Path) -> Source:
             questions=QUESTIONS,
             references=REFERENCES,
         )
-    rows = json_rows(questions or path)
+    rows = json_rows(questions or path, encoding)
     answers = folder.find(REFERENCES)
     if not answers and not any(row.values.get("answer") is not None for row in rows):
         raise ArenaError(
@@ -53,32 +54,32 @@ def local_source(path: Path) -> Source:
             folder=folder.root,
             file=REFERENCES,
         )
-    references = _references(answers) if answers else {}
+    references = _references(answers, encoding if path.is_dir() else None) if answers else {}
     joined = []
     for row in rows:
-        with at(row):
-            reference = references.get(text(row.values, "question_id").strip(), "")
+        with row.blamed():
+            reference = references.get(row.required("question_id").strip(), "")
         joined.append(replace(row, values={**row.values, "reference": reference}))
     return Source(joined, str(path))
 
 
-def _references(file: Path) -> dict[str, str]:
+def _references(file: Path, encoding: str | None) -> dict[str, str]:
     references: dict[str, str] = {}
-    for row in json_rows(file):
-        with at(row):
-            if (name := text(row.values, "question_id").strip()) in references:
+    for row in json_rows(file, encoding):
+        with row.blamed():
+            if (name := row.required("question_id").strip()) in references:
                 raise ArenaError("Question {name} already has a reference.", name=name)
-            cell(row.values, "text")
-            references[name] = optional(row.values, "text")
+            row.check_has("text")
+            references[name] = row.optional("text")
     return references
 
 
 def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int | None = None) -> Loaded:
     examples, excluded, missing = [], [], 0
     for row in source.rows:
-        with at(row):
+        with row.blamed():
             item = _item(row)
-            cell(row.values, "image")
+            row.check_has("image")
             if not (item.reference or item.gold):
                 excluded.append(message("no reference answer"))
                 continue
@@ -87,7 +88,7 @@ def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int
             except ArenaError as error:
                 if need_pictures:
                     raise
-                picture = row.absent_picture(optional(row.values, "image") or row.place, error.message)
+                picture = row.absent_picture(row.optional("image") or row.place, error.message)
                 missing += 1
         examples.append(Example(item, picture))
     lack = message(
@@ -100,18 +101,18 @@ def read_set(source: Source, terms: str, *, need_pictures: bool, documented: int
 
 
 def _item(row: Row) -> Item:
-    values = row.values
-    name, question = text(values, "question_id").strip(), text(values, "text")
+    name, question = row.required("question_id").strip(), row.required("text")
     gold: tuple[str, ...] = ()
-    if isinstance(values.get("answer"), Mapping):  # the Hub's answers, by model
-        cell(values["answer"], _REFERENCE_MODEL)
-        reference = optional(values["answer"], _REFERENCE_MODEL)
+    if isinstance(row.raw("answer"), Mapping):  # the Hub's answers
+        by_model = Row(row.place, row.raw("answer"))
+        by_model.check_has(_REFERENCE_MODEL)
+        reference = by_model.optional(_REFERENCE_MODEL)
     else:
-        if "reference" not in values:
-            cell(values, "answer")
-        reference, gold = optional(values, "reference"), alternatives(values, "answer")
-    context = text(values, "context") if reference else optional(values, "context")
-    category = optional(values, "category")
+        if "reference" not in row.values:
+            row.check_has("answer")
+        reference, gold = row.optional("reference"), row.alternatives("answer")
+    context = row.required("context") if reference else row.optional("context")
+    category = row.optional("category")
     category = "conv" if category == "conversation" else category
     return Item(name, question, category, "", name, gold, (), question, context, reference)
 

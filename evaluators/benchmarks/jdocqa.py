@@ -11,11 +11,12 @@ from evaluators.benchmarks.collecting import collect, not_one_of
 from evaluators.benchmarks.jdocqa_answers import bleu, containment
 from evaluators.benchmarks.pdfs import page_count
 from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loaded, Result, Score
-from evaluators.errors import ArenaError, message
+from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder, PictureSource, existing, search
 from evaluators.reading.hub import from_hub
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.parquet import from_parquet
-from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
+from evaluators.reading.rows import Row, Source, Values
 
 REPOSITORY = "speed/JDocQA"
 DOCUMENTED = 1155
@@ -27,18 +28,19 @@ SEVERAL_PAGES, NO_PAGE = message("several pages"), message("page cannot be obtai
 _SPELLINGS = {re.sub("[^a-z]", "", kind): kind for kind in TYPES}
 
 
-def item_of(row: Values) -> Item:
-    name = text(row, "id").strip()
-    return _item(row, name, _answer_type(row, first_code=None), optional(row, "question"))
+def item_of(values: Values) -> Item:
+    row = Row("", values)
+    name = row.required("id").strip()
+    return _item(row, name, _answer_type(row, first_code=None), row.optional("question"))
 
 
-def _item(row: Values, name: str, kind: str, question: str) -> Item:
-    case = optional(row, "case") or name
-    return Item(name, question, TYPES[kind], kind, case, (text(row, "answer"),), question=question)
+def _item(row: Row, name: str, kind: str, question: str) -> Item:
+    case = row.optional("case") or name
+    return Item(name, question, TYPES[kind], kind, case, (row.required("answer"),), question=question)
 
 
-def _answer_type(row: Values, first_code: int | None) -> str:
-    written = text(row, "answer_type").strip()
+def _answer_type(row: Row, first_code: int | None) -> str:
+    written = row.required("answer_type").strip()
     codes = {} if first_code is None else {str(code): kind for code, kind in enumerate(TYPES, first_code)}
     if kind := codes.get(written) or _SPELLINGS.get(re.sub("[^a-z]", "", written.lower())):
         return kind
@@ -51,25 +53,25 @@ def _answer_type(row: Values, first_code: int | None) -> str:
     )
 
 
-def load(path: Path | None) -> Loaded:
-    source = from_hub(REPOSITORY, "test") if path is None else _local(existing(path))
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
+    source = from_hub(REPOSITORY, "test") if path is None else _local(existing(path), encoding)
     pdfs = _Pdfs(path)
     examples, excluded = [], []
     for number, row in enumerate(source.rows):
-        with at(row):
+        with row.blamed():
             # Only the Hub's tables have these columns, and only they count types from 0.
             first_code = 0 if {"image_0", "pdf_filepath"} & row.values.keys() else 1
-            name = optional(row.values, "question_id") or str(number)
-            item = _item(row.values, name, _answer_type(row.values, first_code), text(row.values, "question"))
+            name = row.optional("question_id") or str(number)
+            item = _item(row, name, _answer_type(row, first_code), row.required("question"))
             page = _rendered_page(row) if {"image_0", "image"} & row.values.keys() else pdfs.page(row)
-        if isinstance(page, str):
+        if isinstance(page, Message):
             excluded.append(page)
         else:
             examples.append(Example(item, page))
     return collect(examples, source.origin, TERMS, excluded=excluded, documented=DOCUMENTED)
 
 
-def _local(path: Path) -> Source:
+def _local(path: Path, encoding: str | None) -> Source:
     files = search(path, "jdocqa_test_all.json", depth=2) or search(path, "qa_pairs.jsonl", depth=0)
     if not files and (source := from_parquet(path, "test")):
         return source
@@ -77,10 +79,10 @@ def _local(path: Path) -> Source:
         raise ArenaError(
             "{path} should hold jdocqa_test_all.json and pdf_files, or Parquet files.", path=path
         )
-    return Source(json_rows(files[0] if files else path), str(path))
+    return Source(json_rows(files[0] if files else path, encoding), str(path))
 
 
-def _rendered_page(row: Row) -> PictureSource | str:
+def _rendered_page(row: Row) -> PictureSource | Message:
     """The page, or the reason to leave the row out."""
     if any(row.values.get(f"image_{later}") for later in (1, 2, 3)):
         return SEVERAL_PAGES
@@ -98,11 +100,11 @@ class _Pdfs:
         self._folder: Folder | None = None
         self._pages: dict[Path, int] = {}
 
-    def page(self, row: Row) -> PictureSource | str:
+    def page(self, row: Row) -> PictureSource | Message:
         """The page, or the reason to leave the row out."""
-        name = text(row.values, "pdf_name")
-        cell(row.values, "question_page_number")
-        written = unicodedata.normalize("NFKC", optional(row.values, "question_page_number"))
+        name = row.required("pdf_name")
+        row.check_has("question_page_number")
+        written = unicodedata.normalize("NFKC", row.optional("question_page_number"))
         listed = [page.strip() for page in written.split(",") if page.strip()]
         if len(listed) > 1:
             return SEVERAL_PAGES

@@ -15,8 +15,9 @@ from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loa
 from evaluators.errors import ArenaError, message
 from evaluators.reading.files import existing, search
 from evaluators.reading.hub import from_hub
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.parquet import from_parquet
-from evaluators.reading.rows import Source, Values, alternatives, as_list, at, cell, json_rows, optional, text
+from evaluators.reading.rows import Row, Source, Values, as_text, written_list
 
 REPOSITORY = "JMMMU/JMMMU"
 DOCUMENTED = 1286
@@ -64,20 +65,19 @@ def _with_options(question: str, options: Sequence[str]) -> str:
     return "\n".join([question, *map("{}. {}".format, ascii_uppercase, options)])
 
 
-def item_of(row: Values) -> Item:
-    name = text(row, "id").strip()
-    question = _repaired(optional(row, "question"))
-    case, category = optional(row, "case") or name, (optional(row, "category") or _subject(name)).lower()
-    if text(row, "question_type").strip().lower().replace("_", "-").replace(" ", "-") != CHOICE:
-        cell(row, "answer")
-        if not (gold := alternatives(row, "answer")):
+def item_of(values: Values) -> Item:
+    row = Row("", values)
+    name = row.required("id").strip()
+    question = _repaired(row.optional("question"))
+    case, category = row.optional("case") or name, (row.optional("category") or _subject(name)).lower()
+    if row.required("question_type").strip().lower().replace("_", "-").replace(" ", "-") != CHOICE:
+        row.check_has("answer")
+        if not (gold := row.alternatives("answer")):
             raise ArenaError("The column {column} is empty.", column="answer")
         return Item(name, f"{question}\n\n{_OPEN_INSTRUCTION}", category, OPEN, case, gold, question=question)
-    if (listed := as_list(cell(row, "options"), "options")) is None:
-        raise ArenaError("The column options must be a list, such as ['one', 'two'].")
-    prompt = choice_prompt(question, options := tuple(map(_repaired, listed)))
-    cell(row, "answer")
-    gold = tuple(letter.upper() for letter in alternatives(row, "answer"))
+    prompt = choice_prompt(question, options := _options(row))
+    row.check_has("answer")
+    gold = tuple(letter.upper() for letter in row.alternatives("answer"))
     if not gold or not set(gold) <= set(ascii_uppercase[: len(options)]):
         raise GoldNoOption(
             "The answer {answer} is not a letter of the {count} options.",
@@ -85,6 +85,15 @@ def item_of(row: Values) -> Item:
             count=len(options),
         )
     return Item(name, prompt, category, CHOICE, case, gold, options, _with_options(question, options))
+
+
+def _options(row: Row) -> tuple[str, ...]:
+    row.check_has("options")
+    given = row.raw("options")
+    listed = written_list(given) if isinstance(given, str) else given
+    if not isinstance(listed, list | tuple):
+        raise ArenaError("The column options must be a list, such as ['one', 'two'].")
+    return tuple(_repaired(as_text(option, "options")) for option in listed)
 
 
 def _repaired(written: str) -> str:
@@ -96,12 +105,12 @@ def _subject(name: str) -> str:
     return subject if subject in SUBJECTS else ""
 
 
-def load(path: Path | None) -> Loaded:
-    source = from_hub(REPOSITORY, "test", SUBJECTS) if path is None else _local(existing(path))
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
+    source = from_hub(REPOSITORY, "test", SUBJECTS) if path is None else _local(existing(path), encoding)
     examples, excluded = [], []
     for row in source.rows:
-        with at(row):
-            text(row.values, "question")
+        with row.blamed():
+            row.required("question")
             try:
                 item = item_of(row.values)
             except GoldNoOption:
@@ -119,13 +128,13 @@ def load(path: Path | None) -> Loaded:
     return collect(examples, source.origin, TERMS, excluded=excluded, documented=DOCUMENTED)
 
 
-def _local(path: Path) -> Source:
+def _local(path: Path, encoding: str | None) -> Source:
     if source := from_parquet(path, "test"):
         return source
     files = [path] if path.is_file() else search(path, "examples.jsonl", 0) or search(path, "*.jsonl", 0)
     if len(files) != 1:
         raise ArenaError("{path} should hold JMMMU's Parquet files, or one JSON Lines file.", path=path)
-    return Source(json_rows(files[0]), str(path))
+    return Source(json_rows(files[0], encoding), str(path))
 
 
 def _large_enough(read: Callable[[], bytes]) -> bytes:

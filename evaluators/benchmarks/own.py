@@ -16,7 +16,7 @@ from evaluators.marking.yes_no import as_gold, read_yes_or_no
 CHOICE, SHORT = "choice", "short"
 
 
-def load(path: Path | None) -> Loaded:
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
     raise ArenaError("Your own set is read from a folder of pictures or a table. Give its path.")
 
 

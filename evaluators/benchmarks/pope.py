@@ -15,8 +15,9 @@ from evaluators.marking.replies import shortened
 from evaluators.marking.yes_no import read_yes_or_no
 from evaluators.reading.files import Folder, PictureSource, existing, search
 from evaluators.reading.hub import from_hub
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.parquet import from_parquet
-from evaluators.reading.rows import Row, Source, Values, at, cell, json_rows, optional, text
+from evaluators.reading.rows import Row, Source, Values
 
 REPOSITORY = "lmms-lab-encoder/POPE"
 TERMS = "The pictures are COCO's or GQA's, each under its own owner's licence."
@@ -26,22 +27,23 @@ _SPLIT = re.compile("random|popular|adversarial")
 _PICTURE_FOLDERS = ("val2014", "images")
 
 
-def item_of(row: Values) -> Item:
+def item_of(values: Values) -> Item:
     """From the authors' `text` and `label`, or the Hub's `question` and `answer`."""
-    cell(row, column := "label" if "label" in row else "answer")
-    if (gold := optional(row, column).lower()) not in ("yes", "no"):
+    row = Row("", values)
+    row.check_has(column := "label" if "label" in row.values else "answer")
+    if (gold := row.optional(column).lower()) not in ("yes", "no"):
         raise GoldNoOption("The label must be yes or no, not '{label}'.", label=gold[:60])
-    name = optional(row, "id") or text(row, "question_id").strip()
+    name = row.optional("id") or row.required("question_id").strip()
     # In a file of answers, `text` is the reply and `prompt` the question.
-    question = optional(row, "question") or optional(row, "prompt") or optional(row, "text")
-    return Item(name, question, optional(row, "category"), _KIND, name, (gold,), question=question)
+    question = row.optional("question") or row.optional("prompt") or row.optional("text")
+    return Item(name, question, row.optional("category"), _KIND, name, (gold,), question=question)
 
 
-def load(path: Path | None) -> Loaded:
-    source = from_hub(REPOSITORY, "test") if path is None else _local_source(existing(path))
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
+    source = from_hub(REPOSITORY, "test") if path is None else _local_source(existing(path), encoding)
     examples, excluded, missing = [], [], 0
     for row in source.rows:
-        with at(row):
+        with row.blamed():
             try:
                 item = item_of(row.values)
             except GoldNoOption:
@@ -50,7 +52,7 @@ def load(path: Path | None) -> Loaded:
             if not item.prompt:
                 raise ArenaError("The question is empty.")
             picture = _picture(row)
-            name = picture.name if picture else text(row.values, "image")
+            name = picture.name if picture else row.required("image")
         missing += picture is None
         # Questions on one picture are not independent, so they are sampled and resampled together.
         examples.append(Example(replace(item, case=name), picture or _absent(row, name)))
@@ -60,7 +62,7 @@ def load(path: Path | None) -> Loaded:
     return collect(examples, source.origin, TERMS, excluded=excluded, notes=[lack] if missing else [])
 
 
-def _local_source(path: Path) -> Source:
+def _local_source(path: Path, encoding: str | None) -> Source:
     files = [path] if path.is_file() and path.suffix != ".parquet" else search(path, "*pope*.json*", depth=2)
     if not files:
         if source := from_parquet(path, "test"):
@@ -72,22 +74,22 @@ def _local_source(path: Path) -> Source:
     rows = [
         _with_picture_folder(replace(row, values={"category": name, **row.values}), root)
         for file, name in zip(files, names, strict=True)
-        for row in json_rows(file)
+        for row in json_rows(file, encoding)
     ]
     return Source(rows, str(path))
 
 
 def _with_picture_folder(row: Row, root: Folder | None) -> Row:
     """The set's own folder if the picture is there, and else the folder of the row's file."""
-    there = root and root.find(row.text("image"), *_PICTURE_FOLDERS)
+    there = root and root.find(row.name("image"), *_PICTURE_FOLDERS)
     return replace(row, folder=root) if there else row
 
 
 def _picture(row: Row) -> PictureSource | None:
     if isinstance(held := row.values.get("image"), PictureSource):
-        return replace(held, name=optional(row.values, "image_source") or held.name)
-    found = row.folder and row.folder.find(text(row.values, "image"), *_PICTURE_FOLDERS)
-    return replace(row.folder.picture(found), name=row.text("image")) if row.folder and found else None
+        return replace(held, name=row.optional("image_source") or held.name)
+    found = row.folder and row.folder.find(row.required("image"), *_PICTURE_FOLDERS)
+    return replace(row.folder.picture(found), name=row.name("image")) if row.folder and found else None
 
 
 def _absent(row: Row, name: str) -> PictureSource:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from evaluators.errors import Message
 from evaluators.reading.files import PictureSource as PictureSource
@@ -94,11 +94,16 @@ class Figure:
 OfficialLayout = Callable[[Iterable[tuple[Item, str]]], dict[str, str]]
 
 
+class Loader(Protocol):
+    def __call__(self, path: Path | None, encoding: str | None = None) -> Loaded:
+        """From a local path, whose text files are in `encoding`, or without one from the Hub."""
+
+
 @dataclass(frozen=True)
 class Benchmark:
     name: str
     title: str
-    load: Callable[[Path | None], Loaded]  # from a local path, or without one from the Hub
+    load: Loader
     score: Callable[[Item, str], Score]
     figures: Callable[[Sequence[Result]], list[Figure]]  # the headline first
     terms: Callable[[Sequence[Result]], list[Term]]  # of the headline, on a scale of 0 to 1

@@ -12,7 +12,8 @@ from evaluators.benchmarks.protocol import Benchmark, Example, Figure, Item, Loa
 from evaluators.benchmarks.yes_no import read_yes_no
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import existing, search
-from evaluators.reading.rows import Values, at, cell, json_rows, optional, text
+from evaluators.reading.json_files import json_rows
+from evaluators.reading.rows import Row, Values
 
 READING = ("kanji_reading_prediction/single", "kanji_reading_prediction/multiple")
 SELECTION = ("rhyme_selection/kanji", "rhyme_selection/hiragana")
@@ -32,11 +33,12 @@ def wording_of(item: Item) -> str:
     return parts[1] if parts else ""
 
 
-def item_of(row: Values) -> Item:
-    name, written = text(row, "id").strip(), text(row, "task")
+def item_of(values: Values) -> Item:
+    row = Row("", values)
+    name, written = row.required("id").strip(), row.required("task")
     if (task := _task_of(written)) is None:
         raise ArenaError.of(not_one_of("task", written, TASKS))
-    return _item(row, name, task, optional(row, "case") or name)
+    return _item(row, name, task, row.optional("case") or name)
 
 
 def _task_of(folder: str) -> str | None:
@@ -44,12 +46,12 @@ def _task_of(folder: str) -> str | None:
     return next((task for task in TASKS if path.endswith(f"/{task}")), None)
 
 
-def _item(row: Values, name: str, task: str, case: str) -> Item:
-    prompt = text(row, "input")
+def _item(row: Row, name: str, task: str, case: str) -> Item:
+    prompt = row.required("input")
     # Generation's output is only an example, so it is shown but never compared.
     if task != GENERATION:
-        cell(row, "output")
-    gold = text(row, "output").strip() if task in READING else optional(row, "output")
+        row.check_has("output")
+    gold = row.required("output").strip() if task in READING else row.optional("output")
     options: tuple[str, ...] = ()
     if task in SELECTION:
         if gold not in ("0", "1", "2", "3"):
@@ -62,7 +64,7 @@ def _item(row: Values, name: str, task: str, case: str) -> Item:
     return Item(name, prompt, task.replace("/", "_"), task, case, (gold,) if gold else (), options, prompt)
 
 
-def load(path: Path | None) -> Loaded:
+def load(path: Path | None, encoding: str | None = None) -> Loaded:
     if path is None:
         raise ArenaError(
             "YOMI-Bench is not on the Hub. Clone github.com/benchmark-release/YOMI-Bench, "
@@ -74,7 +76,7 @@ def load(path: Path | None) -> Loaded:
     excluded: list[Message] = []
     notes = [message("The task {task} was not found.", task=task) for task in PUBLISHED if task not in tasks]
     for task in (task for task in TASKS if task in tasks):
-        read = [_read_file(task, file) for file in _one_a_wording(tasks[task])]
+        read = [_read_file(task, file, encoding) for file in _one_a_wording(tasks[task])]
         wordings = [[item for item in items if item] for items in read]
         excluded += (GOLD_NO_OPTION for items in read for item in items if item is None)
         notes += _oddities(task, wordings)
@@ -98,14 +100,14 @@ def _one_a_wording(files: list[Path]) -> list[Path]:
     return [wordings[wording][0] for wording in sorted(wordings)]
 
 
-def _read_file(task: str, file: Path) -> list[Item | None]:
+def _read_file(task: str, file: Path, encoding: str | None) -> list[Item | None]:
     """None for a row whose gold is no option."""
     items: list[Item | None] = []
-    for number, row in enumerate(json_rows(file)):
-        with at(row):
+    for number, row in enumerate(json_rows(file, encoding)):
+        with row.blamed():
             name = f"{task}/wording{file.stem[-1]}/{number}"
             try:
-                items.append(_item(row.values, name, task, f"{task}/{number}"))
+                items.append(_item(row, name, task, f"{task}/{number}"))
             except GoldNoOption:
                 items.append(None)
     return items

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from evaluators.benchmarks.protocol import OtherColumn
 from evaluators.errors import ArenaError
-from evaluators.reading.files import PICTURE_SUFFIXES, PictureSource
-from evaluators.reading.rows import Row, fold, shown
+from evaluators.reading.files import PICTURE_SUFFIXES
+from evaluators.reading.parquet import parquet_rows
+from evaluators.reading.rows import Row, fold
 from evaluators.reading.tables import read_table
 
 _LISTED = 30  # columns, in a message
@@ -41,8 +41,11 @@ class Columns:
             if known[name].required and not column:
                 raise ArenaError("Choose a column for {role}.", role=name)
 
-    def read(self, path: Path) -> Iterator[Row]:
+    def read(self, path: Path, encoding: str | None = None) -> Iterator[Row]:
         """The table's rows. Where no header fits, the error lists the columns that there are."""
+        if path.suffix.lower() == ".parquet":
+            yield from parquet_rows(path)
+            return
         seen: list[Collection[str]] = []
         matched = False
 
@@ -54,7 +57,7 @@ class Columns:
             return fits
 
         try:
-            yield from read_table(path, is_header, self.needs)
+            yield from read_table(path, is_header, self.needs, encoding)
         except ArenaError as error:
             if matched or not seen:
                 raise
@@ -89,16 +92,7 @@ class Columns:
         return next(((name,) for name in usual.otherwise if name in header and name not in taken), ())
 
     def text(self, row: Row, role: str) -> str:
-        return row.only(*self.names(role, row.values))
-
-    def others(self, row: Row, *also_used: str) -> tuple[OtherColumn, ...]:
-        """The row's cells that play no role and are not empty."""
-        used = {*also_used, *(name for role in self.roles for name in self.names(role.name, row.values))}
-        cells = ((name, value) for name, value in row.values.items() if name not in used)
-        texts = (
-            (name, shown(value)) for name, value in cells if not isinstance(value, PictureSource | bytes)
-        )
-        return tuple(OtherColumn(row.spelling(name), text) for name, text in texts if text)
+        return row.text(*self.names(role, row.values))
 
     def _lacking(self, header: Collection[str]) -> list[str]:
         wanted = (role.name for role in self.roles if role.required or self.chosen.get(role.name))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from evaluators.errors import ArenaError
+from evaluators.errors import ArenaError, cannot_read
 
 MAX_FILE_BYTES = 100_000_000
 PICTURE_SUFFIXES = frozenset(
@@ -167,7 +167,7 @@ def read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise ArenaError("{path} cannot be read: {cause}.", path=path, cause=error.strerror) from error
+        raise cannot_read(path, error) from error
 
 
 def picture_source(path: Path, name: str) -> PictureSource:

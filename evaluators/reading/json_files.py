@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from evaluators.errors import ArenaError
-from evaluators.reading.charsets import decode_file
-from evaluators.reading.files import read
+from evaluators.reading.charsets import decode
+from evaluators.reading.files import Folder, read
+from evaluators.reading.rows import Row, lower_keys, row_place
 
 _DECODER = json.JSONDecoder(strict=False)  # takes a tab or line break inside a string
 _GAP = re.compile(r"[\s\ufeff]*")  # files joined end to end repeat the byte-order mark
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
-def json_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """A file's objects, as `parse_objects` gives them."""
-    yield from parse_objects(unwrapped(decode_file(path, read(path))), str(path))
+def json_rows(path: Path, encoding: str | None = None) -> list[Row]:
+    """A published set's file. Its pictures are looked for only in its own folder."""
+    objects = parse_objects(unwrapped(decode(read(path), path, encoding)), str(path))
+    folder = Folder(path.parent)
+    return [Row(row_place(path, number), lower_keys(values), folder) for number, values in objects]
 
 
 def unwrapped(text: str) -> str:

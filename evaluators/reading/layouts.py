@@ -1,6 +1,5 @@
 """A file to import: which tool's layout it has, and each row's cells by role."""
 
-import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -9,7 +8,6 @@ from typing import Any, Generic, Literal, TypeVar
 
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.columns import Columns, Role
-from evaluators.reading.parquet import parquet_rows
 from evaluators.reading.rows import Row
 
 MAX_ANSWER_CHARACTERS = 200_000
@@ -37,25 +35,18 @@ class Layout:
 L = TypeVar("L", bound=Layout)
 
 
-@dataclass(frozen=True)
-class Cells:
-    row: Row
+@dataclass(frozen=True, kw_only=True)
+class Cells(Row):
+    """A row with its columns named by their roles, and a limit on its texts, which are stored."""
+
+    row: Row  # as the file has it
     columns: Mapping[str, str]  # by role, for the roles that this row has
 
-    def raw(self, role: str) -> Any:
-        value = self.row.values[self.columns[role]] if role in self.columns else None
-        return None if isinstance(value, float) and math.isnan(value) else value  # pandas' empty cell
+    def exact(self, column: str) -> str:
+        return within_limit(super().exact(column))
 
-    def exact(self, role: str) -> str:
-        """As it was written, since offsets and scores depend on every character."""
-        return "" if (value := self.raw(role)) is None else within_limit(str(value))
-
-    def text(self, role: str) -> str:
-        return "" if self.raw(role) is None else within_limit(self.row.only(self.columns[role]))
-
-    def name(self, role: str) -> str:
-        """On one line, and with a spreadsheet's 7.0 as 7."""
-        return "" if self.raw(role) is None else self.row.text(self.columns[role])
+    def text(self, *columns: str) -> str:
+        return within_limit(super().text(*columns))
 
 
 @dataclass(frozen=True)
@@ -84,12 +75,13 @@ class Table(Generic[L]):
         roles: Sequence[Role],
         layouts: Sequence[L],
         chosen: Mapping[str, str] | None = None,
+        encoding: str | None = None,
         *,
         any_header: bool = False,
     ) -> None:
         self.path = path
         wanted = _AnyLayout(roles, chosen or {}, layouts, any_header)
-        rows = iter(parquet_rows(path)) if path.suffix.lower() == ".parquet" else wanted.read(path)
+        rows = wanted.read(path, encoding)
         head = list(islice(rows, _HEAD))
         if not head:
             raise ArenaError("{path} has no rows.", path=path)
@@ -115,7 +107,9 @@ class Table(Generic[L]):
         if (header := tuple(row.values)) not in self._by_header:
             found = ((role.name, self.columns.names(role.name, header)) for role in self.columns.roles)
             self._by_header[header] = {role: names[0] for role, names in found if names}
-        return Cells(row, self._by_header[header])
+        columns = self._by_header[header]
+        values = {role: row.values[name] for role, name in columns.items()}
+        return Cells(row.place, values, row=row, columns=columns)
 
     def column(self, role: str) -> str:
         """As the file spells it; empty if none plays the role."""

@@ -8,7 +8,6 @@ from evaluators.errors import ArenaError
 from evaluators.reading.columns import Columns, Role
 from evaluators.reading.files import Folder
 from evaluators.reading.hub import DatasetName, read_dataset
-from evaluators.reading.parquet import parquet_rows
 from evaluators.reading.row_pictures import RowPictures
 from evaluators.reading.rows import Row
 
@@ -46,12 +45,10 @@ class OwnTable:
             raise self.columns.not_among(header)
 
 
-def open_table(path: Path, chosen: Mapping[str, str], pictures: Path | None = None) -> OwnTable:
-    return table_of(path, table_rows(path, Columns(ROLES, chosen)), chosen, pictures)
-
-
-def table_rows(path: Path, columns: Columns) -> list[Row]:
-    return parquet_rows(path) if path.suffix.lower() == ".parquet" else list(columns.read(path))
+def open_table(
+    path: Path, chosen: Mapping[str, str], pictures: Path | None = None, encoding: str | None = None
+) -> OwnTable:
+    return table_of(path, list(Columns(ROLES, chosen).read(path, encoding)), chosen, pictures)
 
 
 def table_of(path: Path, rows: Sequence[Row], chosen: Mapping[str, str], pictures: Path | None) -> OwnTable:

@@ -33,7 +33,7 @@ class RowPictures:
 
     def __init__(self, table: Path, folders: Sequence[Folder], rows: Sequence[Row] = ()) -> None:
         self._table, self._folders = table, folders
-        self._holders = {row.text("index"): row for row in rows if holds_picture(row.values.get("image"))}
+        self._holders = {row.name("index"): row for row in rows if holds_picture(row.values.get("image"))}
         self._holders.pop("", None)
 
     def of(self, row: Row, columns: Columns) -> RowPicture | None:
@@ -46,7 +46,7 @@ class RowPictures:
         named = [
             name for name in own if row.values[name] not in ([], "[]") and not any(self._held(row, name))
         ]
-        file_names = row.listed(*named) or [*filter(None, [row.only(*named)])]
+        file_names = row.listed(*named) or [*filter(None, [row.text(*named)])]
         numbered = any(row.values[name] for name in beside if _NUMBERED.fullmatch(name))
         if numbered or len(held) > 1 or len(file_names) > 1:
             raise SeveralPictures
@@ -57,7 +57,7 @@ class RowPictures:
     def _held(self, row: Row, column: str) -> Iterator[PictureSource]:
         value = row.values[column]
         if column == "image" and isinstance(value, str | int) and len(str(value)) <= 64:
-            row = self._holders.get(row.text(column), row)  # VLMEvalKit stores a picture once
+            row = self._holders.get(row.name(column), row)  # VLMEvalKit stores a picture once
             value = row.values[column]
         for each in _entries(value):
             if isinstance(each, PictureSource):

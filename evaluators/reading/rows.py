@@ -1,7 +1,4 @@
-"""Rows from any source, and the values in them.
-
-`Row`'s methods tidy what a person typed. The functions give a published set's cells exactly as written.
-"""
+"""A row from any source, and the ways to read its cells."""
 
 import ast
 import json
@@ -10,14 +7,12 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder, PictureSource
-from evaluators.reading.json_files import json_objects
 
 Values = Mapping[str, Any]
 
@@ -33,20 +28,28 @@ class Row:
     def spelling(self, column: str) -> str:
         return (self.spelt or {}).get(column, column).strip()
 
-    def text(self, *columns: str) -> str:
-        """The first of these columns that has a value. A spreadsheet's 7.0 is 7, but its 7,000 is not."""
-        for column in columns:
-            if text := " ".join(_composed(self.values.get(column)).split()):
-                return re.sub(r"^(?![1-9]\d{0,2},000$)(\d+)[.,]0+$", r"\1", text)
-        return ""
+    def raw(self, column: str) -> Any:
+        """None for an empty cell, as pandas writes one too, and for a column that is not there."""
+        return None if _is_missing(value := self.values.get(column)) else value
 
-    def only(self, *columns: str) -> str:
-        """The value under any of these names for one column, with its line breaks."""
-        given = {name: _tidy(self.values.get(name)) for name in columns}
+    def exact(self, column: str) -> str:
+        """As it was written, since offsets and scores depend on every character."""
+        return "" if (value := self.raw(column)) is None else str(value)
+
+    def text(self, *columns: str) -> str:
+        """What a person typed, tidied but with its line breaks. The columns are names for the same one."""
+        given = {name: _tidy(self.values[name]) for name in columns if name in self.values}
         if len(found := set(given.values()) - {""}) > 1:
             names = ", ".join(name for name, text in given.items() if text)
             raise ArenaError("The columns {names} mean the same, and differ here. Rename one.", names=names)
         return found.pop() if found else ""
+
+    def name(self, *columns: str) -> str:
+        """The first of these that has a value, on one line. A spreadsheet's 7.0 is 7, but 7,000 is not."""
+        for column in columns:
+            if text := " ".join(_composed(self.values.get(column)).split()):
+                return re.sub(r"^(?![1-9]\d{0,2},000$)(\d+)[.,]0+$", r"\1", text)
+        return ""
 
     def listed(self, *columns: str) -> list[str]:
         """A cell that holds a list, as JSON or Python writes one; otherwise nothing."""
@@ -54,11 +57,38 @@ class Row:
         value = written_list(value) if isinstance(value, str) else value
         return [_tidy(each) for each in value] if isinstance(value, list) else []
 
+    def check_has(self, column: str) -> None:
+        """The cell may be empty."""
+        if column not in self.values:
+            raise ArenaError("The column {column} is missing.", column=column)
+
+    def required(self, column: str) -> str:
+        """A published set's text or number. It is not tidied, so that a prompt is the authors' own."""
+        self.check_has(column)
+        if not self.optional(column):
+            raise ArenaError("The column {column} is empty.", column=column)
+        return as_text(self.values[column], column)
+
+    def optional(self, column: str) -> str:
+        """Likewise, but it may be empty, and has no spaces around it."""
+        return "" if (value := self.raw(column)) is None else as_text(value, column).strip()
+
+    def alternatives(self, column: str) -> tuple[str, ...]:
+        """One answer or a list of them. Written out, only a list of strings counts: `[1, 2]` is an answer."""
+        value = self.raw(column)
+        listed = written_list(value) if isinstance(value, str) else None
+        if listed and all(isinstance(entry, str) for entry in listed):
+            value = listed
+        entries = value if isinstance(value, list | tuple) else [value]
+        answers = (as_text(entry, column).strip() for entry in entries if not _is_missing(entry))
+        return tuple(filter(None, answers))
+
     def picture(self, column: str, *subfolders: str) -> PictureSource | None:
         """None for an empty cell; an error for a file that is not there."""
-        if isinstance(value := cell(self.values, column), PictureSource):
+        self.check_has(column)
+        if isinstance(value := self.raw(column), PictureSource):
             return value
-        if not (name := optional(self.values, column)):
+        if not (name := self.optional(column)):
             return None
         if self.folder and (found := self.folder.find(name, *subfolders)):
             return self.folder.picture(found)
@@ -118,43 +148,8 @@ class Source:
     origin: str
 
 
-def json_rows(path: Path) -> list[Row]:
-    folder = Folder(path.parent)
-    return [Row(row_place(path, number), lower_keys(values), folder) for number, values in json_objects(path)]
-
-
 def lower_keys(values: Values) -> Values:
     return {key.strip().lower(): value for key, value in values.items()}
-
-
-def at(row: Row) -> AbstractContextManager[None]:
-    return row.blamed()
-
-
-def cell(values: Values, column: str) -> Any:
-    if column not in values:
-        raise ArenaError("The column {column} is missing.", column=column)
-    return values[column]
-
-
-def optional(values: Values, column: str) -> str:
-    value = values.get(column)
-    return "" if _is_missing(value) else _scalar(value, column).strip()
-
-
-def text(values: Values, column: str) -> str:
-    """A required cell, exactly as written."""
-    value = cell(values, column)
-    if not optional(values, column):
-        raise ArenaError("The column {column} is empty.", column=column)
-    return _scalar(value, column)
-
-
-def as_list(value: Any, column: str) -> tuple[str, ...] | None:
-    """A list, or one written out in JSON or Python; None for anything else."""
-    if isinstance(value, str):
-        value = written_list(value)
-    return tuple(_scalar(entry, column) for entry in value) if isinstance(value, list | tuple) else None
 
 
 def written_list(value: str) -> list[Any] | None:
@@ -175,16 +170,7 @@ def _python_literal(value: str) -> Any:
         return ast.literal_eval(re.sub(r"(?<=['\"],)[\u00a0\u3000]+", " ", value))  # as pasted from a page
 
 
-def alternatives(values: Values, column: str) -> tuple[str, ...]:
-    """One answer or a list of them. Written out, only a list of strings counts: `[1, 2]` is an answer."""
-    value = values.get(column)
-    if isinstance(value, str) and (listed := written_list(value)) and all(isinstance(x, str) for x in listed):
-        value = listed
-    entries = value if isinstance(value, list | tuple) else [value]
-    return tuple(answer for entry in entries if (answer := optional({column: entry}, column)))
-
-
-def _scalar(value: Any, column: str) -> str:
+def as_text(value: Any, column: str) -> str:
     if not isinstance(value, str | int | float):
         raise ArenaError(
             "The column {column} must hold text, not {kind}.", column=column, kind=type(value).__name__

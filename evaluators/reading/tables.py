@@ -22,7 +22,9 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 csv.field_size_limit(MAX_TABLE_BYTES)
 
 
-def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: str) -> Iterator[Row]:
+def read_table(
+    path: Path, is_header: Callable[[Collection[str]], bool], needs: str, encoding: str | None = None
+) -> Iterator[Row]:
     """`is_header` recognises the folded column names, and `needs` says what it looks for."""
     if path.suffix.lower() == ".xlsx":
         found = {name: _with_header(path, iter(records), is_header) for name, records in sheets(path)}
@@ -35,7 +37,7 @@ def read_table(path: Path, is_header: Callable[[Collection[str]], bool], needs: 
             )
         rows = next(iter(tables.values()), None)
     else:
-        text = unwrapped(read_text(path, MAX_TABLE_BYTES))
+        text = unwrapped(read_text(path, MAX_TABLE_BYTES, encoding))
         if path.suffix.lower() in (".jsonl", ".json") or re.match(r"\s*(\{|\[\s*[{\]])", text):
             return (_checked(row, is_header, needs) for row in _json_rows(path, text))
         rows = next(

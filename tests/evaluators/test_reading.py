@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder
-from evaluators.reading.json_files import json_objects, parse_objects
-from evaluators.reading.rows import Row, alternatives, json_rows, text
+from evaluators.reading.json_files import json_rows, parse_objects
+from evaluators.reading.rows import Row
 
 
 @pytest.fixture
@@ -64,7 +64,8 @@ def test_every_layout_of_json_gives_the_same_objects(objects):
 
 def test_a_row_is_the_line_that_an_editor_shows(tmp_path):
     (path := tmp_path / "x.jsonl").write_text('```json\n{"a": "one\ttab"}\n\n{\n"a": 2}\n{"a": 3}\n```\n')
-    assert list(json_objects(path)) == [(2, {"a": "one\ttab"}), (4, {"a": 2}), (6, {"a": 3})]
+    found = [(row.place.removeprefix(f"{path}, "), row.values) for row in json_rows(path)]
+    assert found == [("row 2", {"a": "one\ttab"}), ("row 4", {"a": 2}), ("row 6", {"a": 3})]
 
 
 @pytest.mark.parametrize(
@@ -85,15 +86,15 @@ def test_a_fault_in_json_is_named_with_its_row(written, said):
 def test_an_empty_cell_that_pandas_wrote_is_not_the_word_nan(tmp_path):
     (path := tmp_path / "x.jsonl").write_text('{"answer": NaN, "bread": "nan"}')
     [row] = json_rows(path)
-    assert (row.only("answer"), alternatives(row.values, "answer")) == ("", ())
-    assert row.text("answer", "bread") == "nan"
+    assert (row.text("answer"), row.alternatives("answer")) == ("", ())
+    assert row.name("answer", "bread") == "nan"
     with pytest.raises(ArenaError, match="answer is empty"):
-        text(row.values, "answer")
+        row.required("answer")
 
 
 def test_a_name_loses_its_decimal_zeros_but_not_its_thousands():
     names = [
-        Row("", {"id": written}).text("id") for written in (7.0, "7,00", "0,000", "1741860000,000", "7,000")
+        Row("", {"id": written}).name("id") for written in (7.0, "7,00", "0,000", "1741860000,000", "7,000")
     ]
     assert names == ["7", "7", "0", "1741860000", "7,000"]
 

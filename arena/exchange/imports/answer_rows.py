@@ -88,13 +88,17 @@ def usually_reasons(answers: Collection[GivenAnswer]) -> bool:
     return 2 * reasoned > len(finished)
 
 
-def open_answers(path: Path, chosen: Mapping[str, str] | None = None) -> Table[AnswerLayout]:
-    return Table(path, ROLES, ANSWERS, chosen)
+def open_answers(
+    path: Path, chosen: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Table[AnswerLayout]:
+    return Table(path, ROLES, ANSWERS, chosen, encoding)
 
 
-def open_undated(path: Path, chosen: Mapping[str, str] | None = None) -> Table[AnswerLayout]:
+def open_undated(
+    path: Path, chosen: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Table[AnswerLayout]:
     """For a reader that keeps no dates, and so must not refuse a `timestamp` that is none."""
-    return open_answers(path, {"time": "", **(chosen or {})})
+    return open_answers(path, {"time": "", **(chosen or {})}, encoding)
 
 
 def names_of(table: Table[AnswerLayout]) -> Names:
@@ -145,14 +149,14 @@ def read_answer(cells: Cells, also_used: Collection[str] = (), kept: Collection[
 
 def is_control(row: Row) -> bool:
     """As our own export says it, in a column and in the name. Another file's `control` means anything."""
-    tag = CONTROL_NAMES.get(row.text("control"))
-    return bool(tag and tag in row.text("model"))
+    tag = CONTROL_NAMES.get(row.name("control"))
+    return bool(tag and tag in row.name("model"))
 
 
 def _system_prompt(row: Row) -> str:
     """Likewise, since another file's `system` may be a model's name."""
     system = row.values.get("system")
-    return system if isinstance(system, str) and system_tag(system) in row.text("model") else ""
+    return system if isinstance(system, str) and system_tag(system) in row.name("model") else ""
 
 
 def _cause_of_failure(cells: Cells, written: str, stop_reason: StopReason | None) -> Message | None:

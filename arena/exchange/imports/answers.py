@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +19,7 @@ from arena.exchange.imports.answer_rows import (
 from arena.exchange.imports.answer_runs import Answered, RunWriter
 from arena.exchange.imports.imported import (
     SEVERAL_PICTURES,
-    Imported,
+    ImportedAnswers,
     Losses,
     OnProgress,
     collection_name,
@@ -47,14 +47,6 @@ _NOT_IN_THE_SET = message("Answers that were skipped, as being to items that the
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class ImportedAnswers(Imported):
-    """`collection` is the set's name. `imported` counts failed answers too."""
-
-    runs: tuple[str, ...] = ()
-    models: tuple[str, ...] = ()
-
-
 def import_answers(
     arena: Arena,
     path: Path,
@@ -63,14 +55,15 @@ def import_answers(
     model: str | None = None,
     name: str | None = None,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     on_progress: OnProgress = unwatched,
 ) -> ImportedAnswers:
     """One run for each model, on `choice`'s items or else on the rows' own questions, as the set `name`.
 
     All of the file is stored or, on any mistake, none of it.
     """
-    table = open_answers(path, columns)
-    if choice is None and (path.parent / HERON_QUESTIONS).is_file() and table.head[0].text("question_id"):
+    table = open_answers(path, columns, encoding)
+    if choice is None and (path.parent / HERON_QUESTIONS).is_file() and table.head[0].name("question_id"):
         choice = _set_beside(arena, path)
     if choice and name:
         choice = replace(choice, title=name)
@@ -142,7 +135,7 @@ class _Reader:
             self.rows += 1
             if is_control(cells.row):
                 controls += 1
-                self.losses.add(_CONTROLS, cells.row.place)
+                self.losses.add(_CONTROLS, cells.place)
             else:
                 yield cells
         if controls == self.rows:
@@ -153,7 +146,7 @@ class _Reader:
         joiner = Joiner(opened, self._table.column("id"), self.losses, id_chosen=id_chosen)
         found, unknown = [], list[GivenAnswer]()
         for cells in self._cells():
-            with cells.row.blamed():
+            with cells.blamed():
                 given, gold = self._named(read_answer(cells, kept=_THE_SETS_OWN)), cells.text("answer")
             if (position := joiner.position(given, cells.text("hint"), gold)) is None:
                 unknown.append(given)
@@ -193,11 +186,11 @@ class _Reader:
     def own(self, name: str | None) -> list[tuple[OpenSet, Answered]]:
         items, rows, left_out = FileItems(self._table, self.losses), list[Asked](), set[object]()
         for cells in self._cells():
-            with cells.row.blamed():
+            with cells.blamed():
                 asked = items.read(cells)
                 asked = replace(asked, given=self._named(asked.given))
             if len(asked.given.pictures) > 1:
-                self.losses.add(SEVERAL_PICTURES, cells.row.place)
+                self.losses.add(SEVERAL_PICTURES, cells.place)
                 left_out.add((asked.given.item_id, asked.item, asked.given.pictures))
             else:
                 rows.append(asked)

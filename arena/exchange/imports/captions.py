@@ -23,12 +23,14 @@ def read_captions(
     owner: Actor,
     limit: int | None = None,
     on_row: Callable[[int, int], None] = lambda *_: None,
+    encoding: str | None = None,
 ) -> Captions:
     """Every row is checked before any picture is stored. A row without an id has its number."""
-    table, finder, rows = open_undated(path), PictureFinder(path, Losses(), needed=True), []
+    table = open_undated(path, encoding=encoding)
+    finder, rows = PictureFinder(path, Losses(), needed=True), []
     unnamed = names_of(table).model or "unknown"
     for cells in islice(table.rows(), limit):
-        with cells.row.blamed():
+        with cells.blamed():
             if is_control(cells.row):
                 raise ArenaError(
                     "{model} is a control, which was not shown the question's picture. Use the run that was.",

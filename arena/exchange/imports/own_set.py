@@ -15,7 +15,7 @@ from arena.workflows.context import Arena
 from evaluators.benchmarks.protocol import Loaded
 from evaluators.reading.columns import Columns, MissingColumns, Role
 from evaluators.reading.layouts import header_of
-from evaluators.reading.own_tables import ROLES, OwnTable, table_of, table_rows
+from evaluators.reading.own_tables import ROLES, OwnTable, table_of
 from evaluators.reading.row_pictures import SeveralPictures
 from evaluators.reading.rows import Row
 
@@ -67,8 +67,10 @@ def preview_folder(arena: Arena, choice: SetChoice) -> SetPreview:
     )
 
 
-def preview_table(path: Path, chosen: Mapping[str, str], pictures: Path) -> SetPreview:
-    table = table_of(path, _any_rows(path, chosen), chosen, pictures)
+def preview_table(
+    path: Path, chosen: Mapping[str, str], pictures: Path, encoding: str | None = None
+) -> SetPreview:
+    table = table_of(path, _any_rows(path, chosen, encoding), chosen, pictures)
     header, columns = header_of(table.rows[:50]), table.columns
     problem = findings = None
     try:
@@ -90,13 +92,13 @@ def preview_table(path: Path, chosen: Mapping[str, str], pictures: Path) -> SetP
     )
 
 
-def _any_rows(path: Path, chosen: Mapping[str, str]) -> list[Row]:
+def _any_rows(path: Path, chosen: Mapping[str, str], encoding: str | None) -> list[Row]:
     """Also those of a table whose columns the user has yet to name."""
     try:
-        return table_rows(path, Columns(ROLES, chosen))
+        return list(Columns(ROLES, chosen).read(path, encoding))
     except MissingColumns as missing:
         first = next(filter(None, missing.header), "")
-        return list(Columns([Role("picture", (first,), required=True)]).read(path))
+        return list(Columns([Role("picture", (first,), required=True)]).read(path, encoding))
 
 
 def _findings(loaded: Loaded) -> SetFindings:

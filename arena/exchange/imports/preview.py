@@ -46,7 +46,13 @@ class Preview:
     problem: Message | None  # a column that the user has yet to choose
 
 
-def preview(kind: ImportKind, path: Path, columns: Mapping[str, str] | None = None, rows: int = 5) -> Preview:
+def preview(
+    kind: ImportKind,
+    path: Path,
+    columns: Mapping[str, str] | None = None,
+    rows: int = 5,
+    encoding: str | None = None,
+) -> Preview:
     """Raises `ArenaError` only for a file that cannot be read as a table at all."""
     roles, layouts = _KINDS[kind]
     chosen, problem = dict(columns or {}), None
@@ -54,9 +60,9 @@ def preview(kind: ImportKind, path: Path, columns: Mapping[str, str] | None = No
     chosen = {role: column for role, column in chosen.items() if role not in unchosen}
     table: Table[Any]
     try:
-        table = Table(path, roles, layouts, chosen)
+        table = Table(path, roles, layouts, chosen, encoding)
     except MissingColumns:
-        table = Table(path, roles, layouts, chosen, any_header=True)
+        table = Table(path, roles, layouts, chosen, encoding, any_header=True)
     if not table.columns.is_header(table.header):
         problem = table.columns.not_among(table.header).message
     found = {role.name: table.column(role.name) for role in roles}

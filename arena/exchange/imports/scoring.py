@@ -16,7 +16,7 @@ _UNNAMED = ModelIdentity("", "")
 
 
 def score_file(
-    name: str, path: Path, columns: Mapping[str, str] | None = None
+    name: str, path: Path, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> tuple[list[tuple[object, Result]], int, int]:
     """Each row's id as it was given, with its result.
 
@@ -29,20 +29,20 @@ def score_file(
         )
     benchmark, results, failed = BENCHMARKS[name], [], 0
     rows, unfit = [], list[ArenaError]()
-    for cells in open_undated(path, columns).rows():
-        with cells.row.blamed():
+    for cells in open_undated(path, columns, encoding).rows():
+        with cells.blamed():
             rows.append((cells, read_answer(cells)))
     reasons = usually_reasons([given for _, given in rows])
     for number, (cells, given) in enumerate(rows, 1):
         row, reply = cells.row, given.reply(_UNNAMED)
-        id_ = row.values["id"] if row.text("id") else cells.raw("id") if cells.name("id") else number
+        id_ = row.values["id"] if row.name("id") else cells.raw("id") if cells.name("id") else number
         with row.blamed():
             wrong = only_reasoned(reply, usually_reasons=reasons)
             if reply.error and not wrong:
                 failed += 1
                 continue
             gold = {"answer": cells.raw("answer")} if "answer" in cells.columns else {}
-            plain = Item(str(id_), "", row.text("category"), case=str(id_))
+            plain = Item(str(id_), "", row.name("category"), case=str(id_))
             try:
                 item = benchmark.item_of({**row.values, **gold, "id": id_}) if benchmark.item_of else plain
             except GoldNoOption as error:

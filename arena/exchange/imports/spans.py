@@ -9,7 +9,7 @@ from arena.exchange.exports.pseudonyms import keyed_answers
 from arena.exchange.exports.spreadsheet import guarded
 from arena.exchange.imports.imported import (
     SEVERAL_PICTURES,
-    Imported,
+    ImportedSpans,
     Losses,
     OnProgress,
     collection_name,
@@ -43,18 +43,6 @@ _UNLABELLED = message("Rows that were left out, since nobody has labelled them")
 
 
 @dataclass(frozen=True)
-class ImportedSpans(Imported):
-    """`imported` and `skipped` count spans."""
-
-    answers: int = 0
-    zero_length: int = 0
-    # These count one annotator's labels on one answer, which may be that it has no spans.
-    labels: int = 0  # new ones
-    revised: int = 0
-    left_out: int = 0
-
-
-@dataclass(frozen=True)
 class LabelledRow:
     place: str
     answer: Answer  # as yet without its picture
@@ -68,10 +56,12 @@ def import_spans(
     collection: str | None = None,
     *,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     on_progress: OnProgress = unwatched,
 ) -> ImportedSpans:
     """As a finished queue, which can be reviewed and adjudicated like any other."""
-    name, table, losses = collection_name(path, collection), Table(path, ROLES, SPANS, columns), Losses()
+    name, losses = collection_name(path, collection), Losses()
+    table = Table(path, ROLES, SPANS, columns, encoding)
     queue_id = derived_id("imported queue", name)
     queue = store.queues.find(queue_id) or Queue(name, "spans", Actor(name, "import"), id=queue_id)
     reader = _Reader(store, table, queue, losses)
@@ -113,8 +103,8 @@ class _Reader:
         self._keyed = keyed_answers(store)
 
     def read(self, cells: Cells) -> LabelledRow | None:
-        place = cells.row.place
-        with cells.row.blamed():
+        place = cells.place
+        with cells.blamed():
             if not isinstance(cells.raw("response"), str):
                 raise ArenaError("the answer's text is missing.")
             text, named = cells.exact("response"), pictures_of(cells)
@@ -122,7 +112,7 @@ class _Reader:
             if not labels or len(named) > 1:
                 self._losses.add(SEVERAL_PICTURES if labels else _UNLABELLED, place)
                 return None
-            if stored := self._exported(cells.row.text("answer_id", "id"), text):
+            if stored := self._exported(cells.row.name("answer_id", "id"), text):
                 if len(text) > len(stored.reply.text):
                     labels = [_without_apostrophe(each) for each in labels]
                 return LabelledRow(place, stored, None, labels)

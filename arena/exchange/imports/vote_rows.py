@@ -1,13 +1,10 @@
 """What a row of a file of votes says."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from arena.errors import ArenaError, message
 from arena.exchange.imports.conversations import Conversation, read_conversation
 from arena.exchange.imports.imported import Losses
-from arena.exchange.imports.layouts import VOTES
 from arena.exchange.imports.pictures import PictureFinder, pictures_of
 from arena.exchange.imports.times import time_of
 from evaluators.reading.columns import Role
@@ -67,10 +64,6 @@ class GivenVote:
     picture: PictureSource | None
 
 
-def open_votes(path: Path, chosen: Mapping[str, str] | None = None) -> Table[Layout]:
-    return Table(path, ROLES, VOTES, chosen)
-
-
 class VoteReader:
     def __init__(self, table: Table[Layout], losses: Losses) -> None:
         self._losses = losses
@@ -95,20 +88,20 @@ class VoteReader:
                 winner=winner,
                 external_id=cells.name("id"),
                 voter=cells.name("voter") or "anonymous",
-                by_model=row.text("judge_kind") == "model",
+                by_model=row.name("judge_kind") == "model",
                 blind=_flag("blind", cells.name("blind"), default=True),
-                leaked=_flag("name_leaked", row.text("name_leaked"), default=False),
+                leaked=_flag("name_leaked", row.name("name_leaked"), default=False),
                 reason=cells.exact("reason"),
                 time=time_of(cells),
-                stamp=row.text("tstamp"),
-                ballot_id=row.text("ballot_id"),
+                stamp=row.name("tstamp"),
+                ballot_id=row.name("ballot_id"),
                 conversations=conversations,
                 picture=picture,
             )
 
     def _conversations(self, cells: Cells) -> tuple[list[Exchanges], PictureSource | None]:
         """None are kept without their one picture, since they could not be judged."""
-        place = cells.row.place
+        place = cells.place
         if all(cells.raw(role) in (None, "", "[]", []) for role in _SAID):
             return [], None
         first, second = _conversation(cells, "a"), _conversation(cells, "b")

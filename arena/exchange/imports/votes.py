@@ -9,8 +9,9 @@ from pathlib import Path
 from arena.errors import ArenaError, message
 from arena.exchange.exports.pseudonyms import known_ballots
 from arena.exchange.imports.imported import Imported, Losses, OnProgress, collection_name, unwatched
+from arena.exchange.imports.layouts import VOTES
 from arena.exchange.imports.pictures import store_pictures
-from arena.exchange.imports.vote_rows import GivenVote, VoteReader, open_votes
+from arena.exchange.imports.vote_rows import ROLES, GivenVote, VoteReader
 from arena.models.reasoning import separated
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.battles import Ballot, Battle, Side
@@ -18,6 +19,7 @@ from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
 from evaluators.language import detect_language
+from evaluators.reading.layouts import Table
 from evaluators.votes import Pair, Winner, choice_of
 
 _SWAPPED: dict[Winner, Winner] = {"model_a": "model_b", "model_b": "model_a"}
@@ -31,10 +33,12 @@ def import_votes(
     judge: str | None = None,
     blind: bool = True,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     on_progress: OnProgress = unwatched,
 ) -> Imported:
     """All of the file or, on any mistake, none of it. `judge` names the model that cast these votes."""
-    name, table, losses = collection_name(path, collection), open_votes(path, columns), Losses()
+    name, losses = collection_name(path, collection), Losses()
+    table = Table(path, ROLES, VOTES, columns, encoding)
     given = [*map(VoteReader(table, losses).read, table.rows(on_progress))]
     present = known_ballots(store, (each.ballot_id for each in given))  # as when our own export is imported
     new = [each for each in given if each.ballot_id not in present]

@@ -13,14 +13,14 @@ from arena.errors import ArenaError, message
 from arena.workflows.asking import MAX_PROMPT_CHARACTERS, clean_prompt, clean_text
 from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
 from evaluators.benchmarks.jmmmu import choice_prompt
-from evaluators.benchmarks.protocol import Example, Item, Loaded
+from evaluators.benchmarks.protocol import Example, Item, Loaded, OtherColumn
 from evaluators.marking.separators import settled
 from evaluators.reading.columns import Columns
-from evaluators.reading.files import PICTURE_SUFFIXES, TABLE_SUFFIXES, picture_source, search
+from evaluators.reading.files import PICTURE_SUFFIXES, TABLE_SUFFIXES, PictureSource, picture_source, search
 from evaluators.reading.hub import DatasetName
 from evaluators.reading.own_tables import OwnTable, open_dataset, open_table
 from evaluators.reading.row_pictures import SeveralPictures, holds_picture, without_pictures
-from evaluators.reading.rows import Row, fold
+from evaluators.reading.rows import Row, fold, shown
 
 DEFAULT_PROMPT = "Describe this picture in detail."
 _ONE_CHOICE = re.compile(r"(?:(?:choice|option|選択肢)_?([a-z]|\d+)|([a-j]))")
@@ -29,7 +29,11 @@ LONGEST_SHORT_ANSWER = 40
 
 
 def load_own_set(
-    path: Path, prompt: str | None, chosen: Mapping[str, str] | None = None, pictures: Path | None = None
+    path: Path,
+    prompt: str | None,
+    chosen: Mapping[str, str] | None = None,
+    pictures: Path | None = None,
+    encoding: str | None = None,
 ) -> Loaded:
     if path.is_file() and path.suffix.lower() in PICTURE_SUFFIXES:
         raise ArenaError("{path} is one picture. Give its folder, or a table that names it.", path=path)
@@ -43,13 +47,15 @@ def load_own_set(
         return load_table(open_dataset(DatasetName(str(path.resolve())), chosen or {}))
     if path.is_dir() and (prompt or not tables):
         return Loaded(list(_from_pictures(path, clean_prompt(prompt or DEFAULT_PROMPT))), str(path.resolve()))
-    return replace(load_table(open_table(tables[0], chosen or {}, pictures)), origin=str(path.resolve()))
+    return replace(
+        load_table(open_table(tables[0], chosen or {}, pictures, encoding)), origin=str(path.resolve())
+    )
 
 
 def load_table(table: OwnTable) -> Loaded:
     table.check()
     notes, examples, left_out, unfit = [], [], [], []
-    ids = [row.text(*table.columns.names("id", row.values)) for row in table.rows]
+    ids = [row.name(*table.columns.names("id", row.values)) for row in table.rows]
     uses = Counter(ids)
     if any(ids) and (first := _without_own_id(table.rows, ids)):
         if table.columns.chosen.get("id"):
@@ -142,7 +148,7 @@ def _example(table: OwnTable, row: Row, name: str, number: int, by_position: boo
     if any(holds_picture(row.values[column]) for column in choice_columns(row, columns)):
         raise SeveralPictures
     item = _item(without_pictures(row), name, number, columns, by_position)
-    if not (page := row.text(*columns.names("page", row.values)) or "1").isdecimal():
+    if not (page := row.name(*columns.names("page", row.values)) or "1").isdecimal():
         raise ArenaError("The page must be a number.")
     return Example(replace(item, file_name=picture.file_name), replace(picture.source, page=int(page)))
 
@@ -160,7 +166,7 @@ def _item(row: Row, name: str, number: int, columns: Columns, by_position: bool)
         columns.text(row, "category"),
         case=str(number),
         question=question,
-        other_columns=columns.others(row, *choice_columns(row, columns)),
+        other_columns=_other_columns(row, columns),
     )
     if options := options_in(row, columns):
         letters = (
@@ -175,6 +181,15 @@ def _item(row: Row, name: str, number: int, columns: Columns, by_position: bool)
         alternatives = row.listed(*columns.names("answer", row.values))
         item = replace(item, kind="short", gold=tuple(alternatives or [answer]))
     return item
+
+
+def _other_columns(row: Row, columns: Columns) -> tuple[OtherColumn, ...]:
+    """The row's cells that play no role and are not empty."""
+    used = {name for role in columns.roles for name in columns.names(role.name, row.values)}
+    used.update(choice_columns(row, columns))
+    cells = ((name, value) for name, value in row.values.items() if name not in used)
+    texts = ((name, shown(value)) for name, value in cells if not isinstance(value, PictureSource | bytes))
+    return tuple(OtherColumn(row.spelling(name), text) for name, text in texts if text)
 
 
 def _check_plain(row: Row, columns: Columns) -> None:
@@ -214,7 +229,7 @@ def options_in(row: Row, columns: Columns) -> tuple[str, ...]:
     if cell := columns.text(row, "choices"):
         options = row.listed(*columns.names("choices", row.values)) or _split_choices(cell)
     else:
-        options = [row.only(name) for name in choice_columns(row, columns)]
+        options = [row.text(name) for name in choice_columns(row, columns)]
         while options and not options[-1]:
             options.pop()
     if options and not (2 <= len(options) <= len(ascii_uppercase) and all(options)):

@@ -137,7 +137,8 @@ def heron_folder(make, folder, encoding="utf-8", **changes):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
 def test_heron_layout_as_people_save_it(make, tmp_path, encoding):
-    loaded = diagrams.load(heron_folder(make, tmp_path, encoding))
+    named = encoding if encoding == "cp932" else None  # its references are too short to tell
+    loaded = diagrams.load(heron_folder(make, tmp_path, encoding), named)
     assert [(e.item.id, e.item.prompt, e.item.category, e.item.reference) for e in loaded.examples] == [
         ("0", "何駅？", "conv", "一"),
         ("1", "何駅？", "conv", "二"),

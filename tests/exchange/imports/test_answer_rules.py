@@ -7,8 +7,8 @@ import pytest
 from arena.errors import ArenaError
 from arena.exchange.imports import answer_runs
 from arena.exchange.imports.answers import import_answers
-from arena.exchange.imports.imported import MAX_ANSWER_CHARACTERS
 from arena.workflows.benchmark.sets import SetChoice
+from evaluators.reading.layouts import MAX_ANSWER_CHARACTERS
 from tests.support.commands import command
 from tests.support.imports import entries, others, scores, warned, write
 from tests.support.sets import colour_set

@@ -33,7 +33,7 @@ def stored(store):
     "data",
     [
         CLEAN,
-        CLEAN.replace("\n", "\r\n").encode("cp932"),
+        CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "\ufeffsep=;\nVotes, May\n\n" + CLEAN.replace(",", " ; ").replace("winner", "Winner") + ";;;;\n",
         f"```csv\n{CLEAN}```\n",
@@ -49,6 +49,13 @@ def test_however_it_is_saved_identical_rows_count_and_a_second_import_does_not(a
         ("1", "v/8", "model_b", True),
         ("2", "v/7", "tie", True),
     ]
+
+
+def test_a_few_kanji_in_shift_jis_are_refused_until_the_encoding_is_named(arena, tmp_path):
+    with pytest.raises(ArenaError, match="--encoding: cp932"):
+        imported(arena.store, tmp_path / "v.csv", CLEAN.encode("cp932"))
+    assert imported(arena.store, tmp_path / "v.csv", CLEAN.encode("cp932"), encoding="cp932") == (4, 0)
+    assert imported(arena.store, tmp_path / "v.csv", CLEAN) == (0, 4)
 
 
 def test_lmarena_rows_without_ids_are_separate_battles(arena, tmp_path):

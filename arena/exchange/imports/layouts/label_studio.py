@@ -42,7 +42,7 @@ def _flat(row: Row) -> Row:
 
 def _labels(cells: Cells, text: str, losses: Losses) -> list[GivenLabels]:
     if cells.row.values.get("predictions"):
-        losses.add(_PREDICTIONS, cells.row.place)
+        losses.add(_PREDICTIONS, cells.place)
     try:
         submitted = [each for each in cells.raw("spans") or () if not each.get("was_cancelled")]
         return [_annotation(each, cells, text, losses) for each in submitted]
@@ -64,14 +64,14 @@ def _annotation(given: dict[str, Any], cells: Cells, text: str, losses: Losses) 
             said["box", id_] = rectangle
             others = [each for each in others if each not in (relation, rectangle)]
     for _ in others:
-        losses.add(_OTHER_RESULTS, cells.row.place)
+        losses.add(_OTHER_RESULTS, cells.place)
     score = said.get(("score", None), {}).get("number")
     if score is not None and score not in range(1, 11):
         raise ArenaError("A score is from 1 to 10.")
     time = given.get("updated_at") or given.get("created_at")
     return GivenLabels(
         annotator=_typed(said.get(("annotator", None))) or person(given.get("completed_by")),
-        marks=tuple(mark for span in spans for mark in _marks(span, said, text, cells.row.place, losses)),
+        marks=tuple(mark for span in spans for mark in _marks(span, said, text, cells.place, losses)),
         score=score and int(score),
         final=bool(given.get("ground_truth")),
         time=seconds_since_1970(str(time)) if time else None,

@@ -18,15 +18,15 @@ def _flat(row: Row) -> Row:
 
 def _labels(cells: Cells, text: str, losses: Losses) -> Iterator[GivenLabels]:
     row = cells.row
-    if not row.text("annotation_id"):
+    if not row.name("annotation_id"):
         return
     spans = parsed(cells.raw("spans") or [])
     if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
         raise ArenaError("It is not a task as Label Studio exports one.")
     marks = tuple(mark for span in spans for mark in quoted_marks(span, text, row.place, losses))
-    time = row.text("updated_at", "created_at")
+    time = row.name("updated_at", "created_at")
     annotator = row.values.get("annotator")
-    name = person(annotator if isinstance(annotator, dict) else row.text("annotator"))
+    name = person(annotator if isinstance(annotator, dict) else row.name("annotator"))
     yield GivenLabels(name, marks, time=seconds_since_1970(time) if time else None)
 
 

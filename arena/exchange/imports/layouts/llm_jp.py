@@ -5,8 +5,9 @@ from pathlib import Path
 
 from arena.exchange.imports.layouts.protocol import AnswerLayout, Names, summary_value
 from evaluators.benchmarks import BENCHMARKS
+from evaluators.reading.json_files import json_rows
 from evaluators.reading.layouts import with_values
-from evaluators.reading.rows import Row, json_rows
+from evaluators.reading.rows import Row
 
 
 def _names(path: Path) -> Names:
@@ -24,10 +25,10 @@ def _names(path: Path) -> Names:
 def _with_errors(path: Path) -> Callable[[Row], Row]:
     """A call that failed has an empty text, and its cause in a file of its own."""
     file = path.with_name("error_message.jsonl")
-    errors = {row.text("question_id"): row.text("error") for row in json_rows(file)} if file.is_file() else {}
+    errors = {row.name("question_id"): row.name("error") for row in json_rows(file)} if file.is_file() else {}
 
     def flat(row: Row) -> Row:
-        error = not row.text("text") and errors.get(row.text("question_id"))
+        error = not row.name("text") and errors.get(row.name("question_id"))
         return with_values(row, {"error": error}) if error else row
 
     return flat

@@ -12,7 +12,7 @@ _TEXTS = ("prompt", "response_a", "response_b")
 
 
 def _flat(row: Row) -> Row:
-    winners = [winner for column, winner in _OUTCOMES.items() if _ONE.fullmatch(row.text(column))]
+    winners = [winner for column, winner in _OUTCOMES.items() if _ONE.fullmatch(row.name(column))]
     if len(winners) != 1:
         raise row.error(message("Exactly one of {columns} must be 1.", columns=", ".join(_OUTCOMES)))
     prompts, *responses = (_turns(row.values.get(column)) for column in _TEXTS)

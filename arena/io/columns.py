@@ -1,2 +1,0 @@
-from evaluators.reading.columns import Columns as Columns
-from evaluators.reading.columns import Role as Role
