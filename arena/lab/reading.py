@@ -1,25 +1,25 @@
 """The calls of `Lab` that read what is stored, and ask no model."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from arena.errors import ArenaError
-from arena.exchange.exports import exporting
-from arena.exchange.exports.pseudonyms import naming
-from arena.lab import boards, exports, frames
+from arena.exchange.exports.filters import Filters, Scope
+from arena.lab import boards, frames
 from arena.lab.arguments import Day, Names, checked, listed, period
-from arena.lab.boards import BoardResult
-from arena.lab.exports import ExportResult, FilterArguments, filters_of
+from arena.lab.exports import FilterArguments, filters_of
 from arena.lab.host import Host
-from arena.lab.rates import RateRow, rate_rows
 from arena.store.votes.tallies import VoteFilter
 from arena.workflows.benchmark.results import run_judges
 from arena.workflows.benchmark.scoreboard import Scoreboard
+from arena.workflows.judge.agreement import AgreementResult, agreement_result
 from arena.workflows.judge.names import judge_named
-from arena.workflows.label.rates import MARGIN
+from arena.workflows.label.rate_results import HallucinationRate, RatesResult
+from arena.workflows.label.rates import MARGIN, hallucination_rates, queue_rates
+from arena.workflows.label.samples import answers_of_runs
 from arena.workflows.rank import leaderboard
 from arena.workflows.rank.profiles import profiles
+from arena.workflows.rank.results import BoardResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,8 +63,40 @@ class ReadingCalls:
         judge: str | None = None,
         margin: float = MARGIN,
     ) -> "DataFrame":
+        """The rows of `hallucination_rates` as a frame."""
+        found = self.hallucination_rates(queue=queue, run=run, judge=judge, margin=margin)
+        return frames.records_frame(found.rates, HallucinationRate)
+
+    @checked
+    def hallucination_rates(
+        self,
+        *,
+        queue: str | None = None,
+        run: Names | None = None,
+        judge: str | None = None,
+        margin: float = MARGIN,
+    ) -> RatesResult:
         """Each model's hallucination rate by people, by each judge or verifier, and by PPI++ from both."""
-        return frames.records_frame(rate_rows(self._store, queue, listed(run), judge, margin), RateRow)
+        store, runs = self._store, listed(run)
+        if bool(queue) == bool(runs):
+            raise ArenaError("Give either a queue or runs.")
+        chosen = Scope(store, Filters(queue=queue, runs=runs))
+        if chosen.queue:
+            found = queue_rates(store, chosen.queue, margin)
+        else:
+            found = hallucination_rates(store, answers_of_runs(store, chosen.run_ids), margin)
+        if not judge:
+            return found
+        name = judge_named(judge, sorted({each.judge for each in found.rates if each.judge}))
+        return replace(found, rates=[each for each in found.rates if each.judge in (None, name)])
+
+    @checked
+    def agreement(self, *, collection: str | None = None, blind_only: bool = True) -> AgreementResult:
+        """How far people agree on votes and spans, and how models do against them.
+
+        `collection` limits it to one collection of votes, or to one queue.
+        """
+        return agreement_result(self._store, blind_only=blind_only, collection=collection)
 
     @checked
     def leaderboard(
@@ -105,51 +137,6 @@ class ReadingCalls:
         """People's board and then each judge's, or one judge's alone, with the models' profiles."""
         collection = collection and boards.collection_named(self._store, collection)
         only = VoteFilter(blind_only, language, collection, *period(since, until))
-        found = leaderboard.boards(self._store, only, control_length=control_length)
         beside = profiles(self._arena, Scoreboard(self._store))
-        return [
-            boards.board_result(each, beside)
-            for each in ([boards.board_of(judge, found)] if judge else found)
-        ]
-
-    @checked
-    def export(
-        self,
-        kind: str,
-        folder: str | Path,
-        *,
-        format: str | None = None,
-        test_fraction: float | None = None,
-        seed: int = 0,
-        names: bool = False,
-        push: str | None = None,
-        public: bool = False,
-        overwrite: bool = False,
-        battles: bool = False,
-        judge: str | None = None,
-        **filters: Unpack[FilterArguments],
-    ) -> ExportResult:
-        """Write a dataset or a report to a folder, as `vlm-arena export` does.
-
-        A report's baseline is its first run. `battles` is for a report, and `judge` for that or for battles.
-        """
-        if public and not push:
-            raise ArenaError("--public needs --push REPO.")
-        chosen, folder = replace(filters_of(filters), battles=battles, judge=judge), Path(folder).expanduser()
-        split = None if test_fraction is None else exporting.Split(test_fraction, seed)
-        if push and not format and "parquet" in exporting.kind_of(kind, chosen).formats:
-            format = "parquet"
-        hub = exports.destination(push, kind, format, public=public, overwrite=overwrite) if push else None
-        with self._host.progress_line("Exporting") as line:
-            exported = exporting.export(
-                self._store,
-                kind,
-                folder,
-                format,
-                filters=chosen,
-                split=split,
-                name_of=naming(self._store, names=names),
-                overwrite=overwrite,
-                on_row=line.update,
-            )
-        return exports.export_result(folder, exported, hub)
+        found = leaderboard.boards(self._store, only, control_length=control_length, profiles=beside)
+        return [boards.board_of(judge, found)] if judge else found

@@ -21,3 +21,9 @@ def test_the_call_and_the_command_give_each_rate_under_its_own_name(arena, tmp_p
     printed = json.loads(command("rates", "--queue", "Sample", "--margin", "0.15", "--json").stdout)["rates"]
     assert [each["rate"] for each in printed] == frame.rate.tolist()
     assert 0 < printed[2]["more_labels"] < printed[0]["more_labels"]
+    keys = ["model", "method", "judge", "rate", "lower", "upper", "counted", "answers", "more_labels", "note"]
+    assert [*printed[0]] == [*frame.columns] == keys
+    text = command("rates", "--queue", "Sample", "--margin", "0.15").stdout
+    assert all(
+        part in text for part in ("alpha: 60 answers", "20 / 60", f"about {printed[2]['more_labels']}")
+    )

@@ -54,7 +54,7 @@ def test_a_renamed_type_keeps_its_labels_drafts_and_agreement_and_no_label_is_ed
     assert types_given(store) == {"one": ["数"], "two": ["数"]}
     assert store.assignments.take(queue, THREE).draft.marks[0].label == "数"
     for report in (span_report(store, queue.id), span_report(store)):
-        assert (report.people.type.value, report.models["judge"].type.value) == (1, 1)
+        assert (report.type.value, report.models["judge"].type.value) == (1, 1)
 
 
 def test_types_can_swap_names_and_a_new_one_can_take_a_former_name(store):

@@ -110,7 +110,7 @@ def test_the_review_scores_people_and_the_judge_and_a_ruling_stands_beside_the_o
         label_next(store, queue, name)
     report = span_report(store, queue.id)
     assert [(each.answer_id, each.iou) for each in report.disputes] == [(disputed.id, 0.5), (agreed.id, 1)]
-    assert (report.people.iou.value, report.people.type.value, report.people.alpha.value) == (0.75, 0, 1)
+    assert (report.iou.value, report.type.value, report.alpha.value) == (0.75, 0, 1)
     assert (report.models["judge"].iou.value, report.models["judge"].type.value) == (0.75, 0.5)
 
     def labels():

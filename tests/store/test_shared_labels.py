@@ -17,7 +17,7 @@ def another(store, answer, **options):
 
 
 def type_agreement(store, *queues):
-    return [span_report(store, queue and queue.id).people.type.value for queue in queues]
+    return [span_report(store, queue and queue.id).type.value for queue in queues]
 
 
 def test_a_ruling_is_withdrawn_only_in_its_own_queue(store):

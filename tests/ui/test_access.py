@@ -130,7 +130,7 @@ def test_other_peoples_uploads_and_comparisons_are_out_of_reach(team, arena):
     team["visitor"].call("vote", battle_id=id_, choice=0, reason="", revises=None)
     first, second = (
         each["id"]
-        for each in team["admin"].call("leaderboard", only={}, control_length=False)["boards"][0]["standings"]
+        for each in team["admin"].call("leaderboard", only={}, control_length=False)["boards"][0]["ratings"]
     )
     for role, allowed in (("visitor", True), ("stranger", False), ("annotator", False), ("admin", True)):
         client = team[role]
@@ -242,7 +242,7 @@ def test_a_visitor_can_tell_a_model_s_runs_apart(team, arena):
 def test_another_persons_vote_does_not_name_a_blind_battles_models(team):
     visitor, id_ = team["visitor"], ask(team["visitor"])
     team["admin"].call("vote", battle_id=id_, choice=0, reason="", revises=None)
-    first, second = visitor.call("leaderboard", only={}, control_length=False)["boards"][0]["standings"]
+    first, second = visitor.call("leaderboard", only={}, control_length=False)["boards"][0]["ratings"]
     cell = {"only": {}, "judge": None, "first": first["id"], "second": second["id"]}
     assert visitor.call("meetings", **cell) == []
     visitor.call("vote", battle_id=id_, choice=1, reason="", revises=None)
@@ -304,4 +304,4 @@ def test_an_annotator_verifies_and_votes_before_against_after(team, chat):
     client.call("vote", battle_id=turn["battle_id"], choice=0, reason="", revises=None)
     assert client.call("check_result", id=id_)["check"]["result"]["changes"]
     (board,) = client.call("leaderboard", only={}, control_length=False)["boards"]
-    assert {each["label"] for each in board["standings"]} == {"qwen-x@low", "qwen-x@low+refined"}
+    assert {each["model"] for each in board["ratings"]} == {"qwen-x@low", "qwen-x@low+refined"}

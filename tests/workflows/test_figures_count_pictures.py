@@ -48,14 +48,13 @@ def test_hallucination_rates_profiles_and_span_agreement(arena, runs):
     queue = queue_from(store, [runs[0].id])
     judge_all(store)
     label(store, queue, 40)
-    (rates,) = queue_rates(store, queue, margin=0.15).models
-    (judge,) = rates.markers
-    assert ends(judge.alone.rate) == FOUR_OF_TWELVE
-    assert judge.powered.effective_labels <= 15
-    assert not (rates.forecast.enough or judge.powered.forecast.enough)
+    people, judge, powered = queue_rates(store, queue, margin=0.15).rates
+    assert ends(judge) == FOUR_OF_TWELVE
+    assert powered.effective_labels <= 15
+    assert people.out_of_reach and powered.out_of_reach
 
     label(store, queue, 20)
-    assert ends(queue_rates(store, queue).models[0].people.rate) == FOUR_OF_TWELVE
+    assert ends(queue_rates(store, queue).rates[0]) == FOUR_OF_TWELVE
     assert ends(profiles(arena, Scoreboard(store))[runs[0].model.id].hallucinations.rate) == FOUR_OF_TWELVE
     (spans,) = span_report(store, queue.id).models.values()
     assert spans.iou.upper - spans.iou.lower > 0.45  # sixty trials would give 0.24
@@ -76,9 +75,9 @@ def test_the_leaderboard_and_the_trust_report(arena, runs):
     for battle in battles:
         seer = next(side.position for side in battle.sides if side.model.name == "seer")
         vote(arena, battle.id, ME, "tie" if battle.picture_id in pictures[:6] else seer)
-    ties = trust_report(store).people.leanings.ties
+    ties = trust_report(store).votes.leanings.ties
     assert ties.value == 0.5 and ties.upper - ties.lower > 0.45  # sixty trials would give 0.25
-    best = boards(store, VoteFilter())[0].standings[0].rating
+    best = boards(store, VoteFilter())[0].ratings[0]
     assert best.lower < 1000 < best.rating and best.caveat == "few_pictures"
 
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from arena.store.votes.tallies import VoteFilter
 from arena.ui.access.permissions import only_of
 from arena.ui.actions import Caller, open_to
-from arena.workflows.rank.leaderboard import Board, boards
+from arena.workflows.rank.leaderboard import boards
 from arena.workflows.rank.meetings import Meeting, latest_meetings
 from arena.workflows.rank.profiles import Profile, profiles
+from arena.workflows.rank.results import BoardResult
 
 
 @dataclass(frozen=True)
 class Leaderboard:
-    boards: list[Board]
-    profiles: dict[str, Profile] | None
+    boards: list[BoardResult]
+    profiles: dict[str, Profile] | None  # once for all the boards, and of unrated models too
     collections: list[str]
 
 

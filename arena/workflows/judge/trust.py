@@ -73,7 +73,7 @@ class Rivalry:
 
 @dataclass(frozen=True)
 class TrustReport:
-    people: People
+    votes: People  # all of people's
     left_out: int  # people's votes that were not blind, or were flagged
     judges: list[JudgeTrust]
     rivalries: list[Rivalry]
@@ -89,7 +89,7 @@ def trust_report(store: Store, *, blind_only: bool = True, collection: str | Non
         _rivalry(pair, [i for i in voted if set(pair) <= set(i.judges)]) for pair in combinations(names, 2)
     )
     return TrustReport(
-        people=_people(voted),
+        votes=_people(voted),
         left_out=left_out,
         judges=[_judge(store, name, [item for item in voted if name in item.judges]) for name in names],
         rivalries=[rivalry for rivalry in rivalries if rivalry.items],

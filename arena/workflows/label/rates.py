@@ -5,8 +5,8 @@ picture are not independent, so `clusters` holds each answer's picture, by answe
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from statistics import fmean
 
 from arena.errors import ArenaError, Message, message
@@ -14,10 +14,11 @@ from arena.records.annotations import Annotation, Queue
 from arena.records.answers import REFINED, distinct_labels
 from arena.store import Store
 from arena.store.database import pages
+from arena.workflows.label.rate_results import HallucinationRate, RatesResult
 from arena.workflows.label.review import Labels
 from arena.workflows.label.samples import MOST_MISSING, Sample, Sampler, draws_of
 from arena.workflows.label.suggestions import model_marks
-from evaluators.agreement import FEWEST_ITEMS, Estimate
+from evaluators.agreement import FEWEST_ITEMS
 from evaluators.clusters import clustered_rate
 from evaluators.prediction_powered import more_labels_needed, powered_rate
 
@@ -26,70 +27,28 @@ _ALL_LABELLED = message("People have labelled every answer, so there is nothing 
 _ONLY_ITS_OWN = message(
     "These rates are of this queue's answers alone, which may not be typical of their models."
 )
+_OUT_OF_REACH = "The margin needs more answers, even if all of these are labelled."
 
 
-@dataclass(frozen=True)
-class Share:
-    answers: int
-    hallucinated: float  # an answer on which people are evenly split counts as a half
-    rate: Estimate
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """What it takes to reach the wanted margin."""
-
-    labels: int  # more than there are; 0 if it has been reached
-    enough: bool  # False if labelling all the rest, which is what `labels` counts, would not reach it
-
-
-@dataclass(frozen=True)
-class Powered:
-    rate: Estimate
-    effective_labels: int  # how many labels alone would be as precise
-    forecast: Forecast
-
-
-@dataclass(frozen=True)
-class MarkerRates:
-    marker: str  # one judge, or one way of verifying
-    alone: Share
-    powered: Powered | None
-    refusal: Message | None  # why there is no `powered`
-
-
-@dataclass(frozen=True)
-class ModelRates:
-    model: str
-    answers: int  # other than failed and empty ones
-    people: Share  # on the random sample; without one, on whatever is labelled, and with no interval
-    not_random: Message | None
-    forecast: Forecast | None  # for people alone
-    markers: list[MarkerRates]
-    notes: list[Message]
-
-
-@dataclass(frozen=True)
-class QueueRates:
-    models: list[ModelRates]
-    note: Message | None
-
-
-def queue_rates(store: Store, queue: Queue, margin: float = MARGIN) -> QueueRates:
+def queue_rates(store: Store, queue: Queue, margin: float = MARGIN) -> RatesResult:
     """Of all the answers that the queue was drawn from, by the labels that count in it."""
     if queue.kind != "spans":
         raise ArenaError("This queue holds votes, which give no hallucination rate.")
     draws = draws_of(store, queue)
-    models = hallucination_rates(store, (id_ for draw in draws for id_ in draw.pool), margin, queue)
-    return QueueRates(models, None if all(draw.pool_is_known for draw in draws) else _ONLY_ITS_OWN)
+    scope = None if all(draw.pool_is_known for draw in draws) else _ONLY_ITS_OWN
+    return hallucination_rates(store, (id_ for draw in draws for id_ in draw.pool), margin, queue, scope)
 
 
 def hallucination_rates(
-    store: Store, answer_ids: Iterable[str], margin: float = MARGIN, queue: Queue | None = None
-) -> list[ModelRates]:
+    store: Store,
+    answer_ids: Iterable[str],
+    margin: float = MARGIN,
+    queue: Queue | None = None,
+    scope: Message | None = None,
+) -> RatesResult:
     """For each model that wrote any of these. `margin` is the wanted half-width of a 95% interval.
 
-    Everyone's labels count, or with a `queue` those that count there.
+    Everyone's labels count, or with a `queue` those that count there. `scope` is a caveat on the answers.
     """
     if not 0 < margin <= 0.5:
         raise ArenaError("A margin is above 0 and at most 0.5: 0.05 stands for 5 points either way.")
@@ -102,10 +61,22 @@ def hallucination_rates(
     names, refined = distinct_labels(set(writers.values())), store.tallies.refined_answers()
     for id_, model in writers.items():
         by_model[names[model.id] + REFINED * (id_ in refined)].add(id_)
-    return [
-        _model_rates(name, own, sampler.sample_of(own), labels, marked, clusters, margin)
+    rates = [
+        replace(rate, note=_note(rate, scope))
         for name, own in sorted(by_model.items())
+        for rate in _model_rates(name, own, sampler.sample_of(own), labels, marked, clusters, margin)
     ]
+    return RatesResult(margin, rates, scope)
+
+
+def _note(rate: HallucinationRate, scope: Message | None) -> str:
+    parts = (
+        rate.refusal,
+        scope if rate.method == "people" else None,
+        *rate.remarks,
+        _OUT_OF_REACH if rate.out_of_reach else None,
+    )
+    return " ".join(part.rstrip(".") + "." for part in parts if part)
 
 
 def _marked(store: Store, answer_ids: Iterable[str]) -> dict[str, dict[str, bool]]:
@@ -127,9 +98,22 @@ def _verdict(annotations: Sequence[Annotation]) -> float:
     return 0.5 if lead == 0 else float(lead > 0)
 
 
-def _share(verdicts: Mapping[str, float], clusters: Mapping[str, str]) -> Share:
-    rate = clustered_rate([*verdicts.values()], [clusters[id_] for id_ in verdicts])
-    return Share(len(verdicts), sum(verdicts.values()), rate)
+def _counted_rate(
+    model: str, answers: int, judge: str | None, verdicts: Mapping[str, float], clusters: Mapping[str, str]
+) -> HallucinationRate:
+    """By one judge alone, or without one by people alone."""
+    found = clustered_rate([*verdicts.values()], [clusters[id_] for id_ in verdicts])
+    return HallucinationRate(
+        model=model,
+        method="people" if judge is None else "model",
+        judge=judge,
+        rate=found.value,
+        lower=found.lower,
+        upper=found.upper,
+        counted=len(verdicts),
+        answers=answers,
+        hallucinated=sum(verdicts.values()),
+    )
 
 
 def _model_rates(
@@ -140,43 +124,53 @@ def _model_rates(
     marked: Mapping[str, Mapping[str, bool]],
     clusters: Mapping[str, str],
     margin: float,
-) -> ModelRates:
+) -> Iterator[HallucinationRate]:
     verdicts = {id_: _verdict(labels[id_]) for id_ in sorted(sample.answer_ids)}
-    people, rest = _share(verdicts, clusters), sorted(answer_ids - sample.answer_ids)
-    markers = [
-        _marker_rates(marker, own, verdicts, rest, sample.problem, clusters, margin)
-        for marker in sorted(marked)
-        if (own := {id_: marked[marker][id_] for id_ in answer_ids if id_ in marked[marker]})
-    ]
+    rest = sorted(answer_ids - sample.answer_ids)
+    people = _counted_rate(name, len(answer_ids), None, verdicts, clusters)
     if sample.problem:
-        people = replace(people, rate=Estimate(people.rate.value))
-        return ModelRates(name, len(answer_ids), people, sample.problem, None, markers, [])
-    pictures = [clusters[id_] for id_ in (*verdicts, *rest)]
-    forecast = _forecast([*verdicts.values()], [0] * len(verdicts), [0] * len(rest), pictures, margin)
-    notes = _notes(sample, verdicts, {id_: labels[id_] for id_ in answer_ids if labels.get(id_)})
-    return ModelRates(name, len(answer_ids), people, None, forecast, markers, notes)
+        people = replace(people, lower=None, upper=None, refusal=sample.problem)
+    else:
+        pictures = [clusters[id_] for id_ in (*verdicts, *rest)]
+        more = more_labels_needed(
+            [*verdicts.values()], [0] * len(verdicts), [0] * len(rest), margin, pictures
+        )
+        remarks = _remarks(sample, verdicts, {id_: labels[id_] for id_ in answer_ids if labels.get(id_)})
+        people = replace(people, more_labels=more, remarks=remarks)
+    yield people
+    for judge in sorted(marked):
+        if own := {id_: marked[judge][id_] for id_ in answer_ids if id_ in marked[judge]}:
+            yield _counted_rate(name, len(answer_ids), judge, own, clusters)
+            yield _powered_rate(people, judge, own, verdicts, rest, clusters, margin)
 
 
-def _marker_rates(
-    marker: str,
+def _powered_rate(
+    people: HallucinationRate,
+    judge: str,
     marked: Mapping[str, bool],
     verdicts: Mapping[str, float],
     rest: Sequence[str],
-    not_random: Message | None,
     clusters: Mapping[str, str],
     margin: float,
-) -> MarkerRates:
-    alone = _share(marked, clusters)
-    if refusal := not_random or _refusal(marked, [*verdicts], rest):
-        return MarkerRates(marker, alone, None, refusal)
+) -> HallucinationRate:
+    unknown = HallucinationRate(
+        model=people.model, method="ppi++", judge=judge, counted=people.counted, answers=people.answers
+    )
+    if refusal := people.refusal or _refusal(marked, [*verdicts], rest):
+        return replace(unknown, refusal=refusal)
     usual = fmean(marked.values())  # stands in for the few that it left, so that none is dropped
     labels, predictions = [*verdicts.values()], [marked.get(id_, usual) for id_ in verdicts]
     others = [marked.get(id_, usual) for id_ in rest]
     pictures = [clusters[id_] for id_ in (*verdicts, *rest)]
     found = powered_rate(labels, predictions, others, pictures)
-    forecast = _forecast(labels, predictions, others, pictures, margin)
-    powered = Powered(found.rate, round(found.effective_labels), forecast)
-    return MarkerRates(marker, alone, powered, None)
+    return replace(
+        unknown,
+        rate=found.rate.value,
+        lower=found.rate.lower,
+        upper=found.rate.upper,
+        more_labels=more_labels_needed(labels, predictions, others, margin, pictures),
+        effective_labels=round(found.effective_labels),
+    )
 
 
 def _refusal(marked: Mapping[str, bool], labelled: Sequence[str], rest: Sequence[str]) -> Message | None:
@@ -198,20 +192,9 @@ def _refusal(marked: Mapping[str, bool], labelled: Sequence[str], rest: Sequence
     return None
 
 
-def _forecast(
-    labels: Sequence[float],
-    predictions: Sequence[float],
-    others: Sequence[float],
-    pictures: Sequence[str],
-    margin: float,
-) -> Forecast:
-    more = more_labels_needed(labels, predictions, others, margin, pictures)
-    return Forecast(len(others), enough=False) if more is None else Forecast(more, enough=True)
-
-
-def _notes(
+def _remarks(
     sample: Sample, verdicts: Mapping[str, float], labels: Mapping[str, Sequence[Annotation]]
-) -> list[Message]:
+) -> tuple[Message, ...]:
     def accepted(id_: str) -> bool:
         return any(mark.origin in ("judge", "verifier") for each in labels[id_] for mark in each.work.marks)
 
@@ -221,4 +204,4 @@ def _notes(
         (message("Evenly disputed, and counted as a half until you rule"), [*verdicts.values()].count(0.5)),
         (message("Labelled with a model's suggestion, which may sway people"), sum(map(accepted, verdicts))),
     )
-    return [message("{what}: {count}", what=what, count=count) for what, count in counted if count]
+    return tuple(message("{what}: {count}", what=what, count=count) for what, count in counted if count)

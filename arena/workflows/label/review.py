@@ -1,12 +1,13 @@
 """How far annotators agree, how models do against them, and what their labels come to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from math import dist
 from statistics import multimode
 
 from arena.records.annotations import Annotation, Mark, named_alike, retyped
 from arena.records.ids import derived_id
+from arena.records.page_fields import PAGE_ONLY
 from arena.store import Store
 from arena.workflows.label.suggestions import model_marks
 from evaluators import spans
@@ -91,14 +92,15 @@ class Dispute:
     reused: bool  # some of the labels were made in another queue
 
 
-@dataclass(frozen=True)
-class SpanReport:
+@dataclass(frozen=True, kw_only=True)
+class SpanReport(SpanAgreement):
+    """The agreement among people, and each model's with them."""
+
     labelled: int
-    people: SpanAgreement
     models: dict[str, SpanAgreement]
     marks: int
     accepted: int  # of those, from a model's suggestion, which flatters its figures
-    disputes: list[Dispute]  # the worst first
+    disputes: list[Dispute] = field(repr=False, metadata=PAGE_ONLY)  # the worst first
 
 
 def span_report(store: Store, queue_id: str | None = None) -> SpanReport:
@@ -124,8 +126,8 @@ def span_report(store: Store, queue_id: str | None = None) -> SpanReport:
                 Dispute(answer_id, len(labels.people), iou, same_types, settled, labels.outdated, reused)
             )
     return SpanReport(
+        **vars(_agreement(store, people)),
         labelled=len(disputes),
-        people=_agreement(store, people),
         models={name: _agreement(store, models[name]) for name in sorted(models)},
         marks=len(origins),
         accepted=origins.count("judge") + origins.count("verifier"),

@@ -1,8 +1,7 @@
 """One board for people and one for each judge."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,8 @@ from arena.records.answers import REFINED, distinct_labels
 from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.votes.tallies import Vote, VoteFilter
+from arena.workflows.rank.profiles import Profile
+from arena.workflows.rank.results import BoardResult, HeadToHead, RatingResult
 from evaluators.agreement import numbered
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
 
@@ -27,29 +28,11 @@ _CAVEATS: dict[Caveat, Message] = {
 }
 
 
-@dataclass(frozen=True)
-class Standing:
-    id: str  # the model's, perhaps with REFINED
-    label: str
-    rating: Rating
-    note: Message | None
-    system: str = ""  # the prompt that its label's tag stands for
-
-
-@dataclass(frozen=True)
-class Board:
-    judge: str | None  # None for people
-    votes: int
-    left_out: int  # not blind, or flagged
-    standings: list[Standing]
-    records: list[tuple[int, int, int, int, int]]  # two places in `standings`; the first's wins, ties, losses
-    notes: list[Message]
-    filtered: bool = False  # so that an empty one may only be hiding its votes
-
-
-class _Name(NamedTuple):
+class _Contender(NamedTuple):
+    id: str
     label: str
     system: str
+    profile: Profile | None
 
 
 def counts_on_board(vote: Vote, only: VoteFilter) -> bool:
@@ -57,17 +40,40 @@ def counts_on_board(vote: Vote, only: VoteFilter) -> bool:
 
 
 @in_bulk()
-def boards(store: Store, only: VoteFilter, *, control_length: bool = False) -> list[Board]:
-    """People's comes first, even if it is empty."""
+def boards(
+    store: Store,
+    only: VoteFilter,
+    *,
+    control_length: bool = False,
+    profiles: Mapping[str, Profile] | None = None,
+) -> list[BoardResult]:
+    """People's comes first, even if it is empty. Each rating holds its model's among `profiles`."""
     by_judge: dict[str | None, list[Vote]] = defaultdict(list, {None: []})
     for vote in store.tallies.votes(only, lengths=control_length):
         by_judge[vote.judge].append(vote)
-    models, labels = store.tallies.models(), distinct_labels(store.answers.models())
-    names = {id_: _Name(labels.get(id_, model.label), model.system) for id_, model in models.items()}
+    contenders = _contenders(store, profiles or {})
     return [
-        _board(judge, by_judge[judge], only, control_length, names)
+        _board(judge, by_judge[judge], only, control_length, contenders)
         for judge in sorted(by_judge, key=lambda judge: judge or "")
     ]
+
+
+@in_bulk()
+def ratings_by_people(store: Store, only: VoteFilter) -> dict[str, Rating]:
+    """Those of people's board, by contender id."""
+    given = store.tallies.votes(only)
+    counted = [vote for vote in given if vote.judge is None and counts_on_board(vote, only)]
+    ids, votes = _as_arrays(counted, control_length=False)
+    return {ids[rating.model]: rating for rating in rate(votes)}
+
+
+def _contenders(store: Store, profiles: Mapping[str, Profile]) -> dict[str, _Contender]:
+    labels, found = distinct_labels(store.answers.models()), {}
+    for model_id, model in store.tallies.models().items():
+        for ending in ("", REFINED):
+            id_, label = model_id + ending, labels.get(model_id, model.label) + ending
+            found[id_] = _Contender(id_, label, model.system, profiles.get(id_))
+    return found
 
 
 def _board(
@@ -75,24 +81,11 @@ def _board(
     given: Sequence[Vote],
     only: VoteFilter,
     control_length: bool,
-    names: dict[str, _Name],
-) -> Board:
+    contenders: Mapping[str, _Contender],
+) -> BoardResult:
     counted = [vote for vote in given if counts_on_board(vote, only)]
-    numbers = dict[str, int]()
-    sides = [
-        numbers.setdefault(side.contender, len(numbers)) for vote in counted for side in (vote.a, vote.b)
-    ]
-    a, b = np.array(sides, dtype=np.int64).reshape(-1, 2).T
-    votes = Votes(
-        a=a,
-        b=b,
-        outcome=np.array([_OUTCOMES.get(vote.winner, 0.5) for vote in counted]),
-        battle=numbered([vote.battle_id for vote in counted]),
-        cluster=numbered([vote.cluster for vote in counted]),
-        length=np.array([_longer_by(vote) for vote in counted]) if control_length else None,
-    )
-    ids, ratings = list(numbers), rate(votes)
-    standings = [_standing(ids[rating.model], rating, names) for rating in ratings]
+    ids, votes = _as_arrays(counted, control_length)
+    ratings = rate(votes)
     notes = list(_notes(ratings, counted, control_length))
     if only.narrows and not counted:
         notes.append(
@@ -100,14 +93,51 @@ def _board(
             if given
             else message("No votes match these filters.")
         )
-    left_out, records = len(given) - len(counted), _records(votes, ratings)
-    return Board(judge, len(counted), left_out, standings, records, notes, only.narrows)
+    return BoardResult(
+        judge=judge,
+        votes=len(counted),
+        left_out=len(given) - len(counted),
+        notes=notes,
+        ratings=[_rating_result(rating, contenders[ids[rating.model]]) for rating in ratings],
+        records=_records(votes, ratings),
+        filtered=only.narrows,
+    )
 
 
-def _standing(id_: str, rating: Rating, names: dict[str, _Name]) -> Standing:
-    label, system = names[id_.removesuffix(REFINED)]
-    label += REFINED if id_.endswith(REFINED) else ""
-    return Standing(id_, label, rating, _CAVEATS[rating.caveat] if rating.caveat else None, system)
+def _as_arrays(counted: Sequence[Vote], control_length: bool) -> tuple[list[str], Votes]:
+    """The contenders' ids, and the votes with each contender as its place among those."""
+    numbers = dict[str, int]()
+    sides = [
+        numbers.setdefault(side.contender, len(numbers)) for vote in counted for side in (vote.a, vote.b)
+    ]
+    a, b = np.array(sides, dtype=np.int64).reshape(-1, 2).T
+    return list(numbers), Votes(
+        a=a,
+        b=b,
+        outcome=np.array([_OUTCOMES.get(vote.winner, 0.5) for vote in counted]),
+        battle=numbered([vote.battle_id for vote in counted]),
+        cluster=numbered([vote.cluster for vote in counted]),
+        length=np.array([_longer_by(vote) for vote in counted]) if control_length else None,
+    )
+
+
+def _rating_result(rating: Rating, contender: _Contender) -> RatingResult:
+    return RatingResult(
+        rank=rating.rank,
+        model=contender.label,
+        rating=rating.rating,
+        lower=rating.lower,
+        upper=rating.upper,
+        votes=rating.votes,
+        group=rating.group,
+        caveat=rating.caveat,
+        note=_CAVEATS[rating.caveat] if rating.caveat else None,
+        profile=contender.profile,
+        system=contender.system,
+        position=rating.position,
+        worst_rank=rating.worst_rank,
+        id=contender.id,
+    )
 
 
 def _longer_by(vote: Vote) -> float:
@@ -115,7 +145,7 @@ def _longer_by(vote: Vote) -> float:
     return (a - b) / (a + b) if a + b else 0
 
 
-def _records(votes: Votes, ratings: Sequence[Rating]) -> list[tuple[int, int, int, int, int]]:
+def _records(votes: Votes, ratings: Sequence[Rating]) -> list[HeadToHead]:
     place = np.argsort([each.model for each in ratings])
     a, b = place[votes.a], place[votes.b]
     lost_by_first = np.rint(2 * np.where(a < b, 1 - votes.outcome, votes.outcome)).astype(int)

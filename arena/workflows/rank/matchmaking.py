@@ -11,7 +11,7 @@ from arena.records.answers import Detail
 from arena.store import Store
 from arena.store.votes.tallies import VoteFilter
 from arena.workflows.context import Arena
-from arena.workflows.rank.leaderboard import boards
+from arena.workflows.rank.leaderboard import ratings_by_people
 from evaluators.ratings import Rating, chance_of_wrong_order
 
 _random = random.SystemRandom()  # model libraries seed the global generator
@@ -22,9 +22,9 @@ _WEIGHT_OF_WAIT = {"none": 1.0, "load": 0.2, "swap": 0.01}
 
 @ttl_cache(maxsize=1, ttl=30)  # every blind question asks, and must not wait for a fit
 def _ratings(store: Store) -> dict[tuple[str, str, str, str], Rating]:
-    people = boards(store, VoteFilter(collection="arena"))[0]
-    models, standings = store.tallies.models(), sorted(people.standings, key=lambda each: each.rating.votes)
-    rated = ((models[each.id], each.rating) for each in standings if each.id in models)
+    ratings, models = ratings_by_people(store, VoteFilter(collection="arena")), store.tallies.models()
+    most_voted_last = sorted(ratings, key=lambda id_: ratings[id_].votes)
+    rated = ((models[id_], ratings[id_]) for id_ in most_voted_last if id_ in models)
     return {(m.name, m.quantization, m.system, m.detail): rating for m, rating in rated}
 
 

@@ -1,7 +1,7 @@
 """What stands beside a model's rating: hallucination rates, benchmark scores, speed and memory."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.votes.tallies import LabelledSpan, Labelling, Speed
 from arena.workflows.benchmark.scoreboard import Scoreboard
+from arena.workflows.benchmark.units import score_text
 from arena.workflows.context import Arena
 from arena.workflows.label.samples import picked_as_suspect
 from evaluators.agreement import Estimate
@@ -47,6 +48,17 @@ class Profile:
     speed: Speed | None
     memory_gb: float | None  # an estimate, for this machine
 
+    def facts(self) -> Iterator[str]:
+        if found := self.hallucinations:
+            types = "".join(f", {name} {rate:.0%}" for name, rate in found.by_type.items())
+            yield f"hallucinates in {found.rate.value:.0%} ({found.labelled} labelled{types})"
+        for each in self.benchmarks:
+            yield f"{each.name} {score_text(each.score.value)}" + "".join(f" ({part})" for part in each.apart)
+        if self.speed:
+            yield f"{self.speed.tokens_per_second:.0f} tokens/s"
+        if self.memory_gb:
+            yield f"about {self.memory_gb} GB"
+
 
 @in_bulk()
 def profiles(arena: Arena, scoreboard: Scoreboard) -> dict[str, Profile]:
@@ -55,9 +67,7 @@ def profiles(arena: Arena, scoreboard: Scoreboard) -> dict[str, Profile]:
     scores = defaultdict[str, list[BenchmarkScore]](list)
     for line in scoreboard.table().lines:
         scores[line.model_id] += [
-            BenchmarkScore(
-                cell.run.id, cell.run.selection.name, cell.run.selection.limit, cell.headline, line.apart
-            )
+            BenchmarkScore(cell.id, cell.set.name, cell.set.limit, cell.headline, line.apart)
             for cell in line.cells.values()
             if cell.complete and cell.headline.value is not None
         ]

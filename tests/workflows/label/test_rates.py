@@ -26,8 +26,8 @@ def runs(arena, tmp_path):
 
 
 def rates_of(store, runs):
-    (rates,) = hallucination_rates(store, answers_of_runs(store, runs))
-    return rates
+    """By people and then, if a judge has marked any, by that alone and by PPI++."""
+    return hallucination_rates(store, answers_of_runs(store, runs)).rates
 
 
 def skip_next(store, queue):
@@ -48,33 +48,32 @@ def test_each_model_has_its_three_rates_and_each_judge_stands_apart(arena, store
     def has(word, own):
         return np.array([word in each.reply.text for each in own], dtype=float)
 
-    found = queue_rates(store, queue).models
-    assert [(each.model, each.answers) for each in found] == [("alpha", 100), ("beta", 100)]
-    for rates in found:
-        own = [each for each in answers if each.reply.model.name == rates.model]
+    found = queue_rates(store, queue).rates
+    assert [(each.model, each.answers) for each in found] == [("alpha", 100)] * 5 + [("beta", 100)] * 5
+    for people, judge, powered, lenient, leniently_powered in (found[:5], found[5:]):
+        own = [each for each in answers if each.reply.model.name == people.model]
         sample, rest = [a for a in own if a in labelled], [a for a in own if a not in labelled]
-        people = binomtest(int(has(WRONG, sample).sum()), len(sample))
-        assert (rates.people.hallucinated, rates.people.answers) == (people.k, people.n)
-        assert rates.people.rate.upper == pytest.approx(people.proportion_ci(method="wilson").high)
-        judge, lenient = rates.markers
-        assert (judge.alone.rate.value, lenient.alone.rate.value) == (has(DOUBTED, own).mean(), 0)
+        test = binomtest(int(has(WRONG, sample).sum()), len(sample))
+        assert (people.hallucinated, people.counted) == (test.k, test.n)
+        assert people.upper == pytest.approx(test.proportion_ci(method="wilson").high)
+        assert (judge.rate, lenient.rate) == (has(DOUBTED, own).mean(), 0)
         expected = ppi_mean_pointestimate(has(WRONG, sample), has(DOUBTED, sample), has(DOUBTED, rest))
-        assert judge.powered.rate.value == pytest.approx(expected.item())
-        assert judge.powered.effective_labels > len(sample)
-        assert lenient.powered.rate == rates.people.rate
+        assert powered.rate == pytest.approx(expected.item())
+        assert powered.effective_labels > len(sample)
+        assert leniently_powered.estimate == people.estimate
 
 
 def test_a_most_suspect_first_queue_is_refused_until_it_is_finished(store, runs):
     judge_all(store)
     label(store, queue := queue_from(store, runs, order="suspect"), 40)
-    rates = rates_of(store, runs)
-    assert "most-suspect-first" in str(rates.not_random)
-    assert (rates.markers[0].powered, rates.markers[0].refusal) == (None, rates.not_random)
-    assert (rates.people.answers, rates.people.rate.lower, rates.forecast) == (40, None, None)
+    people, _, powered = rates_of(store, runs)
+    assert "most-suspect-first" in people.refusal
+    assert (powered.rate, powered.refusal) == (None, people.refusal)
+    assert (people.counted, people.lower, people.more_labels, people.out_of_reach) == (40, None, None, False)
     label(store, queue, 60)
-    rates = rates_of(store, runs)
-    assert (rates.not_random, rates.people.rate.value) == (None, 0.3)
-    assert "every answer" in str(rates.markers[0].refusal)
+    people, _, powered = rates_of(store, runs)
+    assert (people.refusal, people.rate) == (None, 0.3)
+    assert "every answer" in powered.refusal
 
 
 def test_suspect_labels_count_only_where_a_random_queue_reaches_them(store, runs):
@@ -82,18 +81,16 @@ def test_suspect_labels_count_only_where_a_random_queue_reaches_them(store, runs
     label(store, queue_from(store, runs, order="suspect", name="Suspects"), 30)
     last = label(store, queue := queue_from(store, runs), 20)[-1]
     reached = store.queues.positions(queue.id)[last.id] + 1
-    rates = rates_of(store, runs)
-    assert 20 < reached < 50 and (rates.people.answers, rates.not_random) == (reached, None)
-    assert [*map(str, rates.notes)] == [
-        f"Labelled outside the random sample, and so left out: {50 - reached}"
-    ]
+    people = rates_of(store, runs)[0]
+    assert 20 < reached < 50 and (people.counted, people.refusal) == (reached, None)
+    assert people.remarks == (f"Labelled outside the random sample, and so left out: {50 - reached}",)
 
 
 def test_a_sample_of_one_run_says_nothing_of_two(arena, store, runs, tmp_path):
     label(store, queue_from(store, runs), 20)
     harder = planted_runs(arena, tmp_path, 20, name="harder", alpha=0.9)
-    assert "not drawn at random from all" in str(rates_of(store, [*runs, *harder]).not_random)
-    assert "Nobody has labelled" in str(rates_of(store, harder).not_random)
+    assert "not drawn at random from all" in str(rates_of(store, [*runs, *harder])[0].refusal)
+    assert "Nobody has labelled" in str(rates_of(store, harder)[0].refusal)
 
 
 def test_a_short_queue_stands_for_its_runs_and_more_may_be_drawn_later(store, runs):
@@ -105,45 +102,47 @@ def test_a_short_queue_stands_for_its_runs_and_more_may_be_drawn_later(store, ru
     queue_answers(store, queue, chosen, limit=5)
     add_from_runs(store, queue, runs, limit=5)  # from what the chosen ones have left, which is not typical
     label(store, queue, 10)
-    (rates,) = queue_rates(store, queue).models
-    assert (rates.answers, rates.people.answers, rates.markers[0].refusal) == (100, 25, None)
+    people, _, powered = queue_rates(store, queue).rates
+    assert (people.answers, people.counted, powered.refusal) == (100, 25, None)
 
 
 def test_the_most_suspect_few_are_refused_even_when_finished(store, runs):
     judge_all(store)
     label(store, queue := queue_from(store, runs, limit=12, order="suspect"), 12)
-    assert "most-suspect-first" in str(queue_rates(store, queue).models[0].markers[0].refusal)
+    assert "most-suspect-first" in str(queue_rates(store, queue).rates[2].refusal)
 
 
 def test_a_queue_of_chosen_answers_speaks_only_for_itself(store, runs):
     queue_answers(store, queue := Queue("Chosen", "spans", LEAD), answers_of_runs(store, runs)[:20])
     label(store, queue, 3)
     found = queue_rates(store, queue)
-    assert found.models[0].answers == 20 and "this queue's answers alone" in str(found.note)
-    assert "not drawn at random" in str(rates_of(store, runs).not_random)
+    assert found.rates[0].answers == 20 and "this queue's answers alone" in found.scope
+    assert found.scope in found.rates[0].note
+    assert "not drawn at random" in str(rates_of(store, runs)[0].refusal)
 
 
 def test_a_few_skips_are_named_and_many_are_refused(store, runs):
     judge_all(store)
     skip_next(store, queue := queue_from(store, runs))
     label(store, queue, 12)
-    rates = rates_of(store, runs)
-    assert rates.markers[0].powered and str(rates.notes[0]) == "Skipped or still open, and so left out: 1"
+    people, _, powered = rates_of(store, runs)
+    assert powered.rate is not None and people.remarks[0] == "Skipped or still open, and so left out: 1"
     skip_next(store, queue)
     label(store, queue, 1)
-    assert str(rates_of(store, runs).markers[0].refusal).startswith("2 of the 15 answers handed out")
+    assert str(rates_of(store, runs)[2].refusal).startswith("2 of the 15 answers handed out")
     label(store, queue, 2, "two")
-    assert (rates_of(store, runs).people.answers, rates_of(store, runs).notes) == (15, [])
+    people = rates_of(store, runs)[0]
+    assert (people.counted, people.remarks) == (15, ())
 
 
 def test_ppi_needs_ten_labels_and_marks_on_nearly_all(store, runs):
     judge_all(store, labelled := label(store, queue := queue_from(store, runs), 9))
-    assert "this one has 9" in str(rates_of(store, runs).markers[0].refusal)
+    assert "this one has 9" in str(rates_of(store, runs)[2].refusal)
     judge_all(store, more := label(store, queue, 11))
-    assert "checked 20 of 100" in str(rates_of(store, runs).markers[0].refusal)
+    assert "checked 20 of 100" in str(rates_of(store, runs)[2].refusal)
     judge_all(store, [each for each in store.answers.all() if each not in labelled + more][:75])
-    (judge,) = rates_of(store, runs).markers
-    assert judge.alone.answers == 95 and judge.powered.rate.lower < 0.3 < judge.powered.rate.upper
+    _, judge, powered = rates_of(store, runs)
+    assert judge.counted == 95 and powered.lower < 0.3 < powered.upper
 
 
 def test_a_split_counts_as_a_half_until_it_is_ruled_on(store):
@@ -152,11 +151,11 @@ def test_a_split_counts_as_a_half_until_it_is_ruled_on(store):
     label_next(store, queue, "two")
     label_next(store, queue, "one", mark("A red cat", "red"))
     label_next(store, queue, "two", mark("A red cat", "cat"))  # they agree that something is wrong
-    (rates,) = queue_rates(store, queue).models
-    assert (rates.answers, rates.people.hallucinated, len(rates.notes)) == (2, 1.5, 2)
-    assert (rates.forecast.labels, rates.forecast.enough) == (0, False)
+    people = queue_rates(store, queue).rates[0]
+    assert (people.answers, people.hallucinated, len(people.remarks)) == (2, 1.5, 2)
+    assert (people.more_labels, people.out_of_reach) == (None, True)
     labelling.adjudicate(store, queue, 0, LEAD, Work())
-    assert queue_rates(store, queue).models[0].people.hallucinated == 1
+    assert queue_rates(store, queue).rates[0].hallucinated == 1
 
 
 def test_a_margin_in_points_and_a_queue_of_votes_are_refused(store):

@@ -30,7 +30,7 @@ def test_among_people_nobody_comes_first(arena):
     label_next(arena.store, queue, "one", mark("red dog", "red dog"))
     label_next(arena.store, queue, "two", mark("red dog", "red"))
     label_next(arena.store, queue, "three")
-    found = span_report(arena.store, queue.id).people
+    found = span_report(arena.store, queue.id)
     # Each mark is held against two other people, and "red" is confirmed twice.
     assert (found.baseline_iou.value, found.precision.value, found.recall.value) == pytest.approx(
         (1 / 3, 0.3, 0.3)

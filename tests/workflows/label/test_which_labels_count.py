@@ -18,8 +18,8 @@ def test_a_queue_s_rate_has_other_queues_labels_only_if_it_counts_them(arena, re
     store.queues.add(first := Queue("Other", "spans", LEAD, reuses=False), [answer.id for answer in answers])
     for answer in answers:
         label_next(store, first, "one", mark(answer.reply.text, "red"))
-    (rates,) = queue_rates(store, again).models
-    assert (rates.people.answers, rates.people.hallucinated) == expected
+    (people,) = queue_rates(store, again).rates
+    assert (people.counted, people.hallucinated) == expected
 
 
 def test_the_leaderboard_leaves_out_what_was_labelled_for_looking_wrong(arena, tmp_path):

@@ -53,7 +53,7 @@ def test_only_fair_votes_count_by_default_and_filters_apply(arena, chat):
         return boards(arena.store, VoteFilter(**only))[0]
 
     assert (people().votes, people().left_out, people().records) == (2, 2, [(0, 1, 2, 0, 0)])
-    assert people().standings[0].label == "qwen-x@low" and "never lost" in str(people().standings[0].note)
+    assert people().ratings[0].model == "qwen-x@low" and "never lost" in str(people().ratings[0].note)
     assert [people(blind_only=False).votes, people(language="ja").votes, people(collection="x").votes] == [
         4,
         1,
@@ -65,7 +65,7 @@ def test_only_fair_votes_count_by_default_and_filters_apply(arena, chat):
 def test_a_benchmark_run_does_not_pass_for_another_revision_of_its_model(arena, tmp_path):
     win(arena, "qwen-x")
     run_set(arena, colour_set(tmp_path / "set"), detail="low")
-    assert boards(arena.store, VoteFilter())[0].standings[0].label == "qwen-x@low"
+    assert boards(arena.store, VoteFilter())[0].ratings[0].model == "qwen-x@low"
 
 
 def test_a_judge_has_a_board_of_its_own(arena, tmp_path):
@@ -156,7 +156,7 @@ def test_a_cell_marks_the_battles_that_are_still_blind_to_its_viewer(arena):
     win(arena, "qwen-x", prompt="Mine?")
     win(arena, "sarashina-x", voter=Actor("other"), prompt="Theirs?")
     win(arena, "third-x", models=("qwen-x", "third-x"))
-    ids = {each.label: each.id for each in boards(arena.store, VoteFilter())[0].standings}
+    ids = {each.model: each.id for each in boards(arena.store, VoteFilter())[0].ratings}
     found = latest_meetings(arena, VoteFilter(), None, (ids["qwen-x@low"], ids["sarashina-x@low"]), ME, None)
     assert [(each.title, each.outcome, each.blind) for each in found] == [
         ("Theirs?", -1, True),

@@ -1,29 +1,29 @@
 """A report's hallucination rates, for the runs whose answers someone has labelled or checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from arena.errors import message
-from arena.exchange.exports.report.answers import model_made
 from arena.exchange.exports.report.chosen import ChosenSet
 from arena.io.translation import Text
 from arena.store import Store
 from arena.workflows.benchmark.titles import set_title
-from arena.workflows.benchmark.units import interval_text, score_text
-from arena.workflows.label.rates import ModelRates, hallucination_rates
-from evaluators.agreement import Estimate
+from arena.workflows.label.rate_results import RATE_HEADINGS
+from arena.workflows.label.rates import hallucination_rates
 
 
 def rates(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
     rows, notes = list[list[Cell]](), list[Text]()
     for chosen in sets:
-        for each in (run for run in chosen.runs if not run.summary.is_control):
+        for each in (run for run in chosen.runs if not run.result.control):
             answers = [entry.answer_id for entry in each.loaded.entries if entry.answer_id]
-            for found in hallucination_rates(store, answers):
-                title = Cell(each.label, set_title(chosen.selection))
-                rows += [[title, *cells] for cells in _rows(found)]
-                caveats = (found.not_random, *found.notes) if found.people.answers else ()
-                notes += [(each.label, ": ", caveat) for caveat in caveats if caveat]
+            title = Cell(each.label, set_title(chosen.selection))
+            for rate in hallucination_rates(store, answers).rates:
+                if rate.rate is not None:
+                    rows.append([title, *rate.cells()])
+                    notes += [
+                        (each.label, ": ", caveat) for caveat in (rate.refusal, *rate.remarks) if caveat
+                    ]
     heading = Heading(message("Hallucination rates"))
     if not rows:
         return [
@@ -34,23 +34,5 @@ def rates(store: Store, sets: Sequence[ChosenSet]) -> list[Block]:
         "The share of answers with at least one hallucination. A model-made rate carries that model's bias; "
         "PPI++ corrects it with a random sample that people labelled."
     )
-    headings = (message("Model"), message("According to"), message("Answers"), message("Hallucination rate"))
-    return [heading, Paragraph(about), Table(headings, rows), Bullets(notes, small=True)]
-
-
-def _rows(found: ModelRates) -> Iterator[list[Cell]]:
-    def row(who: Text, answers: int, rate: Estimate) -> list[Cell]:
-        return [
-            Cell(who),
-            Cell(f"{answers} / {found.answers}"),
-            Cell(score_text(rate.value), interval_text(rate)),
-        ]
-
-    if found.people.answers:
-        yield row(message("People"), found.people.answers, found.people.rate)
-    for each in found.markers:
-        yield row(model_made(each.marker), each.alone.answers, each.alone.rate)
-        if each.powered:
-            yield row(
-                message("PPI++, from people and {name}", name=each.marker), found.answers, each.powered.rate
-            )
+    table = Table((message("Model"), *RATE_HEADINGS), rows)
+    return [heading, Paragraph(about), table, Bullets(notes, small=True)]

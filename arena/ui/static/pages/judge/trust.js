@@ -104,7 +104,7 @@ function conductRow(each) {
   return [modelName(each.judge), kindName(each.kind), each.graded, ungraded.join(", ") || 0, notes.filter(Boolean).join(" · ")];
 }
 
-export function trustReport({ people, left_out, judges, rivalries, conduct }) {
+export function trustReport({ votes: people, left_out, judges, rivalries, conduct }) {
   const headings = [t("Judge"), t("Kind"), t("Graded"), t("Ungraded"), t("Details")];
   return [
     !judges.length &&

@@ -7,22 +7,11 @@ import { latestOnly } from "../../lib/api.js";
 import { fill, h, selectField } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 
+/** @import { HallucinationRate, RatesResult } from "../../lib/records.js" */
+
 /**
- * @typedef {import("../../lib/types.js").Message} Message
- * @typedef {import("../../lib/types.js").Estimate} Estimate
- * @typedef {{ answers: number, hallucinated: number, rate: Estimate }} Share
- * @typedef {{ labels: number, enough: boolean }} Forecast
- * @typedef {{ rate: Estimate, effective_labels: number, forecast: Forecast }} Powered
- * @typedef {{ marker: string, alone: Share, powered: Powered | null, refusal: Message | null }} MarkerRates
- * @typedef {object} ModelRates
- * @property {string} model
- * @property {number} answers
- * @property {Share} people
- * @property {Message | null} not_random
- * @property {Forecast | null} forecast
- * @property {MarkerRates[]} markers
- * @property {Message[]} notes
- * @typedef {{ rates: ModelRates, marked: MarkerRates | undefined }} Row
+ * One model's rates by people and, if the chosen judge has marked its answers, by that alone and by PPI++.
+ * @typedef {{ people: HallucinationRate, alone?: HallucinationRate, powered?: HallucinationRate }} Row
  */
 
 const MARGINS = [10, 5, 3, 2, 1]; // points either way
@@ -30,39 +19,36 @@ const MARGINS = [10, 5, 3, 2, 1]; // points either way
 /** @param {unknown} main @param {string | false} detail */
 const cell = (main, detail) => [h("div", {}, main), detail && h("small", {}, detail)];
 
-/** @param {Share} share */
-const shareCell = ({ answers, hallucinated, rate }) =>
-  cell(figure(rate), answers > 0 && t("{hallucinated} of {answers} answers", { hallucinated, answers }));
+/** @param {HallucinationRate} rate */
+const shareCell = ({ counted, hallucinated, estimate }) =>
+  cell(figure(estimate), counted > 0 && t("{hallucinated} of {answers} answers", { hallucinated, answers: counted }));
 
-/** @param {Powered | null | undefined} powered */
+/** @param {HallucinationRate | undefined} powered */
 const poweredCell = (powered) =>
-  powered
-    ? cell(figure(powered.rate), t("as precise as {count} labels", { count: powered.effective_labels }))
+  powered && !powered.refusal
+    ? cell(figure(powered.estimate), t("as precise as {count} labels", { count: powered.effective_labels }))
     : h("small", {}, t("Not estimated"));
 
 /** By PPI++ where it is allowed, and otherwise by people alone. @param {Row} row */
-const forecastOf = ({ rates, marked }) => marked?.powered?.forecast ?? rates.forecast;
+const bestRate = ({ people, powered }) => (powered && !powered.refusal ? powered : people);
 
 /** @param {Row} row */
 function forecastCell(row) {
-  const forecast = forecastOf(row);
-  if (!forecast) return "–";
-  if (!forecast.enough) return cell(t("Needs more answers"), t("even if all are labelled"));
-  if (!forecast.labels) return h("span.tag.chosen", {}, `✓ ${t("Reached")}`);
-  const alone = row.marked?.powered && row.rates.forecast?.enough && row.rates.forecast.labels;
+  const best = bestRate(row);
+  if (best.refusal) return "–";
+  if (best.out_of_reach) return cell(t("Needs more answers"), t("even if all are labelled"));
+  if (!best.more_labels) return h("span.tag.chosen", {}, `✓ ${t("Reached")}`);
+  const alone = best !== row.people && row.people.more_labels;
   return cell(
-    t("about {count}", { count: forecast.labels }),
+    t("about {count}", { count: best.more_labels }),
     !!alone && t("{count} by people alone", { count: alone }),
   );
 }
 
 /** A queue hands out each model's answers in proportion, so the neediest model decides. @param {Row[]} rows */
 function labelsInAll(rows) {
-  const answers = rows.reduce((sum, { rates }) => sum + rates.answers, 0);
-  const needs = rows.map((row) => {
-    const forecast = forecastOf(row);
-    return forecast?.enough ? (forecast.labels * answers) / row.rates.answers : Number.NaN;
-  });
+  const inAll = rows.reduce((sum, { people }) => sum + people.answers, 0);
+  const needs = rows.map(bestRate).map(({ more_labels, answers }) => ((more_labels ?? Number.NaN) * inAll) / answers);
   return Math.ceil(Math.max(...needs));
 }
 
@@ -70,10 +56,10 @@ function labelsInAll(rows) {
 function remarks(rows) {
   /** @type {Map<string, { refuses: boolean, models: string[] }>} */
   const said = new Map();
-  for (const { rates, marked } of rows) {
-    const refusal = rates.not_random ?? marked?.refusal;
-    for (const each of refusal ? [refusal, ...rates.notes] : rates.notes) {
-      const models = [...(said.get(told(each))?.models ?? []), rates.model];
+  for (const { people, powered } of rows) {
+    const refusal = people.refusal ?? powered?.refusal;
+    for (const each of refusal ? [refusal, ...people.remarks] : people.remarks) {
+      const models = [...(said.get(told(each))?.models ?? []), people.model];
       said.set(told(each), { refuses: each === refusal, models });
     }
   }
@@ -93,25 +79,33 @@ function rateTable(rows, judged) {
       ...withModel(t("Judge or verifier alone")),
       t("More labels needed"),
     ],
-    rows.map(({ rates, marked }) => [
-      cell(modelName(rates.model), t("{count} answers in all", { count: rates.answers })),
-      ...withModel(poweredCell(marked?.powered)),
-      [
-        shareCell(rates.people),
-        rates.not_random && rates.people.answers > 0 && h("span.tag.flag", {}, t("Not random")),
-      ],
-      ...withModel(marked ? shareCell(marked.alone) : "–"),
-      forecastCell({ rates, marked }),
+    rows.map(({ people, alone, powered }) => [
+      cell(modelName(people.model), t("{count} answers in all", { count: people.answers })),
+      ...withModel(poweredCell(powered)),
+      [shareCell(people), people.refusal && people.counted > 0 && h("span.tag.flag", {}, t("Not random"))],
+      ...withModel(alone ? shareCell(alone) : "–"),
+      forecastCell({ people, powered }),
     ]),
   );
 }
 
-/** The markers' names, from the one that has checked the most. @param {ModelRates[]} models */
-function markerNames(models) {
+/** @param {HallucinationRate[]} rates @param {string} judge @returns {Row[]} */
+function rowsOf(rates, judge) {
+  return rates
+    .filter(({ method }) => method === "people")
+    .map((people) => {
+      const judged = rates.filter((each) => each.model === people.model && each.judge === judge);
+      const alone = judged.find(({ method }) => method === "model");
+      return { people, alone, powered: judged.find(({ method }) => method === "ppi++") };
+    });
+}
+
+/** The judges and verifiers, from the one that has checked the most. @param {HallucinationRate[]} rates */
+function markerNames(rates) {
   /** @type {Map<string, number>} */
   const checked = new Map();
-  for (const { marker, alone } of models.flatMap((each) => each.markers))
-    checked.set(marker, (checked.get(marker) ?? 0) + alone.answers);
+  for (const { method, judge, counted } of rates)
+    if (judge && method === "model") checked.set(judge, (checked.get(judge) ?? 0) + counted);
   return [...checked].sort((a, b) => b[1] - a[1]).map(([name]) => name);
 }
 
@@ -121,11 +115,11 @@ export function ratesCard(queueId) {
   const callLatest = latestOnly();
   let [margin, marker] = [5, ""];
 
-  /** @param {{ models: ModelRates[], note: Message | null }} found */
+  /** @param {RatesResult} found */
   function draw(found) {
-    const names = markerNames(found.models);
+    const names = markerNames(found.rates);
     if (!names.includes(marker)) marker = names[0] ?? "";
-    const rows = found.models.map((rates) => ({ rates, marked: rates.markers.find((m) => m.marker === marker) }));
+    const rows = rowsOf(found.rates, marker);
     const chooseMarker = (/** @type {string} */ name) => {
       marker = name;
       draw(found);
@@ -161,7 +155,7 @@ export function ratesCard(queueId) {
           h("a.link", { href: "#/judge" }, t("Open the Judge page")),
         ),
       remarks(rows),
-      found.note && h("small", {}, told(found.note)),
+      found.scope && h("small", {}, told(found.scope)),
     );
   }
 

@@ -14,7 +14,7 @@ function effortRow({ name, done, skipped, seconds }) {
   return [name, done, skipped, t("{minutes} min", { minutes: (seconds / 60).toFixed(1) }), each];
 }
 
-function spanCard({ people, models, marks, accepted }) {
+function spanCard({ models, marks, accepted, ...people }) {
   const row = (name, { answers, iou, baseline_iou, precision, recall, type, alpha }) => [
     name,
     answers,

@@ -108,18 +108,18 @@ export class LeaderboardPage {
 }
 
 /** One group of models that have met, on a scale of its own. */
-function ratingChart(standings) {
-  const least = Math.min(...standings.map(({ rating }) => rating.lower));
-  const span = Math.max(...standings.map(({ rating }) => rating.upper)) - least || 1;
+function ratingChart(ratings) {
+  const least = Math.min(...ratings.map(({ lower }) => lower));
+  const span = Math.max(...ratings.map(({ upper }) => upper)) - least || 1;
   const place = (value) => `${((value - least) / span) * 100}%`;
-  const row = ({ label, note, system, rating: { position, rank, worst_rank, rating, lower, upper, votes, caveat } }) => [
+  const row = ({ model, note, system, position, rank, worst_rank, rating, lower, upper, votes, caveat }) => [
     [
       h("strong", {}, position),
       rank < worst_rank &&
         h("span.detail", { title: t("Between {rank} and {worst_rank}", { rank, worst_rank }) }, `${rank}–${worst_rank}`),
     ],
     [
-      modelName(label),
+      modelName(model),
       h("small", {}, t("{count} votes", { count: votes })),
       systemNote(system),
       note && h("span.caveat", {}, `⚠ ${told(note)}`),
@@ -132,15 +132,15 @@ function ratingChart(standings) {
     ),
     [h("strong", {}, Math.round(rating)), h("small", {}, `±${Math.round(upper - rating)}`)],
   ];
-  return table([t("Rank"), t("Models ({count})", { count: standings.length }), "", t("Rating")], standings.map(row));
+  return table([t("Rank"), t("Models ({count})", { count: ratings.length }), "", t("Rating")], ratings.map(row));
 }
 
-const byGroup = (standings) => Object.values(Object.groupBy(standings, ({ rating }) => rating.group));
+const byGroup = (ratings) => Object.values(Object.groupBy(ratings, ({ group }) => group));
 
 const groupHeading = (index) => h("h4", {}, t("Group {number}", { number: index + 1 }));
 
-function boardCard({ judge, votes, left_out, standings, notes, filtered }, clearFilters) {
-  const groups = byGroup(standings);
+function boardCard({ judge, votes, left_out, ratings, notes, filtered }, clearFilters) {
+  const groups = byGroup(ratings);
   return h(
     "section.card.board",
     {},
@@ -179,19 +179,19 @@ function speedCell({ tokens_per_second, first_token_seconds }) {
   ];
 }
 
-function profileCard({ standings }, profiles) {
+function profileCard({ ratings }, profiles) {
   const row = ({ id, label, hallucinations, benchmarks, speed, memory_gb }) => [
     modelName(label),
-    Math.round(standings.find((each) => each.id === id)?.rating.rating) || "–",
+    Math.round(ratings.find((each) => each.id === id)?.rating) || "–",
     hallucinations ? hallucinationCell(hallucinations) : "–",
     benchmarks.length ? benchmarks.map(benchmarkLine) : "–",
     speed ? speedCell(speed) : "–",
     memory_gb ? `≈ ${memory_gb} GB` : "–",
   ];
-  const groups = byGroup(standings)
+  const groups = byGroup(ratings)
     .map((group, index) => [groupHeading(index), group.flatMap(({ id }) => profiles[id] ?? [])])
     .filter(([, members]) => members.length);
-  const unrated = Object.values(profiles).filter(({ id }) => !standings.some((each) => each.id === id));
+  const unrated = Object.values(profiles).filter(({ id }) => !ratings.some((each) => each.id === id));
   const headings = [
     t("Model"),
     t("People's rating"),

@@ -12,7 +12,7 @@ export function headToHead(boards, only) {
   const [grid, list] = [h("div.matrix"), h("div.stack")];
   const callLatest = latestOnly();
 
-  function draw({ judge, standings, records }) {
+  function draw({ judge, ratings, records }) {
     const byPlaces = new Map();
     for (const [i, j, wins, ties, losses] of records) {
       byPlaces.set(`${i} ${j}`, [wins, ties, losses]).set(`${j} ${i}`, [losses, ties, wins]);
@@ -23,23 +23,23 @@ export function headToHead(boards, only) {
       const [wins, ties, losses] = record;
       const won = (wins + ties / 2) / (wins + ties + losses);
       const title = t("{first} against {second}: {wins} wins, {ties} ties, {losses} losses", {
-        first: standings[i].label,
-        second: standings[j].label,
+        first: ratings[i].model,
+        second: ratings[j].model,
         wins,
         ties,
         losses,
       });
       const tint = `color-mix(in srgb, var(${won > 0.5 ? "--good" : "--bad"}) ${Math.abs(won - 0.5) * 70}%, transparent)`;
       const open = () =>
-        attempt(() => showMeetings(title, { only, judge, first: standings[i].id, second: standings[j].id }));
+        attempt(() => showMeetings(title, { only, judge, first: ratings[i].id, second: ratings[j].id }));
       return button("", [share(won), h("small", {}, wins + ties + losses)], open, {
         title,
         "aria-label": title,
         style: `background: ${tint}`,
       });
     };
-    const rows = standings.map(({ label }, i) => [`${i + 1}. ${label}`, ...standings.map((_, j) => cell(i, j))]);
-    fill(grid, table(["", ...standings.map(({ label }, j) => h("span", { title: label }, j + 1))], rows));
+    const rows = ratings.map(({ model }, i) => [`${i + 1}. ${model}`, ...ratings.map((_, j) => cell(i, j))]);
+    fill(grid, table(["", ...ratings.map(({ model }, j) => h("span", { title: model }, j + 1))], rows));
     fill(list);
   }
 

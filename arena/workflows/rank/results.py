@@ -1,0 +1,74 @@
+"""A board of ratings, and how it reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Readable, Table, system_lines
+from arena.errors import Message
+from arena.records.page_fields import PAGE_ONLY
+from arena.workflows.rank.profiles import Profile
+from evaluators.ratings import Caveat
+
+HeadToHead = tuple[int, int, int, int, int]  # two places in `ratings`; the first's wins, ties and losses
+
+
+@dataclass(frozen=True)
+class RatingResult:
+    rank: int  # the best that the intervals allow
+    model: str
+    rating: float
+    lower: float
+    upper: float
+    votes: int
+    group: int  # ratings in different groups cannot be compared
+    caveat: Caveat | None
+    note: Message | None  # the caveat in plain words
+    profile: Profile | None
+    system: str  # the prompt that its name's tag stands for
+    position: int  # by rating, within its group
+    worst_rank: int
+    id: str = field(repr=False, metadata=PAGE_ONLY)  # the model's, perhaps with REFINED
+
+    def cells(self) -> list[Cell]:
+        ranks = "" if self.rank == self.worst_rank else f"({self.rank} to {self.worst_rank})"
+        return [
+            Cell(str(self.position), ranks),
+            Cell(self.model),
+            Cell(f"{self.rating:.0f}", f"[{self.lower:.0f}, {self.upper:.0f}]"),
+            Cell(str(self.votes)),
+            Cell(self.note or ""),
+        ]
+
+
+@dataclass(frozen=True)
+class BoardResult(Readable):
+    """The ratings from people's votes, or from one judge's."""
+
+    judge: str | None  # None for people
+    votes: int
+    left_out: int  # not blind, or flagged
+    notes: list[Message]
+    ratings: list[RatingResult]
+    records: list[HeadToHead] = field(repr=False, metadata=PAGE_ONLY)
+    filtered: bool = field(repr=False, metadata=PAGE_ONLY)  # so an empty one may only be hiding its votes
+
+    def blocks(self) -> list[Block]:
+        left_out = f"; {self.left_out} named or flagged are left out (--all counts them)"
+        blocks: list[Block] = [
+            Heading(f"{self.judge or 'People'}: {self.votes} votes{left_out if self.left_out else ''}"),
+            Bullets(self.notes),
+        ]
+        groups = [[*own] for _, own in groupby(self.ratings, lambda each: each.group)]
+        for number, ratings in enumerate(groups, 1):
+            if len(groups) > 1:
+                blocks.append(Paragraph(f"Group {number}"))
+            rows = [each.cells() for each in ratings]
+            blocks.append(Table(("Rank", "Model", "Rating", "Votes", "Note"), rows, figures=False))
+        return [*blocks, Bullets([*self._about_models()])]
+
+    def _about_models(self) -> Iterator[str]:
+        for each in self.ratings:
+            yield from (f"{each.model}: {line}" for line in system_lines(each.system))
+            if each.profile and not self.judge and (facts := ", ".join(each.profile.facts())):
+                yield f"{each.model}: {facts}"
