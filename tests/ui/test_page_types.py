@@ -18,8 +18,8 @@ def records_in(sent, declared, records):
     if isinstance(sent, list):
         for each in sent:
             yield from records_in(each, declared, records)
-    elif isinstance(sent, dict) and declared.startswith("Record<"):
-        yield from records_in(list(sent.values()), declared.removeprefix("Record<"), records)
+    elif isinstance(sent, dict) and "Record<" in declared:
+        yield from records_in(list(sent.values()), declared.partition("Record<")[2], records)
     elif isinstance(sent, dict):
         names = [name for name in re.findall(r"\w+", declared) if set(records.get(name, ())) == set(sent)]
         assert names, f"{declared} was declared, but the fields are {sorted(sent)}"
