@@ -127,7 +127,7 @@ def _mcnemar(gains: Sequence[int]) -> float:
         of_size[::size] = np.exp(logs[-1] - logs - logs[::-1] - count * math.log(2))
         chances = np.convolve(chances, of_size)
     lesser_side = (sum(sizes) - abs(sum(gains))) // 2
-    return min(1.0, 2 * float(chances[: lesser_side + 1].sum()))
+    return min(1.0, float(f"{2 * chances[: lesser_side + 1].sum():.12g}"))  # less the logarithms' noise
 
 
 def _in_step(difference: Estimate, p_value: float) -> Estimate:

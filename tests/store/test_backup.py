@@ -6,6 +6,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.exchange.backup import backup, restore
+from arena.exchange.imports.votes import import_votes
 from arena.workflows.context import Arena
 from tests.support import stores
 from tests.support.comparisons import command, compare
@@ -17,6 +18,8 @@ def full(chat, home, url, tmp_path):
         (home / "arena.toml").write_text(f'database_url = "{url}"\n' + (home / "arena.toml").read_text())
     with Arena() as arena:
         stores.fill(arena, chat, tmp_path)
+        (votes := tmp_path / "votes.csv").write_text("model_a,model_b,winner\na,b,tie\n")
+        import_votes(arena.store, votes)
         yield arena
 
 

@@ -27,6 +27,7 @@ from tests.support.queues import LEAD, MODEL, judge_marks, label_next, mark
 TUNED = ModelIdentity(
     "tuned", "org/tuned", "abc123", "int8", "native", "low", "on", base="org/base", picture_tokens=256
 )
+SERVED = ModelIdentity("served", "org/served", method="endpoint", options="0a1b2c3d4e5f")
 TEXT = "Two cranes stand here."
 ERROR = message("{problem} Try again.", problem=message("{count} calls failed.", count=2))
 
@@ -43,6 +44,7 @@ def add(store):
     )
     failed = Answer("How many?", picture_id, Reply.failure(TUNED, ERROR), Decoding(64), LEAD)
     store.answers.add(caption, rewrite, failed)
+    store.answers.add(Answer("Hello?", None, Reply(SERVED, "Hello.", "finished"), Decoding(8), LEAD))
     _checks(store, caption, rewrite)
     _judgments(store, caption)
     _votes(store, caption)
