@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 import arena
-from arena.cli.agreement import conduct_line
-from arena.cli.common import JsonOption, print_json, print_note, print_text
+from arena.cli.common import JsonOption, print_json, print_note, print_result
 
 
 def judge(
@@ -40,14 +39,13 @@ def judge(
     as_json: JsonOption = False,
 ) -> None:
     """Judge everything still unjudged. Pictures and answers go to the judge's provider."""
-    from arena.lab.judgments import JudgingInterrupted, failure_text
+    from arena.lab.judgments import JudgingInterrupted
 
-    told: str | None = None
+    announced: list[str] = []
 
     def confirm(planned: "arena.JudgeResult") -> bool:
-        nonlocal told
-        told = planned.notice
-        _announce(planned)
+        announced.extend(planned.estimate_lines())
+        print_note("\n".join(announced))
         must_ask = planned.estimate.calls and not yes and max_calls is None and sys.stdin.isatty()
         if must_ask and not typer.confirm("Start?", err=True):
             raise typer.Exit(1)
@@ -68,39 +66,15 @@ def judge(
                 again=again,
             )
     except JudgingInterrupted as interrupted:
-        _show(interrupted.result, as_json)
+        print_result(interrupted.result, as_json, interrupted.result.outcome_blocks())
         raise
     if only_estimate:
-        _announce(result)
+        print_note("\n".join(result.estimate_lines()))
         if as_json:
             print_json({"estimate": result.estimate})
         return
-    if result.notice and not told:
+    if result.notice and result.notice not in announced:
         print_note(result.notice)
-    _show(result, as_json)
+    print_result(result, as_json, result.outcome_blocks())
     if result.error:
-        raise arena.ArenaError("{cause}", cause=result.error)
-    if failure := failure_text(result):
-        print_note(failure)
-    if result.capped:
-        print_note("Stopped at the cap. Run it again to go on.")
-
-
-def _announce(planned: "arena.JudgeResult") -> None:
-    from arena.lab.judgments import cost_text
-
-    left = f"{planned.left_ungraded} more were refused or could not be read. --again asks for them again."
-    print_note(
-        "\n".join(filter(None, (planned.notice, cost_text(planned), left if planned.left_ungraded else None)))
-    )
-
-
-def _show(result: "arena.JudgeResult", as_json: bool) -> None:
-    if as_json:
-        print_json(result)
-        return
-    counts = (
-        f"{name} {getattr(result, name)}" for name in ("graded", "ungraded", "remaining", "calls", "tokens")
-    )
-    print(f"{', '.join(counts).capitalize()}.")
-    print_text("\n".join(map(conduct_line, result.conduct)))
+        raise arena.ArenaError.of(result.error)

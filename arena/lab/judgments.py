@@ -1,55 +1,21 @@
-"""What judging gives back."""
+"""The call of `Lab` that runs a judge."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from arena.errors import ArenaError
-from arena.lab import display
-from arena.store.bulk import in_bulk
+from arena.lab.arguments import Names, Repeats, checked, listed
+from arena.lab.host import Host
 from arena.workflows.context import Arena
 from arena.workflows.judge.judging import JudgeJob
-from arena.workflows.judge.plan import Cost, Judge, Planned, estimate, never_answered, plan
-from arena.workflows.judge.reliability import Conduct, conduct
+from arena.workflows.judge.plan import choose_judge
+from arena.workflows.judge.reliability import conduct
+from arena.workflows.judge.results import JudgeResult
 from arena.workflows.judge.tasks import JudgeScope, JudgeTask, tasks_in
 from evaluators.judging.prompts import VERSIONS
-
-
-@dataclass(frozen=True)
-class JudgeResult:
-    """What one call of `judge` was to do, and what it did."""
-
-    judge: str
-    estimate: Cost
-    remaining: int
-    graded: int = 0
-    ungraded: int = 0
-    calls: int = 0
-    tokens: int = 0
-    capped: bool = False
-    error: str | None = None  # what ended it early
-    notice: str | None = None  # that the default judge has been retired
-    conduct: list[Conduct] = field(default_factory=list)  # of every judge, over the whole store
-    failed: int = 0  # of the ungraded, those that got no reply
-    failure: str | None = None  # why the last of those got none
-    left_ungraded: int = 0  # by earlier jobs, and asked only with `again`
-
-    def _repr_html_(self) -> str:
-        counts = (self.graded, self.ungraded, self.remaining, self.calls, self.tokens)
-        return display.shown(
-            display.notes([self.notice, cost_text(self)]),
-            display.table(("Graded", "Ungraded", "Remaining", "Calls", "Tokens"), [counts]),
-            display.notes([self.error, failure_text(self), "Stopped at the cap." if self.capped else None]),
-        )
-
-
-def cost_text(result: JudgeResult) -> str:
-    cost = result.estimate
-    calls = f"{'' if cost.exact else 'about '}{cost.calls} calls"
-    return f"{cost.judgments} judgments by {result.judge}: {calls}, about {cost.tokens:,} tokens."
-
-
-def failure_text(result: JudgeResult) -> str | None:
-    return f"{result.failed} got no reply. {result.failure}" if result.failure and not result.error else None
 
 
 class JudgingInterrupted(KeyboardInterrupt):
@@ -59,7 +25,45 @@ class JudgingInterrupted(KeyboardInterrupt):
         self.result = result
 
 
-def wanted_tasks(
+class JudgeCalls:
+    _host: Host
+
+    @checked
+    def judge(
+        self,
+        kind: Names | None = None,
+        *,
+        judge: str | None = None,
+        run: Names | None = None,
+        audit: str | None = None,
+        max_calls: Annotated[int, Field(ge=0)] | None = None,
+        repeat: Repeats = 1,
+        concurrency: Annotated[int, Field(ge=1, le=256)] | None = None,
+        estimate: bool = False,
+        confirm: Callable[[JudgeResult], bool] | None = None,
+        again: bool = False,
+    ) -> JudgeResult:
+        """Judge what is still unjudged. Pictures and answers go to the judge's provider.
+
+        `estimate` gives the cost and calls nothing. `confirm` is shown that cost, and can decline.
+        `again` also asks for what the judge refused, or replied to unreadably.
+        """
+        arena = self._host.arena
+        tasks = _wanted_tasks(arena, listed(kind), listed(run), audit)
+        chosen = choose_judge(arena, judge, concurrency)
+        if not estimate and (problem := chosen.problem()):
+            raise ArenaError.of(problem)
+        job = JudgeJob("judge", arena, chosen, tasks, repeats=repeat, again=again, max_calls=max_calls)
+        if estimate or (confirm and not confirm(job.result())):
+            return job.result()
+        try:
+            self._host.finish(job, lambda: _progress(job.result()))
+        except KeyboardInterrupt:
+            raise JudgingInterrupted(_with_conduct(arena, job.result())) from None
+        return _with_conduct(arena, job.result())
+
+
+def _wanted_tasks(
     arena: Arena, kinds: Sequence[str], run_ids: Sequence[str], audit: str | None
 ) -> Iterator[JudgeTask]:
     if unknown := set(kinds) - set(VERSIONS):
@@ -75,43 +79,11 @@ def wanted_tasks(
     return tasks_in(arena, JudgeScope(chosen or None, run_ids or None))
 
 
-@in_bulk()
-def planned_result(
-    arena: Arena, judge: Judge, tasks: Iterable[JudgeTask], repeats: int, again: bool
-) -> tuple[list[Planned], JudgeResult]:
-    ungraded = plan(arena, judge, tasks, repeats, again=True)
-    planned = ungraded if again else never_answered(ungraded)
-    cost, left = estimate(arena, judge, planned), len(ungraded) - len(planned)
-    return planned, JudgeResult(
-        judge.spec.reference, cost, len(planned), notice=notice_of(judge), left_ungraded=left
-    )
+def _with_conduct(arena: Arena, result: JudgeResult) -> JudgeResult:
+    """Only at the end, since it reads every judgment in the store."""
+    return replace(result, conduct=conduct(arena.store.judgments.outcomes()))
 
 
-def judge_result(arena: Arena, before: JudgeResult, job: JudgeJob) -> JudgeResult:
-    tally = job.tally
-    graded, settled = tally.statuses["graded"], tally.statuses.total()
-    return JudgeResult(
-        judge=job.judge.spec.reference,
-        estimate=before.estimate,
-        remaining=tally.total - settled,
-        graded=graded,
-        ungraded=settled - graded,
-        calls=tally.calls,
-        tokens=tally.tokens,
-        capped=tally.capped,
-        error=str(job.error) if job.error else None,
-        notice=notice_of(job.judge),
-        conduct=conduct(arena.store.judgments.outcomes()),
-        failed=tally.statuses["failed"],
-        failure=str(tally.failure) if tally.failure else None,
-        left_ungraded=before.left_ungraded,
-    )
-
-
-def notice_of(judge: Judge) -> str | None:
-    return str(judge.notice) if judge.notice else None
-
-
-def progress_of(job: JudgeJob) -> str:
-    judged = f"Judged {job.tally.statuses.copy().total()} of {job.tally.total}"
-    return f"{judged}. {delay}" if (delay := job.delay) else judged
+def _progress(result: JudgeResult) -> str:
+    judged = f"Judged {result.graded + result.ungraded} of {result.estimate.judgments}"
+    return f"{judged}. {result.delay}" if result.delay else judged

@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.workflows.judge.judging import JudgeJob
-from arena.workflows.judge.plan import choose_judge, plan
+from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.tasks import all_tasks
 from scripts.bench.harness import Options, scratch_arena, timed
 
@@ -50,9 +50,9 @@ def judging(_: Options) -> None:
         arena.pool.warm(judge.spec)
 
         def judge_all() -> int:
-            job = JudgeJob("bench", judge, plan(arena, judge, all_tasks(arena, ["score"])))
+            job = JudgeJob("bench", arena, judge, all_tasks(arena, ["score"]))
             job.work(arena)
-            return job.tally.statuses["graded"]
+            return job.result().graded
 
         graded, seconds = timed(judge_all)
     server.kill()

@@ -18,7 +18,7 @@ from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.jobs import offer_vote
 from arena.workflows.compare.voting import vote
 from arena.workflows.judge.judging import JudgeJob
-from arena.workflows.judge.plan import choose_judge, plan
+from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.tasks import battle_tasks
 from arena.workflows.label import labelling
 from arena.workflows.look.retesting import Retesting
@@ -49,7 +49,7 @@ def fill(arena, chat, folder):
     consistency.probe_fact(arena, spec, fact, question_like(caption, "", ME), Watch(), "probe")
     chat.play("third-x", crane_lover)
     judge = choose_judge(arena, "third-x")
-    JudgeJob("judge", judge, plan(arena, judge, battle_tasks(arena, first.latest))).work(arena)
+    JudgeJob("judge", arena, judge, battle_tasks(arena, first.latest)).work(arena)
     (run,) = run_set(arena, colours := colour_set(folder / "set"), ["sarashina-x"]).runs
     edit_run(store, run, ME, note="The first try")
     keep_set(arena, SetChoice(str(colours), title="Kept"), "colours.csv", unwatched)

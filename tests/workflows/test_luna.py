@@ -8,7 +8,7 @@ from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.consistency import probe_fact, read_fact
 from arena.workflows.context import Arena
 from arena.workflows.judge.judging import JudgeJob
-from arena.workflows.judge.plan import choose_judge, plan
+from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.tasks import all_tasks
 from arena.workflows.probing import Watch
 from arena.workflows.scenes import Scenes
@@ -52,7 +52,7 @@ def test_it_gives_all_five_kinds_of_judgment(arena, chat):
     settings = Question("", scene.picture.id, ME, "low", Decoding())
     probe_fact(arena, arena.catalog.resolve("qwen-x"), read_fact("There is a crane."), settings, Watch(), "p")
     judge = choose_judge(arena, LUNA)
-    JudgeJob("judge", judge, plan(arena, judge, all_tasks(arena, KINDS))).run(arena)
+    JudgeJob("judge", arena, judge, all_tasks(arena, KINDS)).run(arena)
     assert {(j.kind, j.status) for j in arena.store.judgments.all()} == {(kind, "graded") for kind in KINDS}
     sent = [request for request in chat.requests if request["model"] == LUNA]
     assert {(request["reasoning_effort"], request["temperature"]) for request in sent} == {("none", 0)}

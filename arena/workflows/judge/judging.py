@@ -2,9 +2,9 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from arena.config.settings import DEFAULT_JUDGE
 from arena.errors import ArenaError, Message
@@ -15,12 +15,14 @@ from arena.records.answers import Decoding, Reply, StopReason
 from arena.records.battles import Ballot
 from arena.records.ids import derived_id
 from arena.records.judgments import JudgeCall, Judgment, Status
+from arena.store.bulk import in_bulk
 from arena.workflows.compare.voting import gives_itself_away
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.judge import succession
-from arena.workflows.judge.plan import ATTEMPTS, Judge, Planned, judge_actor
-from arena.workflows.judge.tasks import Ask
+from arena.workflows.judge.plan import ATTEMPTS, Judge, Planned, estimate, judge_actor, never_answered, plan
+from arena.workflows.judge.results import JudgeResult
+from arena.workflows.judge.tasks import Ask, JudgeTask
 from evaluators.judging.prompts import VERSIONS
 from evaluators.judging.replies import Verdict, both_orders, closing_block
 from evaluators.reasoning import split_reasoning
@@ -31,47 +33,73 @@ _UNANSWERED: dict[str, StopReason] = {str(OUT_OF_TOKENS): "length", str(ONLY_REA
 _FAILURES_IN_A_ROW = 20  # then the server is down, and going on would only fill the store with failures
 
 
-@dataclass
-class Tally:
-    total: int
-    statuses: Counter[Status] = field(default_factory=Counter)
-    calls: int = 0  # as the server counts them
-    tokens: int = 0
-    capped: bool = False
-    failure: Message | None = None  # why the latest judgment that got no reply got none
-
-
 class _Abandoned(Exception):
     """The task stays unjudged, for the next job to resume."""
 
 
 class JudgeJob(Job):
+    """Making one calls nothing, so its first `result` is the estimate."""
+
     def __init__(
         self,
         key: str,
+        arena: Arena,
         judge: Judge,
-        planned: Sequence[Planned],
-        max_calls: int | None = None,
+        tasks: Iterable[JudgeTask],
         *,
+        repeats: int = 1,
+        again: bool = False,
+        max_calls: int | None = None,
         background: bool = True,
     ) -> None:
         super().__init__(key)
-        self.tally = Tally(len(planned))
-        self.judge, self._planned, self.background = judge, planned, background
+        self.judge, self.background = judge, background
+        with in_bulk():
+            ungraded = plan(arena, judge, tasks, repeats, again=True)
+            new = never_answered(ungraded)
+            self._planned = ungraded if again else new
+            self._estimate = estimate(arena, judge, self._planned)
+        self._asked_before = len(ungraded) - len(new)
+        self._left_ungraded = len(ungraded) - len(self._planned)
+        self._statuses: Counter[Status] = Counter()
+        self._tokens = 0
+        self._capped = False
+        self._failure: Message | None = None  # why the latest judgment that got no reply got none
         self._cap = CallCap(max_calls)
         self._lock = threading.Lock()
         self._delays: dict[int, Message] = {}  # by thread
         self._halted = threading.Event()  # unlike Stop, lets calls that are already paid for arrive
         self._fatal: Message | None = None
-        self._failures = 0
+        self._failed_in_a_row = 0
         self._settled: set[Planned] = set()
         self._retired = self._answered = self._was_delayed = False
 
-    @property
-    def delay(self) -> Message | None:
-        """Why a call is waiting to be tried again, if any is."""
+    def result(self) -> JudgeResult:
+        """As it stands."""
+        ended = self.ended  # read first, so that what follows is final if it has
         with self._lock:
-            return next(reversed(self._delays.values()), None)
+            graded, settled = self._statuses["graded"], self._statuses.total()
+            return JudgeResult(
+                judge=self.judge.spec.reference,
+                estimate=self._estimate,
+                remaining=self._estimate.judgments - settled,
+                graded=graded,
+                ungraded=settled - graded,
+                calls=self._cap.used,
+                tokens=self._tokens,
+                capped=self._capped,
+                error=self.error,
+                notice=self.judge.notice,
+                failed=self._statuses["failed"],
+                failure=self._failure,
+                left_ungraded=self._left_ungraded,
+                name=self.judge.spec.name,
+                hosted=self.judge.spec.entry.hosted,
+                problem=self.judge.problem(),
+                asked_before=self._asked_before,
+                delay=next(reversed(self._delays.values()), None),
+                ended=ended,
+            )
 
     def work(self, arena: Arena) -> None:
         self._settle_all(arena)
@@ -84,14 +112,14 @@ class JudgeJob(Job):
         elif self._retired and first.spec.name == DEFAULT_JUDGE:
             self._fatal = succession.CHOOSE_ANOTHER
         down = self._was_delayed and not self._answered  # unlike a server that turns single inputs away
-        if cause := self._fatal or (self.tally.failure if down else None):
-            self.tally.capped = False  # a higher cap would not have helped
+        if cause := self._fatal or (self._failure if down else None):
+            self._capped = False  # a higher cap would not have helped
             raise ArenaError.of(cause)
 
     def _settle_all(self, arena: Arena) -> None:
         entry = self.judge.spec.entry
-        if self._planned:
-            self.judge.check_ready()
+        if self._planned and (problem := self.judge.problem()):
+            raise ArenaError.of(problem)
         waiting, used = deque(self._planned), self._cap.used
         # One call first finds the settings that the server takes. Several could spend a cap on being refused.
         while waiting and self._cap.most is not None and self._cap.used == used:
@@ -118,10 +146,10 @@ class JudgeJob(Job):
             raise
         with self._lock:
             self._settled.add(planned)
-            self.tally.statuses[judgment.status] += 1
-            self.tally.failure = judgment.error or self.tally.failure
-            self._failures = self._failures + 1 if judgment.status == "failed" else 0
-            if self._failures >= _FAILURES_IN_A_ROW:
+            self._statuses[judgment.status] += 1
+            self._failure = judgment.error or self._failure
+            self._failed_in_a_row = self._failed_in_a_row + 1 if judgment.status == "failed" else 0
+            if self._failed_in_a_row >= _FAILURES_IN_A_ROW:
                 self._halt(judgment.error)
 
     def _halt(self, cause: Message | None) -> None:
@@ -190,15 +218,15 @@ class JudgeJob(Job):
         if self.judge.spec.entry.hosted:
             request = replace(request, cap=self._cap)
         elif not self._cap.take():
-            self._note_calls()
+            self._note_cap()
             raise _Abandoned
         for update in arena.pool.generate(self.judge.spec, [request], self.stop, background=self.background):
             self._note_delay(update.delay if isinstance(update, Progress) else None)
-            self._note_calls()
+            self._note_cap()
             if isinstance(update, Done):
                 done = update
         with self._lock:
-            self.tally.tokens += (done.reply.usage.prompt_tokens or 0) + (done.reply.usage.output_tokens or 0)
+            self._tokens += (done.reply.usage.prompt_tokens or 0) + (done.reply.usage.output_tokens or 0)
             self._answered |= not done.reply.error or str(done.reply.error) in _UNANSWERED
             self._retired |= done.retired
             if done.fatal:
@@ -210,10 +238,10 @@ class JudgeJob(Job):
             return replace(done.reply, stop_reason=ending, error=None)
         return done.reply
 
-    def _note_calls(self) -> None:
+    def _note_cap(self) -> None:
         with self._lock:
-            self.tally.calls, self.tally.capped = self._cap.used, self._cap.reached
-            if self.tally.capped:
+            self._capped = self._cap.reached
+            if self._capped:
                 self._halted.set()
 
     def _note_delay(self, cause: Message | None) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from arena.errors import Message
+from arena.errors import ArenaError, Message
 from arena.models.catalog import ModelSpec
 from arena.models.hosted.keys import find_key
 from arena.records.answers import Actor, Detail, ModelIdentity
@@ -54,9 +54,14 @@ class Judge:
         target = (task.target.answer_id, task.target.other_answer_id, task.target.battle_id)
         return derived_id("task", self.key, VERSIONS[task.kind], *target, repeat, options=self.options)
 
-    def check_ready(self) -> None:
-        if self.spec.entry.hosted:
-            find_key(self.spec)
+    def problem(self) -> Message | None:
+        """Why it cannot start, and what to do about it."""
+        try:
+            if self.spec.entry.hosted:
+                find_key(self.spec)
+        except ArenaError as error:
+            return error.message
+        return None
 
 
 def choose_judge(arena: Arena, reference: str | None = None, concurrency: int | None = None) -> Judge:

@@ -6,7 +6,7 @@ from arena.store.votes.tallies import VoteFilter
 from arena.workflows.benchmark.run_battles import blind_battles, item_battle
 from arena.workflows.compare.voting import vote
 from arena.workflows.judge.judging import JudgeJob
-from arena.workflows.judge.plan import choose_judge, plan
+from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.tasks import all_tasks, battle_tasks
 from arena.workflows.judge.trust import trust_report
 from arena.workflows.rank.leaderboard import boards
@@ -42,8 +42,8 @@ def test_an_item_opened_in_compare_is_not_counted_beside_its_battle(arena, chat,
     chat.play("fourth-x", crane_lover)
     judge, waiting = choose_judge(arena, "fourth-x"), list(all_tasks(arena, ["pairwise"]))
     assert len(waiting) == 4
-    JudgeJob("judge", judge, plan(arena, judge, [*waiting, *battle_tasks(arena, opened)])).work(arena)
+    JudgeJob("judge", arena, judge, [*waiting, *battle_tasks(arena, opened)]).work(arena)
 
     assert [board.votes for board in boards(store, VoteFilter(blind_only=False))] == [2, 4]
     assert [(board.votes, board.left_out) for board in boards(store, VoteFilter())] == [(1, 1), (4, 0)]
-    assert trust_report(store, blind_only=False).people.votes == 2
+    assert trust_report(store, blind_only=False).votes.votes == 2

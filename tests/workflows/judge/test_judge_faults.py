@@ -33,7 +33,7 @@ def add_answers(arena, *texts):
 
 def job_for(arena, kind="score", max_calls=None, again=False):
     judge = choose_judge(arena, "fourth-x", concurrency=1)
-    return JudgeJob("judge", judge, plan(arena, judge, all_tasks(arena, [kind]), again=again), max_calls)
+    return JudgeJob("judge", arena, judge, all_tasks(arena, [kind]), again=again, max_calls=max_calls)
 
 
 def run(arena, *arguments, **named):
@@ -54,7 +54,7 @@ def test_failures_count_under_the_judge_that_answered_the_rest(arena, chat):
     assert {
         each.judge.name for each in [*arena.store.judgments.of_answers(ids), *arena.store.judgments.all()]
     } == {name}
-    assert job.error is None and "out of memory" in str(job.tally.failure)
+    assert job.error is None and "out of memory" in str(job.result().failure)
     chat.play("fourth-x", SEVEN)
     run(arena)
     assert standing(arena) == [(name, 5, {})]
@@ -64,7 +64,7 @@ def test_a_judge_that_is_down_gives_the_cause_and_not_the_cap(arena, chat):
     chat.play("fourth-x", BROKEN)
     add_answers(arena, "one", "two", "three")
     job = run(arena, max_calls=2)
-    assert "out of memory" in str(job.error) and not job.tally.capped
+    assert "out of memory" in str(job.error) and not job.result().capped
 
 
 def test_an_input_that_is_turned_away_is_reported_without_failing_the_job(arena, chat):
@@ -80,30 +80,33 @@ def test_a_rate_limited_judge_says_that_it_is_waiting(arena, chat):
     add_answers(arena, "one")
     job = job_for(arena)
     (thread := threading.Thread(target=job.run, args=(arena,))).start()
-    while thread.is_alive() and not job.delay:
+    while thread.is_alive() and not job.result().delay:
         time.sleep(0.01)
-    said = str(job.delay)
+    said = str(job.result().delay)
     job.stop.set()
     thread.join()
     assert "limiting the rate of calls. Waiting 45 s" in said
-    assert (job.delay, job.error, standing(arena)) == (None, None, [])
+    assert (job.result().delay, job.error, standing(arena)) == (None, None, [])
 
 
 def test_refused_ones_are_asked_again_only_on_request_and_count_once(arena, chat):
     chat.play("fourth-x", crane_lover, REFUSES)  # the first order is answered
     battle = compare(arena).latest
     name = "fourth-x (fourth-x-r1, pairwise-1)"
-    assert (run(arena, "pairwise").tally.calls, run(arena, "pairwise").tally.total) == (4, 0)
-    assert run(arena, "pairwise", again=True).tally.calls == 3
+    assert (run(arena, "pairwise").result().calls, run(arena, "pairwise").result().estimate.judgments) == (
+        4,
+        0,
+    )
+    assert run(arena, "pairwise", again=True).result().calls == 3
     assert standing(arena) == [(name, 0, {"refused": 1})]
     chat.play("fourth-x", BROKEN)
     run(arena, "pairwise", again=True)
     assert standing(arena) == [(name, 0, {"refused": 1})]
     chat.play("fourth-x", crane_lover)
-    assert run(arena, "pairwise", again=True).tally.calls == 1
+    assert run(arena, "pairwise", again=True).result().calls == 1
     assert standing(arena) == [(name, 1, {})]
     assert len(arena.store.ballots.of_battles([battle.id])) == 1
-    assert run(arena, "pairwise", again=True).tally.total == 0
+    assert run(arena, "pairwise", again=True).result().estimate.judgments == 0
 
 
 def test_the_command_offers_to_ask_again(arena, chat):
@@ -130,7 +133,7 @@ def test_two_processes_pay_for_each_call_once(arena, chat):
         job = job_for(arena)
         both.set()
         job.run(arena)
-    assert len(chat.requests) == 12 == job.tally.calls + json.loads(other.result().stdout)["calls"]
+    assert len(chat.requests) == 12 == job.result().calls + json.loads(other.result().stdout)["calls"]
     assert standing(arena) == [("fourth-x (fourth-x-r1, score-1)", 12, {})]
 
 

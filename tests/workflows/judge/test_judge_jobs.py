@@ -25,7 +25,7 @@ SEVEN = says_json(reason="", score=7)
 
 def run(arena, *kinds, judge="fourth-x", repeats=1, max_calls=None):
     chosen = choose_judge(arena, judge, concurrency=1)
-    job = JudgeJob("judge", chosen, plan(arena, chosen, all_tasks(arena, kinds), repeats), max_calls)
+    job = JudgeJob("judge", arena, chosen, all_tasks(arena, kinds), repeats=repeats, max_calls=max_calls)
     job.run(arena)
     return job
 
@@ -39,7 +39,7 @@ def test_the_three_kinds_that_see_the_picture(arena, chat, tmp_path):
     compare(arena, picture_id=add_picture(arena, tmp_path))
     chosen, kinds = choose_judge(arena, "fourth-x"), ("pairwise", "score", "spans")
     assert estimate(arena, chosen, plan(arena, chosen, all_tasks(arena, kinds))).calls == 6
-    assert run(arena, *kinds).tally.tokens == 60
+    assert run(arena, *kinds).result().tokens == 60
     found = {kind: [j for j in arena.store.judgments.all() if j.kind == kind] for kind in kinds}
     (pair,) = found["pairwise"]
     assert (pair.verdict.orders, pair.judge.name) == (
@@ -81,9 +81,12 @@ def test_a_cap_stops_mid_task_and_nothing_is_bought_twice(arena, chat):
     chat.play("fourth-x", crane_lover)
     for prompt in ("One?", "One?", "Two?"):
         compare(arena, prompt=prompt)
-    first = run(arena, "pairwise", max_calls=3).tally
-    assert (first.capped, first.statuses["graded"]) == (True, 2)
-    assert (run(arena, "pairwise").tally.calls, run(arena, "pairwise").tally.total) == (1, 0)
+    first = run(arena, "pairwise", max_calls=3).result()
+    assert (first.capped, first.graded) == (True, 2)
+    assert (run(arena, "pairwise").result().calls, run(arena, "pairwise").result().estimate.judgments) == (
+        1,
+        0,
+    )
     assert len(judge_requests(chat)) == 4
 
 
@@ -155,7 +158,8 @@ def test_an_azure_deployment_can_judge(chat, home, monkeypatch):
     chat.play("dep", SEVEN)
     with Arena() as arena:
         compare(arena, ("qwen-x",))
-        assert run(arena, "score", judge="az").tally.statuses == {"graded": 1}
+        done = run(arena, "score", judge="az").result()
+        assert (done.graded, done.ungraded) == (1, 0)
     assert (chat.paths[-1], chat.keys[-1]) == (
         "/openai/deployments/dep/chat/completions?api-version=v9",
         "azure-key",
@@ -182,7 +186,7 @@ def test_two_judges_are_compared_on_the_same_blind_votes(arena, chat):
     run(arena, "pairwise")
     run(arena, "pairwise", judge="third-x")
     report = trust_report(arena.store)
-    assert (report.people.votes, report.left_out, report.people.leanings.longer.value) == (4, 1, 1)
+    assert (report.votes.votes, report.left_out, report.votes.leanings.longer.value) == (4, 1, 1)
     assert [(each.match.value, len(each.disagreements)) for each in report.judges] == [(0.75, 1), (0.25, 3)]
     assert report.rivalries[0].difference.value == 0.5
     assert [(each.flip_rate, each.shown_first_rate) for each in report.conduct] == [(0, 0.5), (1, 1)]

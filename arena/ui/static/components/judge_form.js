@@ -10,17 +10,9 @@ import { t, told } from "../lib/text.js";
 import { attempt } from "./notices.js";
 import { costText, kindName, privacyText } from "./verdicts.js";
 
-/**
- * @typedef {import("../lib/types.js").Message} Message
- * @typedef {{ run_ids?: string[], answer_ids?: string[] }} Scope With neither, the whole store.
- * @typedef {{ total: number, statuses: Record<string, number>, calls: number, tokens: number, capped: boolean,
- *   failure: Message | null }} Tally
- * @typedef {{ tally: Tally, ended: boolean, error: Message | null, notice: Message | null,
- *   delay: Message | null }} Progress
- * @typedef {{ judgments: number, calls: number, tokens: number, exact: boolean }} Cost
- * @typedef {{ judge: string, hosted: boolean, cost: Cost,
- *   ungraded: number, problem: Message | null, notice: Message | null }} Offer
- */
+/** @import { Actions, JudgeResult } from "../lib/records.js" */
+/** @typedef {Actions["judge_offer"]["given"]} Work */
+/** @typedef {Pick<Work, "run_ids" | "answer_ids">} Scope With neither, the whole store. */
 
 const POLL_MS = 400;
 
@@ -35,16 +27,16 @@ export class JudgeForm {
   #again = false;
   /** @type {Scope} */
   #scope = {};
-  /** @type {Offer | null} */
+  /** @type {JudgeResult | null} */
   #offer = null;
-  /** @type {Progress | null} The job that this form is following, or last followed. */
+  /** @type {JudgeResult | null} The job that this form is following, or last followed. */
   #job = null;
   #following = false;
   #callLatest = latestOnly();
 
   /**
    * @param {object} [options]
-   * @param {string[]} [options.kinds] To choose from, the first being on. Without any, a run gets what it needs.
+   * @param {NonNullable<Work["kinds"]>} [options.kinds] To choose from, the first being on. Without any, a run gets what it needs.
    * @param {boolean} [options.repeats] Whether to offer judging each several times.
    * @param {string} [options.label] Of the button.
    * @param {() => unknown} [options.onended] After a job that this form has followed.
@@ -62,7 +54,7 @@ export class JudgeForm {
     if (!this.#following && JSON.stringify(scope) !== JSON.stringify(this.#scope)) this.#job = null;
     this.#scope = scope;
     const [{ models }, job] = await Promise.all([call("model_choices"), call("judge_run")]);
-    this.#drawFields(models.map((/** @type {{ name: string }} */ { name }) => name));
+    this.#drawFields(models.map(({ name }) => name));
     if (job?.ended === false) attempt(() => this.#follow(job));
     else {
       if (this.#job) this.#job = job; // it may have ended while another page was showing
@@ -97,6 +89,7 @@ export class JudgeForm {
     );
   }
 
+  /** @returns {Work} */
   get #work() {
     return {
       ...this.#scope,
@@ -126,9 +119,9 @@ export class JudgeForm {
 
   #drawOffer() {
     if (!this.#offer || this.#following) return;
-    const { judge, cost, ungraded, problem, notice } = this.#offer;
+    const { name, estimate, asked_before, problem, notice } = this.#offer;
     const again = toggle(
-      t("Ask again where the judge refused or could not be read ({count})", { count: ungraded }),
+      t("Ask again where the judge refused or could not be read ({count})", { count: asked_before }),
       this.#again,
       (/** @type {boolean} */ on) => {
         this.#again = on;
@@ -136,11 +129,11 @@ export class JudgeForm {
       },
     );
     const waiting = [
-      t("{count} judgments waiting for {judge}:", { count: cost.judgments, judge }),
+      t("{count} judgments waiting for {judge}:", { count: estimate.judgments, judge: name }),
       " ",
-      costText(cost),
+      costText(estimate),
     ];
-    const nothing = ungraded
+    const nothing = asked_before
       ? t("Everything of these kinds has been asked once.")
       : t("Nothing of these kinds is waiting.");
     const cap = this.#cap.valueAsNumber;
@@ -148,12 +141,12 @@ export class JudgeForm {
       this.#status,
       this.#job && outcome(this.#job),
       notice && h("p.note", {}, told(notice)),
-      h("p", {}, cost.judgments ? waiting : nothing),
-      ungraded > 0 && again,
-      cost.calls > cap && h("p.hint", {}, t("It will stop at your limit of {count} calls.", { count: cap })),
+      h("p", {}, estimate.judgments ? waiting : nothing),
+      asked_before > 0 && again,
+      estimate.calls > cap && h("p.hint", {}, t("It will stop at your limit of {count} calls.", { count: cap })),
       problem ? h("p.note", {}, told(problem)) : h("p.hint", {}, privacyText(this.#offer)),
       button(".primary", this.#options.label ?? t("Start judging"), () => attempt(() => this.#start()), {
-        disabled: !cost.judgments || Boolean(problem),
+        disabled: !estimate.judgments || Boolean(problem),
       }),
     );
   }
@@ -171,7 +164,7 @@ export class JudgeForm {
     await this.#follow(await call("judge_run"));
   }
 
-  /** @param {Progress | null} job Null if the server has restarted. */
+  /** @param {JudgeResult | null} job Null if the server has restarted. */
   async #follow(job) {
     if (this.#following) return;
     this.#following = true;
@@ -192,33 +185,26 @@ export class JudgeForm {
   }
 }
 
-/** @param {Tally} tally */
-const settled = ({ statuses }) => Object.values(statuses).reduce((sum, count) => sum + count, 0);
-
-/** @param {Tally} tally */
-function tallyText(tally) {
-  const { total, calls, tokens } = tally;
-  const done = settled(tally);
-  const ungraded = done - (tally.statuses.graded ?? 0);
-  const values = { done, total, ungraded, calls, tokens };
+/** @param {JudgeResult} job */
+function tallyText({ estimate, graded, ungraded, calls, tokens }) {
+  const values = { done: graded + ungraded, total: estimate.judgments, ungraded, calls, tokens };
   return t("{done} of {total} done, {ungraded} ungraded; {calls} calls and {tokens} tokens used.", values);
 }
 
-/** @param {Tally} tally */
-const failures = ({ failure, statuses }) =>
-  failure &&
-  h("p.problem", {}, t("{count} judgments got no reply. {cause}", { count: statuses.failed, cause: told(failure) }));
+/** @param {JudgeResult} job */
+const failures = ({ failure, failed }) =>
+  failure && h("p.problem", {}, t("{count} judgments got no reply. {cause}", { count: failed, cause: told(failure) }));
 
-/** @param {Progress} job */
-const working = ({ tally, delay }) => [
-  h("progress", { max: tally.total, value: settled(tally) }),
-  h("p.working", { role: "status" }, tallyText(tally)),
-  delay && h("p.note", {}, told(delay)),
-  failures(tally),
+/** @param {JudgeResult} job */
+const working = (job) => [
+  h("progress", { max: job.estimate.judgments, value: job.graded + job.ungraded }),
+  h("p.working", { role: "status" }, tallyText(job)),
+  job.delay && h("p.note", {}, told(job.delay)),
+  failures(job),
 ];
 
-/** @param {Progress} job */
-const outcome = ({ tally, error }) => [
-  h("p", { role: "status" }, tallyText(tally), " ", tally.capped && t("Stopped at your cap; start again to go on.")),
-  error ? h("p.problem", {}, told(error)) : failures(tally),
+/** @param {JudgeResult} job */
+const outcome = (job) => [
+  h("p", { role: "status" }, tallyText(job), " ", job.capped && t("Stopped at your cap; start again to go on.")),
+  job.error ? h("p.problem", {}, told(job.error)) : failures(job),
 ];

@@ -30,8 +30,8 @@ export const typeName = (type) =>
 export const costText = ({ calls, tokens, exact }) =>
   t("{calls} calls, about {tokens} tokens.", { calls: exact ? calls : `≈ ${calls}`, tokens: tokens.toLocaleString() });
 
-export const privacyText = ({ judge, hosted }) =>
-  hosted && t("Pictures, questions and answers are sent to the provider of {judge}.", { judge });
+export const privacyText = ({ name, hosted }) =>
+  hosted && t("Pictures, questions and answers are sent to the provider of {judge}.", { judge: name });
 
 function finding({ kind, positions, verdict }) {
   const { winner, flipped, score, reference_score, reason, spans, dropped, consistent } = verdict;
@@ -91,7 +91,7 @@ export function verdicts(battle_id) {
         await call("ask_judge", { battle_id }).finally(follow);
       });
     const judges = [...new Set(judgments.map(({ judge }) => judge))];
-    const hint = offer.problem ? told(offer.problem) : [costText(offer.cost), " ", privacyText(offer)];
+    const hint = offer.problem ? told(offer.problem) : [costText(offer.estimate), " ", privacyText(offer)];
     fill(
       element,
       judgments.length > 0 &&
@@ -106,7 +106,7 @@ export function verdicts(battle_id) {
       running && h("p.working", { role: "status" }, t("The judge is looking…")),
       running && run.delay && h("p.note", {}, told(run.delay)),
       !running &&
-        offer.cost.judgments > 0 &&
+        offer.estimate.judgments > 0 &&
         h(
           "div.row",
           {},
