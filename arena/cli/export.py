@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import arena
-from arena.cli.common import JsonOption, SinceOption, UntilOption, print_json, print_note, print_text
+from arena.cli.common import JsonOption, SinceOption, UntilOption, print_result
 
 
 def _flag(name: str, help: str) -> Any:
@@ -66,8 +66,6 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write a dataset or a report to a folder."""
-    from arena.lab.exports import written_text
-
     with arena.open() as lab:
         result = lab.export(
             kind,
@@ -92,11 +90,4 @@ def export(
             battles=battles,
             judge=judge,
         )
-    if as_json:
-        print_json(result)
-        return
-    print_text(written_text(result))
-    for warning in result.warnings:
-        print_note(f"Warning: {warning}")
-    if pushed := result.pushed:
-        print(f"Pushed to {pushed.url}, which is {'private' if pushed.private else 'public'}")
+    print_result(result, as_json)

@@ -1,22 +1,23 @@
 """Choosing what to export, and writing it."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from arena.errors import ArenaError
 from arena.exchange.exports import exporting
-from arena.exchange.exports.exporting import Exported
 from arena.exchange.exports.filters import Filters
-from arena.lab import display
-from arena.lab.arguments import Day, Names, listed, period
+from arena.exchange.exports.pseudonyms import naming
+from arena.exchange.exports.results import ExportResult
+from arena.lab.arguments import Day, Names, checked, listed, period
+from arena.lab.host import Host
 from evaluators.language import Language
 
 if TYPE_CHECKING:
-    from arena.exchange.exports.hub import Destination, Pushed
+    from arena.exchange.exports.hub import Destination
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -36,25 +37,50 @@ class FilterArguments(TypedDict, total=False):
     comparison: Names | None
 
 
-@dataclass(frozen=True)
-class ExportResult:
-    rows: int
-    path: Path
-    paths: list[Path]  # two for a split
-    splits: dict[str, int]
-    warnings: list[str]
-    pushed: "Pushed | None"
+class ExportCalls:
+    _host: Host
 
-    def _repr_html_(self) -> str:
-        return display.shown(
-            display.notes([written_text(self), *self.warnings, self.pushed.url if self.pushed else None])
-        )
+    @checked
+    def export(
+        self,
+        kind: str,
+        folder: str | Path,
+        *,
+        format: str | None = None,
+        test_fraction: float | None = None,
+        seed: int = 0,
+        names: bool = False,
+        push: str | None = None,
+        public: bool = False,
+        overwrite: bool = False,
+        battles: bool = False,
+        judge: str | None = None,
+        **filters: Unpack[FilterArguments],
+    ) -> ExportResult:
+        """Write a dataset or a report to a folder, as `vlm-arena export` does.
 
-
-def written_text(result: ExportResult) -> str:
-    rows = f"{result.rows} {'row' if result.rows == 1 else 'rows'}"
-    written = "the report" if result.path.stem == "report" else rows
-    return f"Wrote {written} to {' and '.join(map(str, result.paths))}"
+        A report's baseline is its first run. `battles` is for a report, and `judge` for that or for battles.
+        """
+        if public and not push:
+            raise ArenaError("--public needs --push REPO.")
+        store, chosen = self._host.arena.store, replace(filters_of(filters), battles=battles, judge=judge)
+        split = None if test_fraction is None else exporting.Split(test_fraction, seed)
+        if push and not format and "parquet" in exporting.kind_of(kind, chosen).formats:
+            format = "parquet"
+        hub = _destination(push, kind, format, public=public, overwrite=overwrite) if push else None
+        with self._host.progress_line("Exporting") as line:
+            return exporting.export(
+                store,
+                kind,
+                Path(folder).expanduser(),
+                format,
+                filters=chosen,
+                split=split,
+                name_of=naming(store, names=names),
+                overwrite=overwrite,
+                on_row=line.update,
+                hub=hub,
+            )
 
 
 def filters_of(given: FilterArguments) -> Filters:
@@ -73,21 +99,10 @@ def filters_of(given: FilterArguments) -> Filters:
     )
 
 
-def destination(repo: str, kind: str, format: str | None, *, public: bool, overwrite: bool) -> "Destination":
+def _destination(repo: str, kind: str, format: str | None, *, public: bool, overwrite: bool) -> "Destination":
     """Refused now if it can be, rather than after a long export."""
     from arena.exchange.exports.hub import Destination
 
     hub = Destination(repo, exporting.file_names(kind, format), public=public, overwrite=overwrite)
     hub.check()
     return hub
-
-
-def export_result(folder: Path, exported: Exported, hub: "Destination | None") -> ExportResult:
-    try:
-        pushed = hub.push(folder, exported) if hub else None
-    except ArenaError as error:
-        raise ArenaError("{cause} The files are in {path}.", cause=error.message, path=folder) from error
-    paths = [folder / table for table in exported.tables]
-    return ExportResult(
-        exported.rows, paths[0], paths, exported.splits, [*map(str, exported.warnings)], pushed
-    )

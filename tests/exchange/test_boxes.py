@@ -62,9 +62,9 @@ def test_a_majority_span_starts_with_the_box_between_the_others(store):
     [("spans", "jsonl"), ("spans", "csv"), ("spans", "parquet"), ("label-studio", "jsonl")],
 )
 def test_boxes_come_back_from_an_export(store, labelled, tmp_path, kind, format):
-    (table,) = export(store, kind, tmp_path / "out", format).tables
+    (table,) = export(store, kind, tmp_path / "out", format).paths
     other = Store(tmp_path / "other")
-    assert "left out" not in str(import_spans(other, tmp_path / "out" / table).warnings)
+    assert "left out" not in str(import_spans(other, table).warnings)
     (back,) = standing(other)
     other.close()
     assert [(m.text, m.box, m.box_origin) for m in back.work.marks] == [

@@ -48,6 +48,6 @@ def from_markdown(text):
 def report(store, folder, *runs, format="html", names=False, **filters):
     chosen = Filters(runs=tuple(run.id for run in runs), **filters)
     name_of = naming(store, names=names)
-    (name,) = export(store, "report", folder, format, filters=chosen, name_of=name_of, overwrite=True).tables
-    text = (folder / name).read_text(encoding="utf-8")
+    path = export(store, "report", folder, format, filters=chosen, name_of=name_of, overwrite=True).path
+    text = path.read_text(encoding="utf-8")
     return Page(text) if format == "html" else from_markdown(text)

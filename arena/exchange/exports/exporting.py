@@ -5,20 +5,24 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from arena.errors import ArenaError, Message, message
+from arena.errors import ArenaError, message
 from arena.exchange.exports import answers, battles, card, dpo, label_studio, report, sft, spans
 from arena.exchange.exports.card import CARD_FILE, CardEntry
 from arena.exchange.exports.filters import Filters
 from arena.exchange.exports.jsonl import JsonLines
 from arena.exchange.exports.parquet import Parquet
 from arena.exchange.exports.pseudonyms import Naming, naming
+from arena.exchange.exports.results import ExportResult
 from arena.exchange.exports.rows import ExportRow, ExportSource, columns
 from arena.exchange.exports.spreadsheet import Csv, long_cells_file
 from arena.exchange.exports.staging import copy_pictures, missing_pictures, publish, scratch_in
 from arena.io.text import encodable
 from arena.store import Store
+
+if TYPE_CHECKING:
+    from arena.exchange.exports.hub import Destination
 
 T = TypeVar("T")
 
@@ -110,19 +114,6 @@ class Split:
         return "test" if int.from_bytes(digest[:8]) < self.test_fraction * 2**64 else "train"
 
 
-@dataclass(frozen=True)
-class Exported:
-    splits: dict[str, int]  # rows
-    tables: list[str]  # relative to the folder, as are `others`
-    others: list[str]  # pictures, charts and configs
-    card: CardEntry | None
-    warnings: list[Message]
-
-    @property
-    def rows(self) -> int:
-        return sum(self.splits.values())
-
-
 def kind_of(name: str, filters: Filters) -> ExportKind:
     kind = _chosen(KINDS, name)
     filters.allow_only(kind.filters, name)
@@ -156,7 +147,8 @@ def export(
     name_of: Naming | None = None,
     overwrite: bool = False,
     on_row: Callable[[], object] = lambda: None,
-) -> Exported:
+    hub: "Destination | None" = None,
+) -> ExportResult:
     """Other files in `folder` are left alone. Without `name_of`, people get the store's pseudonyms."""
     kind, writer = kind_of(name, filters), writer_of(name, format)
     if split and name == "report":
@@ -192,7 +184,9 @@ def export(
     warnings = [*source.warnings(), *missing_pictures(source)]
     if split and not all(counts.values()):
         warnings.append(message("One side of the split is empty. Try another seed or fraction."))
-    return Exported(counts, list(tables.values()), others, entry, warnings)
+    pushed = hub.push(folder, [*tables.values()], others, entry) if hub else None
+    paths = [folder / table for table in tables.values()]
+    return ExportResult(sum(counts.values()), paths[0], paths, counts, warnings, pushed)
 
 
 def _chosen(known: Mapping[str, T], given: str) -> T:

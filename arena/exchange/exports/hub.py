@@ -1,9 +1,8 @@
 """Pushing an export to a dataset repository on the Hugging Face Hub."""
 
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import httpx2
@@ -11,14 +10,8 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, DatasetIn
 from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
 
 from arena.errors import ArenaError, first_line
-from arena.exchange.exports.card import CARD_FILE, card_with
-from arena.exchange.exports.exporting import Exported
-
-
-@dataclass(frozen=True)
-class Pushed:
-    url: str
-    private: bool
+from arena.exchange.exports.card import CARD_FILE, CardEntry, card_with
+from arena.exchange.exports.results import Pushed
 
 
 class Destination:
@@ -36,22 +29,32 @@ class Destination:
             except RepositoryNotFoundError:
                 return
 
-    def push(self, folder: Path, exported: Exported) -> Pushed:
+    def push(
+        self, folder: Path, tables: Sequence[str], others: Sequence[str], card: CardEntry | None
+    ) -> Pushed:
         """One commit of this export's own files. Nothing else in the folder is uploaded."""
+        try:
+            return self._commit(folder, tables, others, card)
+        except ArenaError as error:
+            raise ArenaError("{cause} The files are in {path}.", cause=error.message, path=folder) from error
+
+    def _commit(
+        self, folder: Path, tables: Sequence[str], others: Sequence[str], card: CardEntry | None
+    ) -> Pushed:
         with explained(self._repo):
             url = self._api.create_repo(
                 self._repo, repo_type="dataset", private=not self._public, exist_ok=True
             )
             info, there = self._inspect(url.repo_id)
-            own = [*exported.others, *exported.tables]
+            own = [*others, *tables]
             changes: list[CommitOperationAdd | CommitOperationDelete] = [
                 *(CommitOperationAdd(name, folder / name) for name in own),
                 *(CommitOperationDelete(name) for name in there & self._tables - set(own)),
             ]
-            if exported.card:
+            if card:
                 earlier = self._card(url.repo_id) if CARD_FILE in there else ""
-                changes.append(CommitOperationAdd(CARD_FILE, card_with(exported.card, earlier).encode()))
-            title = f"Export {', '.join(exported.tables)}"
+                changes.append(CommitOperationAdd(CARD_FILE, card_with(card, earlier).encode()))
+            title = f"Export {', '.join(tables)}"
             self._api.create_commit(url.repo_id, changes, commit_message=title, repo_type="dataset")
         return Pushed(str(url), bool(info.private))
 

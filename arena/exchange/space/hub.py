@@ -9,7 +9,8 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Re
 from huggingface_hub.errors import HfHubHTTPError, LocalTokenNotFoundError, RepositoryNotFoundError
 
 from arena.errors import ArenaError, first_line
-from arena.exchange.exports.hub import Pushed, check_visibility, explained
+from arena.exchange.exports.hub import check_visibility, explained
+from arena.exchange.exports.results import Pushed
 from arena.exchange.space.folder import PACKAGES, Hardware
 
 

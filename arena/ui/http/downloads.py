@@ -14,7 +14,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError
-from arena.exchange.exports.exporting import Exported
+from arena.exchange.exports.results import ExportResult
 from arena.exchange.exports.staging import scratch_in
 from arena.io.atomic import clear_abandoned
 from arena.workflows.context import Arena
@@ -30,18 +30,17 @@ class DownloadJob(Job):
 
     background = copies_the_store = True
 
-    def __init__(self, name: str, write: Callable[[Path, Callable[[], None]], Exported]) -> None:
+    def __init__(self, name: str, write: Callable[[Path, Callable[[], None]], ExportResult]) -> None:
         super().__init__(secrets.token_hex(24))
         self._name, self._write = name, write
         self.rows = 0
-        self.exported: Exported | None = None
+        self.exported: ExportResult | None = None
 
     def work(self, arena: Arena) -> None:
         clear_expired(folder := arena.home / DOWNLOADS)
         with scratch_in(folder) as scratch:
             exported = self._write(files := scratch / self._name, self._count)
-            alone = exported.tables[0].endswith(".html")
-            result = files / exported.tables[0] if alone else self._zipped(files)
+            result = exported.path if exported.path.suffix == ".html" else self._zipped(files)
             result.replace(folder / f"{self.key}-{result.name}")
         self.exported = exported
 

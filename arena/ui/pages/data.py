@@ -8,11 +8,12 @@ from pathlib import Path
 from arena.errors import ArenaError, Message
 from arena.exchange.exports import exporting
 from arena.exchange.exports.dpo import DpoRow
-from arena.exchange.exports.exporting import KINDS, Exported, Split
+from arena.exchange.exports.exporting import KINDS, Split
 from arena.exchange.exports.filters import Filters, FoundAnswers
 from arena.exchange.exports.jsonl import to_json
 from arena.exchange.exports.label_studio import StudioTask
 from arena.exchange.exports.pseudonyms import naming
+from arena.exchange.exports.results import ExportResult
 from arena.exchange.exports.rows import ExportRow, ExportSource, PicturePath, cells
 from arena.exchange.exports.sft import SftRow
 from arena.io.text import encodable
@@ -68,6 +69,8 @@ class ExportPreview:
 
 @dataclass(frozen=True)
 class ExportProgress:
+    """Without the result's paths, which are gone once the download is packed."""
+
     rows: int
     ended: bool
     ready: bool
@@ -158,7 +161,7 @@ def start_export(
         check_reportable(caller, filters)
     name_of = naming(arena.store, names=names)
 
-    def write(folder: Path, on_row: Callable[[], None]) -> Exported:
+    def write(folder: Path, on_row: Callable[[], None]) -> ExportResult:
         return exporting.export(
             arena.store, kind, folder, format, filters=filters, split=split, name_of=name_of, on_row=on_row
         )

@@ -14,9 +14,9 @@ from arena.exchange.exports.report.scores import scores_table
 from arena.exchange.exports.report.tables import TABLE_FORMATS, TableFormat
 from arena.exchange.exports.staging import scratch_in
 from arena.io.translation import translated
-from arena.records.runs import Selection
 from arena.ui.actions import Caller
-from arena.workflows.benchmark.results import run_judges, summaries_of
+from arena.workflows.benchmark.results import run_judges
+from arena.workflows.benchmark.run_result import RunSet
 from arena.workflows.benchmark.score_table import run_labels, score_table, usual_runs
 from arena.workflows.compare.comparing import load_comparison, load_comparisons
 from arena.workflows.erasing import DOWNLOADS
@@ -28,7 +28,7 @@ _PAGE_SIZE = 30
 class OfferedRun:
     id: str
     label: Message
-    selection: Selection
+    selection: RunSet
     shortfall: Message | None
     usual: bool  # the others are listed when asked for
 
@@ -63,11 +63,10 @@ class ReportPreview:
 def report_choices(caller: Caller) -> ReportChoices:
     store = caller.arena.store
     runs = store.runs.all()
-    summaries = [each for each in summaries_of(store, runs) if each.coverage.answered]
-    labels, usual = run_labels(summaries), {run.id for run in usual_runs(runs)}
+    results = [each for each in caller.services.scoreboard.run_results(runs) if each.answered]
+    labels, usual = run_labels(results), {run.id for run in usual_runs(runs)}
     offered = [
-        OfferedRun(each.run.id, labels[each.run.id], each.run.selection, each.shortfall, each.run.id in usual)
-        for each in summaries
+        OfferedRun(each.id, labels[each.id], each.set, each.shortfall, each.id in usual) for each in results
     ]
     return ReportChoices(offered, [*dict.fromkeys(run_judges(store))])
 
@@ -98,7 +97,7 @@ def report_preview(caller: Caller, filters: Filters, names: bool) -> ReportPrevi
     store = caller.arena.store
     with scratch_in(caller.arena.home / DOWNLOADS) as folder:
         made = exporting.export(store, "report", folder, filters=filters, name_of=naming(store, names=names))
-        return ReportPreview((folder / made.tables[0]).read_text(encoding="utf-8"), made.warnings)
+        return ReportPreview(made.path.read_text(encoding="utf-8"), made.warnings)
 
 
 def scores_as(
@@ -110,8 +109,8 @@ def scores_as(
     language: Literal["en", "ja"],
 ) -> str:
     """The table of models by benchmarks, with its best and second best marked."""
-    store = caller.arena.store
-    table = score_table(summaries_of(store, [*map(store.runs.get, run_ids)], judge), counted)
+    runs = [*map(caller.arena.store.runs.get, run_ids)]
+    table = score_table(caller.services.scoreboard.run_results(runs, judge), counted)
     return TABLE_FORMATS[format](scores_table(table), partial(translated, language=language))
 
 

@@ -182,8 +182,8 @@ def test_pseudonyms_hold_within_a_store_and_differ_between_stores(home, tmp_path
 @pytest.mark.parametrize("kind", ["answers", "battles", "spans", "dpo", "sft", "label-studio", "report"])
 def test_names_appear_only_when_asked_for(store, made, tmp_path, kind):
     for names in (False, True):
-        (table,) = export(store, kind, tmp_path, name_of=naming(store, names=names), overwrite=True).tables
-        assert (FIRST.name in (tmp_path / table).read_text(encoding="utf-8")) == names
+        (table,) = export(store, kind, tmp_path, name_of=naming(store, names=names), overwrite=True).paths
+        assert (FIRST.name in table.read_text(encoding="utf-8")) == names
 
 
 def test_the_command_takes_days_inclusively(made, tmp_path):

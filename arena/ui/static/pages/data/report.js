@@ -10,10 +10,7 @@ import { button, fill, h, selectField, showAddress, toggle } from "../../lib/dom
 import { language, t, told, when } from "../../lib/text.js";
 import { addressOf } from "../history/view.js";
 
-/**
- * @typedef {{ id: string, label: any, selection: any, shortfall: any, usual: boolean }} OfferedRun
- * @typedef {{ id: string, created_at: number, prompt: string, picture_id: ?string, models: ?string[] }} Comparison
- */
+/** @import { OfferedComparison, OfferedRun, ReportChoices } from "../../lib/records.js" */
 
 /**
  * @param {string[]} runIds With the baseline first.
@@ -30,7 +27,7 @@ export class ReportPage {
   #status = h("div.status", { role: "status" });
   #preview = h("div.stack");
 
-  /** @type {{ runs: OfferedRun[], judges: string[] }} */
+  /** @type {ReportChoices} */
   #choices = { runs: [], judges: [] };
   /** @type {string[]} The first is the baseline. */
   #runs = [];
@@ -94,14 +91,14 @@ export class ReportPage {
     if (this.#empty) return fill(this.#preview, h("p.hint", {}, t("Choose the runs or comparisons to report.")));
     fill(this.#preview, loading());
     const asked = call("report_preview", { filters: this.#filters, names: this.#settings.names });
-    const { html, warnings, error } = await asked.catch((error) => ({ error }));
-    if (turn !== this.#previews) return;
-    if (error) return fill(this.#preview, h("p.problem", {}, error.message));
-    fill(
-      this.#preview,
-      warnings.map((/** @type {any} */ warning) => h("p.note", {}, told(warning))),
-      h("iframe", { sandbox: "", srcdoc: html, title: t("The report") }),
+    const shown = await asked.then(
+      ({ html, warnings }) => [
+        warnings.map((warning) => h("p.note", {}, told(warning))),
+        h("iframe", { sandbox: "", srcdoc: html, title: t("The report") }),
+      ],
+      (error) => h("p.problem", {}, error.message),
     );
+    if (turn === this.#previews) fill(this.#preview, shown);
   }
 
   /** @param {() => unknown} change */
@@ -184,11 +181,11 @@ export class ReportPage {
     );
   }
 
-  /** @param {Comparison[]} shown */
+  /** @param {OfferedComparison[]} shown */
   async #listComparisons(shown) {
     const { comparisons, more } = await call("report_comparisons", { offset: shown.length });
     const all = [...shown, ...comparisons];
-    /** @param {Comparison} comparison */
+    /** @param {OfferedComparison} comparison */
     const choice = ({ id, prompt, picture_id, models, created_at }) => {
       const onchange = () => this.#change(() => this.#comparisons.delete(id) || this.#comparisons.add(id));
       const about = h("small", {}, when(created_at), " · ", models?.join(", ") ?? t("Vote on it first"));
