@@ -1,23 +1,12 @@
 """`vlm-arena import`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import arena
-from arena.cli.common import (
-    ColumnsOption,
-    EncodingOption,
-    JsonOption,
-    chosen_columns,
-    print_json,
-    print_note,
-    print_text,
-)
-
-if TYPE_CHECKING:
-    from arena.exchange.imports.imported import Imported
+from arena.cli.common import ColumnsOption, EncodingOption, JsonOption, chosen_columns, print_result
 
 app = typer.Typer(help="Bring in data made elsewhere.", rich_markup_mode=None)
 
@@ -45,7 +34,7 @@ def votes(
         result = lab.import_votes(
             file, collection=collection, judge=judge, blind=blind, columns=chosen, encoding=encoding
         )
-    _show(result, "votes", as_json)
+    print_result(result, as_json)
 
 
 @app.command()
@@ -73,7 +62,7 @@ def answers(
         result = lab.import_answers(
             file, set=set_name, source=source, model=model, name=name, columns=chosen, encoding=encoding
         )
-    _show(result, "answers", as_json)
+    print_result(result, as_json)
 
 
 @app.command()
@@ -90,15 +79,4 @@ def spans(
     chosen = chosen_columns(columns)
     with arena.open() as lab:
         result = lab.import_spans(file, collection=collection, columns=chosen, encoding=encoding)
-    _show(result, "spans", as_json)
-    if not as_json:
-        print_text(f"Labels: {result.labels} new, {result.revised} revised, {result.left_out} left out.")
-
-
-def _show(result: "Imported", what: str, as_json: bool) -> None:
-    for warning in result.warnings:
-        print_note(f"Warning: {warning}")
-    if as_json:
-        print_json(result)
-    else:
-        print_text(f"Imported {result.imported} {what} into '{result.collection}'; skipped {result.skipped}.")
+    print_result(result, as_json)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.exchange.imports import answers, spans, votes
-from arena.exchange.imports.imported import Imported, OnProgress, Stage
+from arena.exchange.imports.imported import Imported, ImportedAnswers, ImportedSpans, OnProgress, Stage
 from arena.lab.arguments import checked
 from arena.lab.host import Host
 from arena.workflows.benchmark.sets import SetChoice
-from evaluators.reading.charsets import saved_as
 
 _STAGES: dict[Stage, str] = {
     "rows": "Reading row {done:,}",
@@ -38,18 +37,19 @@ class ImportCalls:
         name: str | None = None,
         columns: dict[str, str] | None = None,
         encoding: str | None = None,
-    ) -> answers.ImportedAnswers:
+    ) -> ImportedAnswers:
         """Store answers as a run for each model: on the items of `set`, or on the file's own questions."""
         chosen = SetChoice(str(set), Path(source) if source else None) if set else None
         choice = chosen or (SetChoice(str(source)) if source else None)
-        with self._importing(path := Path(file).expanduser(), encoding) as show:
+        with self._importing() as show:
             return answers.import_answers(
                 self._host.arena,
-                path,
+                Path(file).expanduser(),
                 choice=choice,
                 model=model,
                 name=name,
                 columns=columns,
+                encoding=encoding,
                 on_progress=show,
             )
 
@@ -66,14 +66,15 @@ class ImportCalls:
     ) -> Imported:
         """Store pairwise votes, with their conversations and dates. `judge` names a model that cast them."""
         store = self._host.arena.store
-        with self._importing(path := Path(file).expanduser(), encoding) as show:
+        with self._importing() as show:
             return votes.import_votes(
                 store,
-                path,
+                Path(file).expanduser(),
                 collection=collection,
                 judge=judge,
                 blind=blind,
                 columns=columns,
+                encoding=encoding,
                 on_progress=show,
             )
 
@@ -85,14 +86,21 @@ class ImportCalls:
         collection: str | None = None,
         columns: dict[str, str] | None = None,
         encoding: str | None = None,
-    ) -> spans.ImportedSpans:
+    ) -> ImportedSpans:
         """Store answers with each annotator's spans, as a finished queue."""
         store = self._host.arena.store
-        with self._importing(path := Path(file).expanduser(), encoding) as show:
-            return spans.import_spans(store, path, collection, columns=columns, on_progress=show)
+        with self._importing() as show:
+            return spans.import_spans(
+                store,
+                Path(file).expanduser(),
+                collection,
+                columns=columns,
+                encoding=encoding,
+                on_progress=show,
+            )
 
     @contextmanager
-    def _importing(self, path: Path, encoding: str | None) -> Iterator[OnProgress]:
+    def _importing(self) -> Iterator[OnProgress]:
         with self._host.progress_line("Importing") as line:
 
             def show(stage: Stage, done: int, total: int) -> None:
@@ -100,7 +108,6 @@ class ImportCalls:
                 line.update()  # which redraws it only now and then
 
             try:
-                with saved_as(encoding, path):
-                    yield show
+                yield show
             except ArenaError as error:
                 raise ArenaError("{cause} Nothing was imported.", cause=error.message) from error

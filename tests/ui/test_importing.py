@@ -61,7 +61,7 @@ def test_a_kept_set_outlives_its_files_and_is_the_set_that_they_would_be(client,
     kept = keep(client)
     assert list((arena.home / "uploads").iterdir()) == []
     run_set(arena, "questions", limit=1)
-    (whole,) = run_set(arena, f"set:{kept['set_id']}").runs
+    (whole,) = run_set(arena, f"set:{kept['id']}").runs
     items = [entry.stored.item for entry in arena.store.runs.entries(whole.id)]
     assert [(item.id, item.file_name, len(item.other_columns)) for item in items] == [
         ("b", "red.png", 1),
@@ -78,8 +78,8 @@ def test_two_uploads_of_one_name_are_told_apart_and_can_be_erased_or_removed(cli
     first, second = keep(client), keep(client, {**SET, "mine/red.png": png("maroon")})
     assert (first["name"], second["name"]) == ("questions", "questions (mine)")
     waiting = send(client, SET)
-    erase(arena, "picture", arena.store.sets.items(second["set_id"])[0].picture_id)
-    client.call("remove_set", id=first["set_id"])
+    erase(arena, "picture", arena.store.sets.items(second["id"])[0].picture_id)
+    client.call("remove_set", id=first["id"])
     assert [(each["name"], each["items"]) for each in client.call("kept_sets")] == [("questions (mine)", 1)]
     with pytest.raises(Refused, match="gone from the server"):
         client.call("upload_contents", token=waiting)
@@ -89,9 +89,7 @@ def test_answers_join_an_uploaded_set_on_its_ids(client, arena):
     token = send(client, {"prediction.csv": b"id,response\na,blue\nb,red\n"})
     plan = {"kind": "answers", "table": "prediction.csv"}
     assert client.call("import_preview", token=token, plan=plan)["needs_model"]
-    (run,) = imported(client, token, **plan, model="mine-7b", answers_to=f"set:{keep(client)['set_id']}")[
-        "run_ids"
-    ]
+    (run,) = imported(client, token, **plan, model="mine-7b", answers_to=f"set:{keep(client)['id']}")["runs"]
     assert [entry.score.value for entry in arena.store.runs.entries(run)] == [1, 1]
 
 

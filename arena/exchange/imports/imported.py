@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
-from arena.errors import ArenaError, Message, message
+from arena.display.blocks import Block, Notes, Paragraph, Readable
+from arena.errors import Message, message
 
-MAX_ANSWER_CHARACTERS = 200_000
 SEVERAL_PICTURES = message("Rows that were left out, since they have several pictures")
 _OWN_COLLECTIONS = ("arena", "refinements")
 
@@ -23,11 +23,47 @@ def unwatched(stage: Stage, done: int, total: int) -> None:
 
 
 @dataclass(frozen=True)
-class Imported:
+class Imported(Readable):
+    counted: ClassVar[str] = "votes"  # by `imported` and `skipped`
+
     imported: int
     skipped: int  # already in the store, or empty
     collection: str
     warnings: tuple[Message, ...] = ()
+
+    def blocks(self) -> list[Block]:
+        return [
+            Paragraph(
+                f"Imported {self.imported} {self.counted} into '{self.collection}'; skipped {self.skipped}."
+            ),
+            Notes([f"Warning: {warning}" for warning in self.warnings]),
+        ]
+
+
+@dataclass(frozen=True)
+class ImportedAnswers(Imported):
+    """`collection` is the set's name. `imported` counts failed answers too."""
+
+    counted = "answers"
+
+    runs: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ImportedSpans(Imported):
+    counted = "spans"
+
+    answers: int = 0
+    zero_length: int = 0
+    # These count one annotator's labels on one answer, which may be that it has no spans.
+    labels: int = 0  # new ones
+    revised: int = 0
+    left_out: int = 0
+
+    def blocks(self) -> list[Block]:
+        labels = f"Labels: {self.labels} new, {self.revised} revised, {self.left_out} left out."
+        return [*super().blocks(), Paragraph(labels)]
 
 
 class Losses:
@@ -51,11 +87,3 @@ class Losses:
 def collection_name(path: Path, chosen: str | None = None) -> str:
     name = re.sub(r"\.(csv|tsv|txt|jsonl?|xlsx|parquet)$", "", chosen or path.name, flags=re.IGNORECASE)
     return f"{name}-imported" if name in _OWN_COLLECTIONS else name  # those mean "made here"
-
-
-def within_limit(text: str) -> str:
-    if len(text) > MAX_ANSWER_CHARACTERS:
-        raise ArenaError(
-            "The text is longer than the limit of {limit} characters.", limit=MAX_ANSWER_CHARACTERS
-        )
-    return text

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -17,13 +17,12 @@ from arena.exchange.imports.spans import import_spans
 from arena.exchange.imports.votes import import_votes
 from arena.io.text import Strict
 from arena.records.answers import Actor
-from arena.records.runs import Exclusion
+from arena.records.runs import Selection
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.uploads import Upload
-from evaluators.reading.charsets import saved_as
 from evaluators.reading.files import only_within, search
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
@@ -48,24 +47,13 @@ class ImportProgress:
     total: int = 0
 
 
-@dataclass(frozen=True)
-class ImportOutcome:
-    name: str
-    imported: int
-    skipped: int
-    warnings: list[Message]
-    excluded: tuple[Exclusion, ...] = ()
-    set_id: str | None = None
-    run_ids: tuple[str, ...] = ()
-
-
 def preview_upload(arena: Arena, upload: Upload, plan: ImportPlan) -> Preview:
     path = upload.path(plan.table)
-    with _by_their_own_names(upload), _reading(upload, plan):
+    with _by_their_own_names(upload), _confined(upload, plan):
         if plan.kind != "set":
-            found = preview(plan.kind, path, plan.columns)
+            found = preview(plan.kind, path, plan.columns, encoding=plan.encoding)
         elif plan.table:
-            found = own_set.preview_table(path, plan.columns, upload.root)
+            found = own_set.preview_table(path, plan.columns, upload.root, encoding=plan.encoding)
         else:
             found = own_set.preview_folder(arena, _choice(upload, plan))
             found = replace(found, name="" if path == upload.folder else path.name)
@@ -78,7 +66,15 @@ def _choice(upload: Upload, plan: ImportPlan) -> SetChoice:
     # Without a question, a folder would be searched for a table, which the user has just declined.
     usual = None if plan.table or search(path, "*.parquet", depth=3) else DEFAULT_PROMPT
     prompt = None if plan.table else plan.prompt.strip() or usual
-    return SetChoice("own", path, prompt=prompt, columns=plan.columns, title=plan.name, pictures=upload.root)
+    return SetChoice(
+        "own",
+        path,
+        prompt=prompt,
+        columns=plan.columns,
+        title=plan.name,
+        encoding=plan.encoding,
+        pictures=upload.root,
+    )
 
 
 class UploadJob(Job):
@@ -90,13 +86,13 @@ class UploadJob(Job):
         super().__init__(key, owner)
         self._upload, self._plan = upload, plan
         self.progress = ImportProgress("rows" if plan else "unpacking")
-        self.outcome: ImportOutcome | None = None
+        self.outcome: Selection | Imported | None = None
 
     def work(self, arena: Arena) -> None:
         with _by_their_own_names(self._upload):
             if self._plan is None:
                 return self._upload.unpack(lambda done, total: self._report("unpacking", done, total))
-            with _reading(self._upload, self._plan):
+            with _confined(self._upload, self._plan):
                 self.outcome = self._import(arena, self._plan)
 
     def _report(self, stage: Stage | Literal["unpacking"], done: int, total: int) -> None:
@@ -104,47 +100,46 @@ class UploadJob(Job):
             raise ArenaError("Stopped")
         self.progress = ImportProgress(stage, done, total)
 
-    def _import(self, arena: Arena, plan: ImportPlan) -> ImportOutcome:
+    def _import(self, arena: Arena, plan: ImportPlan) -> Selection | Imported:
         path, name, model = self._upload.path(plan.table), plan.name or None, plan.model or None
         columns, report = plan.columns, self._report
         if plan.kind == "set":
             if not name:
                 raise ArenaError("Give the set a name.")
             origin = f"{plan.table or name} (upload {self._upload.folder.name[:8]})"
-            kept = own_set.keep_set(arena, _choice(self._upload, plan), origin, report)
-            return ImportOutcome(kept.name, kept.items, 0, [*kept.warnings], kept.excluded, kept.id)
+            return own_set.keep_set(arena, _choice(self._upload, plan), origin, report)
         if plan.kind == "spans":
-            return _outcome(import_spans(arena.store, path, name, columns=columns, on_progress=report))
+            return import_spans(
+                arena.store, path, name, columns=columns, encoding=plan.encoding, on_progress=report
+            )
         if plan.kind == "votes":
-            return _outcome(
-                import_votes(
-                    arena.store,
-                    path,
-                    collection=name,
-                    judge=model,
-                    blind=plan.blind,
-                    columns=columns,
-                    on_progress=report,
-                )
+            return import_votes(
+                arena.store,
+                path,
+                collection=name,
+                judge=model,
+                blind=plan.blind,
+                columns=columns,
+                encoding=plan.encoding,
+                on_progress=report,
             )
         choice = SetChoice(plan.answers_to) if plan.answers_to else None
         name = None if choice else name
-        done = import_answers(
-            arena, path, choice=choice, model=model, name=name, columns=columns, on_progress=report
+        return import_answers(
+            arena,
+            path,
+            choice=choice,
+            model=model,
+            name=name,
+            columns=columns,
+            encoding=plan.encoding,
+            on_progress=report,
         )
-        return replace(_outcome(done), run_ids=tuple(done.runs))
 
 
-def _outcome(done: Imported) -> ImportOutcome:
-    return ImportOutcome(done.collection, done.imported, done.skipped, [*done.warnings])
-
-
-@contextmanager
-def _reading(upload: Upload, plan: ImportPlan) -> Iterator[None]:
+def _confined(upload: Upload, plan: ImportPlan) -> AbstractContextManager[None]:
     # Answers to a set take its pictures, which are elsewhere.
-    within = nullcontext() if plan.kind == "answers" and plan.answers_to else only_within(upload.folder)
-    with saved_as(plan.encoding, upload.path(plan.table)), within:
-        yield
+    return nullcontext() if plan.kind == "answers" and plan.answers_to else only_within(upload.folder)
 
 
 @contextmanager

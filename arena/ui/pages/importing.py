@@ -4,22 +4,17 @@ import io
 from dataclasses import dataclass
 
 from arena.errors import ArenaError, Message, explain
+from arena.exchange.imports.imported import Imported, ImportedAnswers
 from arena.exchange.imports.own_set import SetFindings, SetPreview
 from arena.exchange.imports.preview import Preview, PreviewRow
-from arena.exchange.imports.uploaded import (
-    ImportOutcome,
-    ImportPlan,
-    ImportProgress,
-    UploadJob,
-    preview_upload,
-)
+from arena.exchange.imports.uploaded import ImportPlan, ImportProgress, UploadJob, preview_upload
 from arena.io.archives import check_room
-from arena.io.columns import Columns, Role
 from arena.io.pictures import data_address, normalise, thumbnail
 from arena.records.runs import Selection
 from arena.ui.actions import Caller
 from arena.workflows.benchmark.own_sets import choice_columns
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
+from evaluators.reading.columns import Columns, Role
 from evaluators.reading.rows import Row, fold
 
 _THUMBNAIL = (240, 180)
@@ -31,7 +26,7 @@ class UploadStatus:
     progress: ImportProgress
     ended: bool
     error: Message | None
-    outcome: ImportOutcome | None
+    outcome: Selection | Imported | ImportedAnswers | None  # a `Selection` for a set
 
 
 @dataclass(frozen=True)

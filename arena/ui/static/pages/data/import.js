@@ -8,16 +8,8 @@ import { t, told } from "../../lib/text.js";
 import { dropZone, sendFiles } from "./files.js";
 import { ImportForm } from "./import_form.js";
 
-/**
- * @typedef {object} Outcome
- * @property {string} name
- * @property {number} imported
- * @property {number} skipped
- * @property {object[]} warnings
- * @property {object[]} excluded
- * @property {string | null} set_id
- * @property {string[]} run_ids
- */
+/** @import { Given, ImportPlan, Selection, UploadStatus } from "../../lib/records.js" */
+/** @typedef {NonNullable<UploadStatus["outcome"]>} Outcome */
 
 const kindTexts = () => ({
   set: [t("A set"), t("Pictures and questions, to run models on.")],
@@ -25,6 +17,12 @@ const kindTexts = () => ({
   votes: [t("Pairwise votes"), t("LMArena's, or any table with two models and a winner.")],
   spans: [t("Hallucination spans"), t("From Label Studio or Mu-SHROOM.")],
 });
+
+/**
+ * @param {string | undefined} name
+ * @returns {name is ImportPlan["kind"]}
+ */
+const isKind = (name) => name !== undefined && Object.hasOwn(kindTexts(), name);
 
 /** @param {string} stage */
 const stageText = (stage) =>
@@ -39,6 +37,7 @@ export class ImportPage {
   element = h("div.sheet.data.import");
   #bar = h("progress");
   #doing = h("p.working", { role: "status" });
+  /** @type {ImportPlan["kind"]} */
   #kind = "set";
   #token = "";
   #busy = false;
@@ -48,14 +47,14 @@ export class ImportPage {
   #form = null;
   /** @type {Outcome | null} */
   #outcome = null;
-  /** @type {{ id: string, name: string, items: number }[]} */
+  /** @type {Selection[]} */
   #kept = [];
 
   title = () => t("Import");
 
   /** @param {string} [kind] */
   async open(kind) {
-    if (kind && Object.hasOwn(kindTexts(), kind) && !this.#busy) {
+    if (isKind(kind) && !this.#busy) {
       [this.#kind, this.#outcome, this.#error] = [kind, null, ""];
     }
     this.#draw();
@@ -133,10 +132,12 @@ export class ImportPage {
         done += bytes;
         this.#report({ stage: "sending", done, total });
       });
-      await this.#job("unpack_upload", {});
-      const onimport = (/** @type {object} */ plan) =>
+      await call("unpack_upload", { token });
+      await this.#jobEnded();
+      const onimport = (/** @type {Given<ImportPlan>} */ plan) =>
         this.#while(async () => {
-          this.#outcome = await this.#job("start_import", { plan });
+          await call("start_import", { token, plan });
+          this.#outcome = await this.#jobEnded();
         });
       this.#form = new ImportForm(token, await call("upload_contents", { token }), onimport);
     } catch (error) {
@@ -145,12 +146,7 @@ export class ImportPage {
     }
   }
 
-  /**
-   * @param {string} action
-   * @param {object} more
-   */
-  async #job(action, more) {
-    await call(action, { token: this.#token, ...more });
+  async #jobEnded() {
     for (;;) {
       const { progress, ended, error, outcome } = await poll("upload_status", { token: this.#token }, 250);
       if (error) throw new Error(told(error));
@@ -168,10 +164,14 @@ export class ImportPage {
 
   /** @param {Outcome} outcome */
   #receipt(outcome) {
-    const { name, imported, skipped, set_id, run_ids } = outcome;
+    const set = "items" in outcome ? outcome : null;
+    const [name, imported, skipped] =
+      "items" in outcome ? [outcome.name, outcome.items, 0] : [outcome.collection, outcome.imported, outcome.skipped];
+    const notes = set ? setNotes(set) : outcome.warnings.map(told);
+    const runs = "runs" in outcome ? outcome.runs : [];
     /** @type {(hash: string, label: string, style?: string) => Element} */
     const link = (hash, label, style = ".primary") => h(`a.button${style}`, { href: hash }, label);
-    const [run] = run_ids;
+    const [run] = runs;
     const again = () => {
       this.#outcome = null;
       this.#draw();
@@ -181,13 +181,13 @@ export class ImportPage {
       {},
       h("h3", { role: "status" }, `✓ ${t("Stored as “{name}”: {count}", { name, count: imported })}`),
       skipped > 0 && h("p", {}, t("Skipped, as empty or here already: {count}", { count: skipped })),
-      setNotes(outcome).map((/** @type {string} */ note) => h("p.note", {}, note)),
+      notes.map((/** @type {string} */ note) => h("p.note", {}, note)),
       h(
         "div.row.start",
         {},
-        set_id && defaults.serve_models && link(`#/benchmarks/set-${set_id}`, t("Run this set")),
+        set && defaults.serve_models && link(`#/benchmarks/set-${set.id}`, t("Run this set")),
         run && link(`#/benchmarks/${run}`, t("See the results")),
-        run && mayVerify() && link(`#/verify/audits-${run_ids.join(",")}`, t("Audit these answers"), ""),
+        run && mayVerify() && link(`#/verify/audits-${runs.join(",")}`, t("Audit these answers"), ""),
         this.#kind === "votes" && link("#/leaderboard", t("Leaderboard")),
         this.#kind === "spans" && link("#/label", t("Queues")),
         button("", t("Import more from these files"), again),

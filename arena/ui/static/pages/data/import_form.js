@@ -7,7 +7,7 @@ import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { findings, firstRows, isReady, roleFields, USUAL } from "./import_preview.js";
 
-/** @typedef {{ tables: string[], pictures: number, whole: boolean }} Contents */
+/** @import { Contents, Given, ImportPlan, PreviewView, Selection } from "../../lib/records.js" */
 
 const ENCODINGS = [
   ["utf-8", "UTF-8"],
@@ -26,14 +26,15 @@ export class ImportForm {
   #model = h("input", { maxlength: 200, spellcheck: "false" });
   #prompt = h("input", { placeholder: "Describe this picture in detail.", onchange: () => this.#reload() });
   #call = latestOnly();
-  #plan = { kind: "", table: "", encoding: "", answers_to: "", blind: true };
+  /** @type {Given<ImportPlan> & Pick<ImportPlan, "table" | "encoding" | "answers_to" | "blind">} */
+  #plan = { table: "", encoding: "", answers_to: "", blind: true };
   /** @type {Record<string, string>} */
   #columns = {};
-  /** @type {import("./import_preview.js").Preview | null} */
+  /** @type {PreviewView | null} */
   #preview = null;
   #error = "";
   #waiting = false;
-  /** @type {{ id: string, name: string }[]} */
+  /** @type {Selection[]} */
   #kept = [];
   #token;
   #contents;
@@ -42,7 +43,7 @@ export class ImportForm {
   /**
    * @param {string} token
    * @param {Contents} contents
-   * @param {(plan: object) => void} onimport
+   * @param {(plan: Given<ImportPlan>) => void} onimport
    */
   constructor(token, contents, onimport) {
     this.#token = token;
@@ -50,7 +51,7 @@ export class ImportForm {
     this.#onimport = onimport;
   }
 
-  /** @param {string} kind */
+  /** @param {ImportPlan["kind"]} kind */
   async show(kind) {
     this.#kept = await call("kept_sets");
     if (kind === this.#plan.kind) return this.#draw();
@@ -167,7 +168,7 @@ export class ImportForm {
     );
   }
 
-  /** @param {import("./import_preview.js").Preview} preview */
+  /** @param {PreviewView} preview */
   #nameFields(preview) {
     const { kind, answers_to, blind } = this.#plan;
     const names = { votes: t("Name of the collection"), spans: t("Name of the queue") };

@@ -4,23 +4,7 @@ import { setNotes } from "../../components/set_notes.js";
 import { h, selectField } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 
-/**
- * @typedef {import("../../lib/types.js").Message} Message
- * @typedef {{ cells: Record<string, string>, picture: string | null, problem: Message | null }} Row
- * @typedef {object} Preview
- * @property {string} layout
- * @property {string[]} columns
- * @property {Record<string, string>} roles
- * @property {string[]} required
- * @property {string[]} choices The columns that could hold one choice each.
- * @property {boolean} by_letter Whether they do.
- * @property {Row[]} rows
- * @property {string} name
- * @property {string} model
- * @property {boolean} needs_model
- * @property {Message | null} problem
- * @property {{ items: number, warnings: Message[], excluded: object[] } | null} findings
- */
+/** @import { PreviewView, RowView } from "../../lib/records.js" */
 
 /** In place of a column's name: whatever the role has if the user says nothing. */
 export const USUAL = "\n";
@@ -56,14 +40,14 @@ const roleName = (role) =>
     spans: t("Spans"),
   })[role] ?? role;
 
-/** @param {Preview} preview */
+/** @param {PreviewView} preview */
 const unchosen = ({ required, roles }) => required.filter((role) => !roles[role]);
 
-/** @param {Preview} preview */
+/** @param {PreviewView} preview */
 export const isReady = (preview) => !preview.problem && unchosen(preview).length === 0;
 
 /**
- * @param {Preview} preview
+ * @param {PreviewView} preview
  * @param {(role: string, column: string) => void} onchange
  */
 export function roleFields({ roles, required, columns, choices, by_letter }, onchange) {
@@ -83,7 +67,7 @@ export function roleFields({ roles, required, columns, choices, by_letter }, onc
   return h("div.fields.roles", {}, fields);
 }
 
-/** @param {Preview} preview */
+/** @param {PreviewView} preview */
 export function firstRows({ columns, roles, choices, by_letter, rows }) {
   /** @param {string} column */
   const heading = (column) => {
@@ -94,7 +78,7 @@ export function firstRows({ columns, roles, choices, by_letter, rows }) {
     return h("th", { scope: "col" }, h("code", {}, column), tags, idle);
   };
   const pictured = rows.some(({ picture, problem }) => picture || problem);
-  /** @param {Row} row */
+  /** @param {RowView} row */
   const line = ({ cells, picture, problem }) =>
     h(
       "tr",
@@ -115,7 +99,7 @@ export function firstRows({ columns, roles, choices, by_letter, rows }) {
   );
 }
 
-/** @param {Preview} preview */
+/** @param {PreviewView} preview */
 export function findings(preview) {
   const lacking = unchosen(preview).map(roleName).join(", ");
   if (lacking) return h("p.problem", {}, t("Choose a column for {role}.", { role: lacking }));
