@@ -1,13 +1,12 @@
 """`vlm-arena backup` and `restore`"""
 
-import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.common import JsonOption, print_json
+import arena
+from arena.cli.common import JsonOption, print_result
 
 
 def backup(
@@ -18,17 +17,9 @@ def backup(
     """Write the whole store, pictures included, to one file. The app may be running."""
     from rich.console import Console
 
-    from arena.exchange import backup as backups
-    from arena.workflows.context import Arena
-
-    path = out / time.strftime("vlm-arena-%Y%m%d-%H%M%S.zip") if out.is_dir() else out
-    with Arena() as arena, Console(stderr=True).status("Backing up"):
-        done = backups.backup(arena, path, overwrite=overwrite)
-    missing = f" {done.missing_pictures} picture files were already missing." if done.missing_pictures else ""
-    if as_json:
-        print_json(asdict(done))
-    else:
-        print(f"Wrote {path}, with {done.pictures} pictures.{missing}")
+    with arena.open() as lab, Console(stderr=True).status("Backing up"):
+        done = lab.backup(out, overwrite=overwrite)
+    print_result(done, as_json)
 
 
 def restore(
@@ -38,15 +29,6 @@ def restore(
     """Add a backup's contents to the store. Nothing that is there is removed or replaced."""
     from rich.console import Console
 
-    from arena.exchange import backup as backups
-    from arena.workflows.context import Arena
-
-    path = max(file.glob("vlm-arena-*.zip"), default=file) if file.is_dir() else file
-    with Arena() as arena, Console(stderr=True).status("Restoring"):
-        done = backups.restore(arena, path)
-    kept = f" Kept your own {', '.join(done.kept)}." if done.kept else ""
-    summary = f"Restored {done.records} records and {done.pictures} pictures.{kept}"
-    if as_json:
-        print_json(asdict(done))
-    else:
-        print(summary)
+    with arena.open() as lab, Console(stderr=True).status("Restoring"):
+        done = lab.restore(file)
+    print_result(done, as_json)

@@ -1,14 +1,12 @@
 """`vlm-arena erase`"""
 
-import os
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from arena.cli.common import JsonOption, print_json, print_note
-from arena.errors import ArenaError
+import arena
+from arena.cli.common import JsonOption, print_note, print_result
 
 
 def erase(
@@ -20,18 +18,10 @@ def erase(
     as_json: JsonOption = False,
 ) -> None:
     """Erase a picture, a person or an import for good, with everything attached, from the mirror too."""
-    from arena.io.pictures import normalise_file
-    from arena.workflows import erasing
-    from arena.workflows.context import Arena
-
-    is_file = what == "picture" and os.path.isfile(which)
-    with Arena() as arena:
-        going = erasing.preview(arena, what, normalise_file(Path(which)).picture.id if is_file else which)
-        print_note("\n  ".join([f"What goes with the {what} {which}:", *map(str, going.lines)]))
+    with arena.open() as lab:
+        going = lab.preview_erasure(what, which)
+        print_note("\n  ".join([f"What goes with the {what} {which}:", *going.lines]))
         if not (yes or (sys.stdin.isatty() and typer.confirm("Erase it for good?", err=True))):
-            raise ArenaError("Nothing was erased. Add --yes to erase without being asked.")
-        erased = erasing.erase(arena, what, going.which)
-    if as_json:
-        print_json({"erased": erased, "counts": going.counts, "account": going.account})
-    else:
-        print(f"Erased {erased} records.")
+            raise arena.ArenaError("Nothing was erased. Add --yes to erase without being asked.")
+        gone = lab.erase(what, going.which)
+    print_result(gone, as_json)

@@ -11,11 +11,10 @@ OpenOption = Annotated[bool, typer.Option("--open/--no-open", help="Open the own
 
 def demo(port: PortOption = None, open_browser: OpenOption = True) -> None:
     """Serve an arena that is filled with recorded answers. It needs no model, and has a folder of its own."""
-    from arena.exchange.demo import demo_home, fill_demo
+    from arena.lab.setup import demo_folder
     from arena.ui import launch
 
-    fill_demo(home := demo_home())
-    os.environ["VLM_ARENA_HOME"] = str(home)
+    os.environ["VLM_ARENA_HOME"] = str(demo_folder())
     launch("127.0.0.1", port, preload=False, open_browser=open_browser)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from arena.cli.common import JsonOption, print_json, print_text
+from arena.cli.common import JsonOption, print_result, print_text
 from arena.errors import ArenaError
 
 app = typer.Typer(help="Manage who may sign in. Changes take effect at once.", rich_markup_mode=None)
@@ -21,13 +21,12 @@ def add(
     keep: Annotated[bool, typer.Option("--keep-password", help="Change only the role.")] = False,
 ) -> None:
     """Add an account or change one. The password is asked for, or read from standard input."""
-    from arena.config.accounts import HUGGING_FACE, account_name, load_accounts, set_account
-    from arena.config.settings import find_home
+    from arena.config.accounts import HUGGING_FACE, account_name
+    from arena.lab.setup import SetupCalls
 
-    existing = load_accounts(find_home()).get(account_name(name))
-    if keep and not existing:
+    setup = SetupCalls()
+    if keep and account_name(name) not in (user.name for user in setup.users().users):
         raise ArenaError("There is no account called {name}.", name=name)
-    role = role or (existing.role if existing else "annotator")
     password = None
     if not keep and not account_name(name).startswith(HUGGING_FACE):
         password = (
@@ -35,28 +34,21 @@ def add(
             if sys.stdin.isatty()
             else sys.stdin.readline().rstrip("\r\n")
         )
-    set_account(find_home(), name, role, password)
-    print_text(f"{account_name(name)} is now: {role}")
+    user = setup.add_user(name, role=role, password=password)
+    print_text(f"{user.name} is now: {user.role}")
 
 
 @app.command()
 def remove(name: str) -> None:
     """Remove an account. What the person did stays; `vlm-arena erase person` removes that too."""
-    from arena.config.accounts import remove_account
-    from arena.config.settings import find_home
+    from arena.lab.setup import SetupCalls
 
-    if not remove_account(find_home(), name):
-        raise ArenaError("There is no account called {name}.", name=name)
+    SetupCalls().remove_user(name)
 
 
 @app.command("list")
 def show(as_json: JsonOption = False) -> None:
     """List the accounts and their roles."""
-    from arena.config.accounts import load_accounts
-    from arena.config.settings import find_home
+    from arena.lab.setup import SetupCalls
 
-    roles = {name: account.role for name, account in load_accounts(find_home()).items()}
-    if as_json:
-        print_json({"users": [{"name": name, "role": role} for name, role in roles.items()]})
-    else:
-        print_text("\n".join(f"{name}: {role}" for name, role in roles.items()) or "There are no accounts.")
+    print_result(SetupCalls().users(), as_json)

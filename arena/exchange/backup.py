@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.display.blocks import Block, Paragraph, Readable
 from arena.errors import ArenaError, cannot_read, first_line
 from arena.io.atomic import cannot_write, scratch_folder, write_durably
-from arena.io.pictures import MAX_FILE_BYTES
-from arena.io.text import MAX_SETTINGS_BYTES, read_text
+from arena.io.text import MAX_SETTINGS_BYTES
 from arena.workflows.context import Arena
+from evaluators.reading.charsets import read_text
+from evaluators.reading.files import MAX_FILE_BYTES
 
 _RECORDS, _SETTINGS = "arena.db", "arena.toml"
 _OWN_FILES = ("users.toml", "models.toml", "pseudonym.key")
@@ -21,17 +23,25 @@ _OWN_FOLDERS = ("scenes", "photographs")
 
 
 @dataclass(frozen=True)
-class BackedUp:
+class BackedUp(Readable):
     path: str
     pictures: int
     missing_pictures: int  # whose files were already gone from the store
 
+    def blocks(self) -> list[Block]:
+        missing = self.missing_pictures and f" {self.missing_pictures} picture files were already missing."
+        return [Paragraph(f"Wrote {self.path}, with {self.pictures} pictures.{missing or ''}")]
+
 
 @dataclass(frozen=True)
-class Restored:
+class Restored(Readable):
     records: int  # that were not there
     pictures: int
     kept: list[str]  # files that differ from the backup's, and were left as they are
+
+    def blocks(self) -> list[Block]:
+        kept = f" Kept your own {', '.join(self.kept)}." if self.kept else ""
+        return [Paragraph(f"Restored {self.records} records and {self.pictures} pictures.{kept}")]
 
 
 def backup(arena: Arena, path: Path, *, overwrite: bool = False) -> BackedUp:

@@ -3,17 +3,19 @@
 import threading
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from arena.config.accounts import SUCCESSOR, account_name, load_accounts, remove_account
+from arena.display.blocks import Block, Bullets, Paragraph, Readable
 from arena.errors import ArenaError, Message, message
 from arena.io.atomic import cannot_write, clear_abandoned, write_durably
 from arena.records.answers import Actor, Picture
 from arena.records.ids import derived_id
 from arena.records.imports import Import
+from arena.records.page_fields import PAGE_ONLY
 from arena.store.erasure.counts import Counts
 from arena.store.erasure.erasure import Target
 from arena.workflows.check.jobs import CheckJob
@@ -33,19 +35,31 @@ What = Literal["picture", "person", "import"]
 
 
 @dataclass(frozen=True)
-class ErasurePreview:
-    which: str  # erases this and nothing else, whatever is imported meanwhile
+class ErasureResult(Readable):
+    """What went, or what would go."""
+
+    erased: int | None  # records, of any kind; None in a preview
     counts: Counts
     account: bool
-    lines: list[Message]  # the same in words
+    # The name or id that erases this and nothing else, whatever is imported meanwhile.
+    which: str = field(metadata=PAGE_ONLY)
+    lines: list[Message] = field(repr=False, metadata=PAGE_ONLY)  # the same in words
+
+    def blocks(self) -> list[Block]:
+        if self.erased is None:
+            return [Paragraph("Nothing is erased yet. This would go:"), Bullets(self.lines)]
+        return [Paragraph(f"Erased {self.erased} records.")]
 
 
-def preview(arena: Arena, what: What, which: str) -> ErasurePreview:
+def preview(arena: Arena, what: What, which: str) -> ErasureResult:
     """What `erase` would take."""
-    if (target := _find(arena, what, which)) is None:
-        return ErasurePreview(
-            which, Counts(), False, [message("The traces that an interrupted erasure left")]
-        )
+    return _preview(arena, what, which, _find(arena, what, which))
+
+
+def _preview(arena: Arena, what: What, which: str, target: Target | None) -> ErasureResult:
+    if target is None:
+        traces = message("The traces that an interrupted erasure left")
+        return ErasureResult(None, Counts(), False, which, [traces])
     counts, account = arena.store.erasure.preview(target), _has_account(arena.home, target.whose)
     lines = [message("Their account")] if account else []
     lines += _in_words(counts)
@@ -57,25 +71,27 @@ def preview(arena: Arena, what: What, which: str) -> ErasurePreview:
             lines.append(
                 message("Records that stay, since another import has them too: {count}", count=shared)
             )
-    return ErasurePreview(which, counts, account, lines or [message("Only its name")])
+    return ErasureResult(None, counts, account, which, lines or [message("Only its name")])
 
 
-def erase(arena: Arena, what: What, which: str, jobs: Jobs | None = None) -> int:
-    """Returns how many records went. `jobs` are a server's, which would store what they hold afterwards."""
-    if (target := _find(arena, what, which)) is None:
+def erase(arena: Arena, what: What, which: str, jobs: Jobs | None = None) -> ErasureResult:
+    """`jobs` are a server's, which would store what they hold afterwards."""
+    target = _find(arena, what, which)
+    going = _preview(arena, what, which, target)
+    if target is None:
         finish_interrupted(arena)
-        return 0
+        return replace(going, erased=0)
     person = target.whose if isinstance(target.whose, Actor) else None
     names = [which, *target.whose.names] if isinstance(target.whose, Import) else [which]
     write_durably(arena.home / _UNFINISHED, " ".join(derived_id(what, name) for name in names).encode())
-    had_account = _has_account(arena.home, person)
-    if person and had_account:  # first, so that they add nothing meanwhile
+    if person and going.account:  # first, so that they add nothing meanwhile
         remove_account(arena.home, person.name)
     if jobs:
         jobs.forget(lambda job: _involves(job, person, target.picture_ids))
     # Another process may be answering their questions.
     with arena.store.leases.wait_for(leases_of(person) if person else [], threading.Event()):
-        return had_account + _erase(arena, _target_of(arena, person) if person else target)
+        erased = _erase(arena, _target_of(arena, person) if person else target)
+    return replace(going, erased=going.account + erased)
 
 
 def _erase(arena: Arena, target: Target) -> int:

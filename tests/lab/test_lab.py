@@ -28,14 +28,29 @@ def test_the_public_names():
     assert {name for name in dir(api.Lab) if not name.startswith("_")} == {
         *("folder", "close", "ask", "follow_up", "vote", "comparison", "verify", "audit", "locate", "retest"),
         *("run", "results", "edit_run", "diff", "judge", "rates"),
+        *("score", "agreement", "hallucination_rates"),
         *("answers", "votes", "spans", "runs", "leaderboard", "boards", "export"),
         *("import_answers", "import_votes", "import_spans"),
+        *("backup", "restore", "preview_erasure", "erase"),
+        *("models", "users", "add_user", "remove_user", "space"),
     }
 
 
 def test_a_keyword_is_the_command_s_option():
     commands = get_command(app).commands
-    for name in ("ask", "verify", "audit", "locate", "run", "judge", "diff", "rates", "export"):
+    for name in (
+        "ask",
+        "verify",
+        "audit",
+        "locate",
+        "run",
+        "judge",
+        "diff",
+        "rates",
+        "export",
+        "backup",
+        "space",
+    ):
         options = {each.lstrip("-").replace("-", "_") for p in commands[name].params for each in p.opts}
         parameters = inspect.signature(getattr(api.Lab, name)).parameters.values()
         keywords = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}

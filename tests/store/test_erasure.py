@@ -10,8 +10,8 @@ from arena.io.pictures import normalise
 from arena.records.annotations import Work
 from arena.records.answers import Actor
 from arena.store.erasure.erasure import Target
-from arena.workflows.benchmark.results import summary_of
 from arena.workflows.benchmark.running import RunJob
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.compare.voting import vote
 from arena.workflows.context import Arena
 from arena.workflows.erasing import erase
@@ -80,7 +80,7 @@ def test_a_run_that_lost_an_item_still_opens_and_resumes(full):
     (run,) = full.store.runs.all()
     erase(full, "picture", full.store.runs.entries(run.id)[0].stored.picture_id)
     (job := RunJob("resume", [run := full.store.runs.get(run.id)])).work(full)
-    assert (job.errors, run.selection.items, summary_of(full.store, run).finished) == ({}, 3, True)
+    assert (job.errors, run.selection.items, Scoreboard(full.store).run_result(run).finished) == ({}, 3, True)
 
 
 def test_an_uploaded_set_goes_with_its_last_picture(full):
@@ -97,7 +97,7 @@ def test_a_copy_of_a_scene_or_of_a_picture_in_use_is_not_the_uploaders(arena):
     for picture in (scene, used):
         copy = replace(normalise(pictures.path(picture).read_bytes()), picture=picture)
         pictures.add(copy, owner=Actor("one"))
-    assert erase(arena, "person", " ｏｎｅ") == 3  # the name and two notes of an upload
+    assert erase(arena, "person", " ｏｎｅ").erased == 3  # the name and two notes of an upload
     assert pictures.path(scene).exists() and len(list(arena.store.answers.all())) == 2
 
 

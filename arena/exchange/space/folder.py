@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -16,14 +16,17 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from arena.config.settings import Settings
+from arena.display.blocks import Block, Paragraph, Readable
 from arena.errors import ArenaError
 from arena.exchange.backup import restore
 from arena.exchange.demo import RECORDED_DETAIL, RECORDED_MODELS
+from arena.exchange.exports.results import Pushed
 from arena.exchange.space.home import ACCOUNTS, BUCKET, DATA, SETTINGS
 from arena.io.assets import ASSETS
 from arena.io.atomic import cannot_write, scratch_folder
 from arena.models.catalog import Catalog
 from arena.models.device import Device
+from arena.records.page_fields import PAGE_ONLY
 from arena.workflows.context import Arena
 
 Hardware = Literal["cpu", "zerogpu", "none"]
@@ -73,10 +76,32 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class WrittenSpace:
+class WrittenSpace(Readable):
     path: str
     files: list[str]
     bucket: str | None  # the folder made from a seed
+    hardware: Hardware
+    plan: Plan = field(repr=False, metadata=PAGE_ONLY)
+    pushed: Pushed | None = None
+
+    def blocks(self) -> list[Block]:
+        return [
+            Paragraph(f"Wrote {len(self.files)} files to {self.path}, for --hardware {self.hardware}."),
+            *([self.pushed.paragraph()] if self.pushed else []),
+            *map(Paragraph, self._next_steps()),
+        ]
+
+    def _next_steps(self) -> Iterator[str]:
+        if self.hardware == "cpu" and not self.pushed:
+            yield "A Space on a CPU needs a paid plan. For a free account, use --hardware zerogpu."
+        if self.hardware == "none" and not self.pushed:
+            yield "On a free account, create the Space with ZeroGPU hardware. It will use no GPU time."
+        yield f"To keep votes across restarts, mount a private bucket at {self.plan.mirror or BUCKET}."
+        if self.bucket:
+            yield f"{self.bucket} holds the backup's records, names, uploads and pseudonym key. Upload it:"
+            yield f"  hf buckets sync {self.bucket} hf://buckets/OWNER/NAME"
+        if not self.plan.admins:
+            yield "No --admin was named, so everyone will be a visitor."
 
 
 def _lineup(plan: Plan) -> tuple[str, ...]:
@@ -102,7 +127,7 @@ def write_space(out: Path, plan: Plan, *, seed: Path | None = None, overwrite: b
                 entry.replace(out / entry.name)
     except OSError as error:
         raise cannot_write(out, error) from error
-    return WrittenSpace(str(out), files, str(bucket) if bucket else None)
+    return WrittenSpace(str(out), files, str(bucket) if bucket else None, plan.hardware, plan)
 
 
 def _check_target(out: Path, overwrite: bool) -> None:

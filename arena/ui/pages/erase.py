@@ -9,7 +9,7 @@ from arena.records.imports import Import
 from arena.store.access.visibility import Person, UploadedPicture
 from arena.ui.actions import Caller
 from arena.workflows import erasing
-from arena.workflows.erasing import ErasurePreview, What
+from arena.workflows.erasing import ErasureResult, What
 
 _SHOWN = 24
 
@@ -33,11 +33,11 @@ def erasable(caller: Caller, search: Annotated[str, Field(max_length=200)]) -> E
     return Erasable(people, uploads, imports[:_SHOWN])
 
 
-def preview_erasure(caller: Caller, what: What, which: str) -> ErasurePreview:
+def preview_erasure(caller: Caller, what: What, which: str) -> ErasureResult:
     return erasing.preview(caller.arena, what, which)
 
 
-def erase(caller: Caller, what: What, which: str) -> int:
+def erase(caller: Caller, what: What, which: str) -> ErasureResult:
     return erasing.erase(caller.arena, what, which, caller.services.jobs)
 
 

@@ -31,7 +31,8 @@ export function eraseFold(open, onerase) {
         const going = await call("preview_erasure", { what, which });
         const question = t("Erase {what}? This cannot be undone. With it go:", { what: name });
         if (!confirm([question, ...going.lines.map(told)].join("\n"))) return;
-        fill(done, t("Erased {count} records.", { count: await call("erase", { what, which: going.which }) }));
+        const { erased } = await call("erase", { what, which: going.which });
+        fill(done, t("Erased {count} records.", { count: erased }));
         await Promise.all([load(), onerase()]);
       }),
     );
