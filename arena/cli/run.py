@@ -1,8 +1,7 @@
 """`vlm-arena run`, `runs` and `score`"""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,14 +15,9 @@ from arena.cli.common import (
     RunJudgeOption,
     SystemOption,
     chosen_columns,
-    print_json,
-    print_note,
+    print_result,
     print_text,
-    system_lines,
 )
-
-if TYPE_CHECKING:
-    from evaluators.benchmarks.protocol import Figure
 
 _SETS = (
     "scenes, starter-diagrams, starter-conbench, starter-pope, jmmmu, heron, jdocqa, diagrams, conbench, "
@@ -88,9 +82,7 @@ def run(
             encoding=encoding,
             picture=picture,
         )
-    _show(report, as_json)
-    for folder in report.written:
-        print_note(f"Wrote {folder}")
+    print_result(report, as_json)
     if any(each.error or each.failed for each in report.runs):
         raise typer.Exit(1)
 
@@ -121,7 +113,10 @@ def runs(
             for id_ in ids:
                 lab.edit_run(id_, name=name, note=note, archived=archive)
         report = lab.results(ids, judge=judge, rescore=again, search=search, archived=archived)
-    _show(report, as_json, "No run matches." if search or archived else "There are no runs to list.")
+    if (search or archived) and not (report.runs or as_json):
+        print_text("No run matches.")
+    else:
+        print_result(report, as_json)
 
 
 def score(
@@ -132,73 +127,6 @@ def score(
     as_json: JsonOption = False,
 ) -> None:
     """Score answers made elsewhere, with no model and no pictures. Nothing is stored."""
-    from arena.exchange.imports.scoring import score_file
-    from arena.workflows.benchmark.results import metrics
-    from evaluators.benchmarks import BENCHMARKS
-    from evaluators.reading.charsets import saved_as
-
-    with saved_as(encoding, file):
-        scored, failed, unfit = score_file(benchmark := benchmark.lower(), file, chosen_columns(columns))
-    if failed:
-        print_note(f"{failed} rows are failed calls, which have no score.")
-    if unfit:
-        print_note(f"Rows left out, as the gold answer is not an option: {unfit}.")
-    figures = BENCHMARKS[benchmark].figures([result for _, result in scored])
-    if BENCHMARKS[benchmark].item_of is None:
-        print_note("A judge scores this set: use `vlm-arena import answers`, then `judge --run`.")
-    if as_json:
-        items = [{"id": id_, "extracted": r.score.extracted, "score": r.score.value} for id_, r in scored]
-        print_json({"metrics": metrics(figures), "items": items})
-    else:
-        print_text("\n".join((f"{len(scored)} answers", *_figure_lines(figures))))
-
-
-def _show(report: "arena.RunReport", as_json: bool, if_none: str = "") -> None:
-    for note in report.notes:
-        print_note(note)
-    if as_json:
-        print_json({"runs": report.runs})
-    else:
-        print_text("\n\n".join("\n".join(_lines(each)) for each in report.runs) or if_none)
-    for error in filter(None, (each.error for each in report.runs)):
-        print_note(f"Error: {error}")
-
-
-def _lines(run: "arena.RunResult") -> Iterator[str]:
-    from arena.lab.runs import effect_text, gain_text
-
-    yield (
-        f"{run.label} on {run.set.name} (run {run.id[:8]}): "
-        f"{run.answered} of {run.items} answered, {run.failed} failed"
-    )
-    if run.name or run.archived:
-        yield "  " + ", ".join(filter(None, (run.name and f"name: {run.name}", "archived" * run.archived)))
-    if run.note:
-        yield f"  note: {' '.join(run.note.split())}"
-    if run.decoding:
-        yield f"  up to {run.decoding.max_tokens} tokens" + (
-            f", refined by {run.refine}" if run.refine else ""
-        )
-    yield from system_lines(run.system)
-    yield from _figure_lines(run.figures)
-    if run.headline.value is not None and not run.complete:
-        yield "  incomplete: these figures cover only part of the items"
-    for effect in run.picture_effects:
-        yield f"  {effect_text(effect)}"
-        yield from (f"    {name}: {gain_text(gain)}" for name, gain in effect.by_category.items())
-        if effect.overall:
-            yield f"    {len(effect.right_without)} items were right without it"
-    if run.judge:
-        yield f"  judged by {run.judge}: {run.graded} graded, {run.ungraded} ungraded"
-    if run.unjudged:
-        yield f"  {run.unjudged} judgments are waiting: vlm-arena judge --run {run.id[:8]}"
-
-
-def _figure_lines(figures: Sequence["Figure"]) -> Iterator[str]:
-    from arena.lab.runs import figure_line
-
-    sections: dict[str, list[str]] = {}
-    for figure in figures:
-        if figure.value is not None or not figure.section:
-            sections.setdefault(figure.section, []).append(figure_line(figure))
-    return (f"  {name}{': ' if name else ''}{', '.join(shown)}" for name, shown in sections.items())
+    with arena.open() as lab:
+        result = lab.score(benchmark, file, columns=chosen_columns(columns), encoding=encoding)
+    print_result(result, as_json)

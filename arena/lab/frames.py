@@ -11,10 +11,12 @@ from arena.exchange.exports.filters import Filters, Scope
 from arena.exchange.exports.jsonl import to_json
 from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.exports.rows import ExportSource
-from arena.lab.boards import BoardResult
 from arena.records.answers import distinct_labels
+from arena.records.page_fields import PAGE_ONLY
 from arena.store import Store
-from arena.workflows.benchmark.results import Summary, summaries_of
+from arena.workflows.benchmark.run_result import RunResult
+from arena.workflows.benchmark.scoreboard import Scoreboard
+from arena.workflows.rank.results import BoardResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -47,7 +49,8 @@ def _frame(rows: Sequence[object], names: Sequence[str]) -> "DataFrame":
 
 
 def records_frame(records: Sequence[Any], kind: type[Any]) -> "DataFrame":
-    return _frame([*map(asdict, records)], [column.name for column in fields(kind)])
+    names = [column.name for column in fields(kind) if column.metadata != PAGE_ONLY]
+    return _frame([*map(vars, records)], names)
 
 
 def export_frame(store: Store, name: str, filters: Filters, *, names: bool) -> "DataFrame":
@@ -68,35 +71,27 @@ def runs_frame(store: Store, filters: Filters, judge: str | None) -> "DataFrame"
     filters.allow_only(_OF_RUNS, "runs")
     scope, labels = Scope(store, filters), distinct_labels(store.answers.models())
     runs = [*map(store.runs.get, filters.runs)] or store.runs.all()
-    rows = []
-    for summary in summaries_of(store, runs, judge):
-        model = summary.model
-        if scope.takes_run(model, summary.run.created_at):
-            rows.append(_run_row(summary, labels.get(model.id, model.label)))
+    rows = [
+        _run_row(result, run.selection.title, labels.get(result.identity.id, result.label))
+        for run, result in zip(runs, Scoreboard(store).run_results(runs, judge), strict=True)
+        if scope.takes_run(result.identity, result.created_at)
+    ]
     return _frame(rows, [*dict.fromkeys([*_RUN_COLUMNS, *(name for row in rows for name in row)])])
 
 
-def _run_row(summary: Summary, label: str) -> dict[str, object]:
-    run, coverage, headline = summary.run, summary.coverage, summary.headline
+def _run_row(run: RunResult, benchmark: str, label: str) -> dict[str, object]:
+    """The record's own fields, but for those that a frame names or flattens as the exports do."""
     return {
-        **{figure.name: figure.value for figure in summary.figures if not figure.section},
+        **{figure.name: figure.value for figure in run.figures if not figure.section},
+        **{name: value for name, value in vars(run).items() if name in _RUN_COLUMNS},
         "run_id": run.id,
-        "benchmark": run.selection.title,
+        "benchmark": benchmark,
         "model": label,
-        "items": run.selection.items,
-        "answered": coverage.answered,
-        "failed": coverage.failed,
-        "benchmark_score": headline.value,
-        "lower": headline.lower,
-        "upper": headline.upper,
-        **{name: getattr(summary, name) for name in ("judge", "graded", "ungraded", "unjudged")},
-        "refine": run.refine,
+        "benchmark_score": run.headline.value,
+        "lower": run.headline.lower,
+        "upper": run.headline.upper,
         "decoding": asdict(run.decoding) if run.decoding else None,
-        "created_at": run.created_at,
-        "system": run.model.system,
-        "control": run.model.control,
-        **{name: getattr(run, name) for name in ("name", "note", "archived")},
-        "complete": summary.complete,
+        "control": run.control or "",
     }
 
 

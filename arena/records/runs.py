@@ -2,8 +2,7 @@
 
 import time
 import unicodedata
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 from arena.errors import Message
 from arena.records.answers import Actor, Decoding, ModelIdentity
@@ -47,11 +46,6 @@ class Selection:
     seed: int = 0
     excluded: tuple[Exclusion, ...] = ()
     warnings: tuple[Message, ...] = ()
-
-    def in_english(self) -> dict[str, Any]:
-        """Every field as plain data for scripts: warnings as strings, and exclusions as counts by reason."""
-        excluded = {str(each.reason): each.count for each in self.excluded}
-        return {**asdict(self), "excluded": excluded, "warnings": [str(each) for each in self.warnings]}
 
     @property
     def title(self) -> str:

@@ -23,7 +23,9 @@ def test_a_named_baseline_gives_the_same_difference_to_the_command_and_to_python
     assert found["settings"] == [{"name": "max_tokens", "baseline": "64", "candidate": "16"}]
     assert (found["outcome"], found["p_value"]) == ("worse", pytest.approx(20 / 2**9))
     text = command("diff", "基準", pair[1].id, "--items", "1").stdout
-    assert all(part in text for part in ("-70.0 pt", "* art: 100.0% to 0.0%", "candidate: <b>No", "7 more"))
+    assert all(
+        part in text for part in ("-70.0 pt", "art went from 100.0% to 0.0%", "Candidate: <b>No", "7 more")
+    )
     with api.open() as lab:
         result = lab.diff("基準", pair[1].id)
         assert set(lab.answers(run="基準").run_id) == {pair[0].id} == set(lab.runs(run="基準").run_id)

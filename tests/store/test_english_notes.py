@@ -7,6 +7,7 @@ from arena.io.translation import japanese
 from arena.records.answers import Actor, ModelIdentity
 from arena.records.runs import Exclusion, Run, Selection
 from arena.store import schema
+from arena.workflows.benchmark.run_result import RunSet
 
 SELECTION = Selection("s", "yomi", "yomi", "", 0)
 # As the first release wrote them
@@ -40,7 +41,7 @@ def test_english_notes_come_back_the_same_and_can_be_translated(arena):
     with arena.store._database.write() as connection:
         connection.execute(sa.update(schema.runs).values(selection=ENGLISH))
     selection = arena.store.runs.get("run").selection
-    assert selection.in_english() == ENGLISH
+    assert vars(RunSet.of(selection)) == ENGLISH
     notes = [*selection.warnings, *(each.reason for each in selection.excluded)]
     assert {each.template for each in notes} <= set(japanese())
     assert selection.warnings[0].values == {"count": "2", "full": "1,286"}

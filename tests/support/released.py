@@ -5,18 +5,20 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from arena.errors import Message
 from arena.exchange.backup import backup
 from arena.exchange.exports.exporting import KINDS, export
 from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.imports.imported import unwatched
 from arena.exchange.imports.own_set import keep_set
 from arena.store import Store
+from arena.workflows.benchmark.run_result import RunSet
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
@@ -28,6 +30,17 @@ from tests.support.comparisons import ME, read_rows
 RELEASED = Path(__file__).parents[1] / "store" / "released"
 
 
+def _plain(value):
+    """As JSON, with each message in its parts."""
+    if isinstance(value, Message):
+        return value.parts()
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    return [*map(_plain, value)] if isinstance(value, list | tuple) else to_jsonable_python(value)
+
+
 def everything(store):
     """Every table, as the store's own readers give it."""
     answers, battles, queues = list(store.answers.all()), list(store.battles.all()), store.queues.all()
@@ -35,7 +48,7 @@ def everything(store):
     labels = [each for page in store.annotations.by_answer() for own in page.values() for each in own]
     labels.sort(key=lambda each: each.id)
     places = [(queue, at) for queue in queues for at in sorted(store.queues.positions(queue.id).values())]
-    return to_jsonable_python(
+    return _plain(
         {
             "pictures": list(store.pictures.all()),
             "uploads": [
@@ -56,7 +69,7 @@ def everything(store):
             "judgments": judgments,
             "judge_calls": [store.judgments.call(id_) for each in judgments for id_ in each.call_ids],
             "runs": [
-                (vars(run) | {"selection": run.selection.in_english()}, store.runs.entries(run.id))
+                (vars(run) | {"selection": vars(RunSet.of(run.selection))}, store.runs.entries(run.id))
                 for run in store.runs.all()
             ],
             "sets": [(each, store.sets.items(each.id)) for each in store.sets.all()],

@@ -18,8 +18,8 @@ from arena.ui.pages.start import ChosenModel
 from arena.workflows.asking import under_prompts
 from arena.workflows.benchmark import controls, keeping, run_battles
 from arena.workflows.benchmark.answering import RunProgress, rescore
-from arena.workflows.benchmark.results import Summary, judges_of, shared_judge
-from arena.workflows.benchmark.run_settings import Setting, settings_of
+from arena.workflows.benchmark.results import judges_of, shared_judge
+from arena.workflows.benchmark.run_result import RunResult
 from arena.workflows.benchmark.running import RunJob, RunPlan, control_for
 from arena.workflows.benchmark.score_table import ScoreTable, run_labels, score_table, usual_runs
 from arena.workflows.benchmark.sets import SetChoice
@@ -40,34 +40,22 @@ class Overview:
     table: ScoreTable
     chosen: list[str]  # the ids of the runs that the table was made from
     left_out: list[str]  # imports that have not been asked for
-    unfinished: list[list[Summary]]  # each list is resumed as one
+    unfinished: list[list[RunResult]]  # each list is resumed as one
     judges: list[str]
     published: list[PublishedRow]
 
 
 @dataclass(frozen=True)
-class ListedRun:
-    run: Run
-    label: str
-    answered: int
-
-
-@dataclass(frozen=True)
 class RunList:
-    runs: list[ListedRun]  # newest first
-    archived: int  # how many of those match the search
-
-
-@dataclass(frozen=True)
-class RunView:
-    label: Message
-    summary: Summary
-    settings: list[Setting]
+    runs: list[RunResult]  # the newest of those found
+    ids: list[str]  # of all that were found
+    archived: int  # how many archived runs match the search
 
 
 @dataclass(frozen=True)
 class OpenRun:
-    views: list[RunView]
+    runs: list[RunResult]
+    labels: dict[str, Message]  # by id, what tells each from the others
     judge: str | None  # through which all of them are read
     judges: list[str]
 
@@ -131,21 +119,28 @@ def benchmark_overview(
     usual = {run.id for run in usual_runs(runs)}
     chosen = [run for run in runs if choices.get(run.id, run.id in usual)]
     return Overview(
-        table=score_table(board.summaries(chosen, judge), counted),
+        table=score_table(board.run_results(chosen, judge), counted),
         chosen=[run.id for run in chosen],
         left_out=[run.id for run in runs if run.id not in usual and run.id not in choices],
-        unfinished=keeping.to_resume(board.summaries([run for run in runs if run.decoding], judge)),
+        unfinished=keeping.to_resume(board.run_results([run for run in runs if run.decoding], judge)),
         judges=judges_of(store, chosen),
         published=published_rows(),
     )
 
 
-def list_runs(caller: Caller, search: Annotated[str, Field(max_length=500)], archived: bool) -> RunList:
-    runs = caller.arena.store.runs
-    found = keeping.search_runs(reversed(runs.all()), search)
-    covered = ((run, runs.coverage(run.id)) for run in found if run.archived == archived)
-    listed = [ListedRun(run, (each.model or run.model).label, each.answered) for run, each in covered]
-    return RunList(listed, sum(run.archived for run in found))
+def list_runs(
+    caller: Caller,
+    search: Annotated[str, Field(max_length=500)],
+    archived: bool,
+    limit: Annotated[int, Field(ge=1)] | None = None,
+) -> RunList:
+    found = keeping.search_runs(reversed(caller.arena.store.runs.all()), search)
+    listed = [run for run in found if run.archived == archived]
+    return RunList(
+        runs=caller.services.scoreboard.run_results(listed[:limit]),
+        ids=[run.id for run in listed],
+        archived=sum(run.archived for run in found),
+    )
 
 
 def edit_runs(
@@ -163,24 +158,16 @@ def edit_runs(
 def open_run(caller: Caller, run_id: str, judge: str | None) -> OpenRun:
     """That run first, then its controls or the run that it is a control for, then the others, best first."""
     store, board, run = caller.arena.store, caller.services.scoreboard, caller.arena.store.runs.get(run_id)
-    same_items = [each for each in store.runs.all() if each.selection.id == run.selection.id]
-    paired = [each for pair in controls.controlled_pairs(store, run) for each in pair]
-    rivals = [each for each in same_items if not (each.archived or each.model.control)]
+    stored = store.runs.all()
+    same_items = {each.id: each for each in stored if each.selection.id == run.selection.id}
+    paired = [each for pair in controls.controlled_pairs(store, run, stored) for each in pair]
+    rivals = [each for each in same_items.values() if not (each.archived or each.model.control)]
     judge = shared_judge(store, [run, *rivals, *paired], judge)
-    lines = score_table([board.summary(each, judge) for each in rivals]).lines
-    ranked = [cell.run for line in lines for cell in line.cells.values()]
-    summaries = [board.summary(each, judge) for each in {r.id: r for r in (run, *paired, *ranked)}.values()]
-    labels = run_labels(summaries)
-    views = [
-        RunView(labels[each.run.id], each, [s for s in settings_of(each.run, each.model) if s.applies])
-        for each in summaries
-    ]
-    return OpenRun(views, judge, judges_of(store, [each.run for each in summaries]))
-
-
-def picture_effects(caller: Caller, run_id: str, judge: str | None) -> list[controls.PictureEffect]:
-    store, board = caller.arena.store, caller.services.scoreboard
-    return controls.picture_effects(store, store.runs.get(run_id), lambda run: board.results(run, judge))
+    lines = score_table(board.run_results(rivals, judge)).lines
+    ranked = [same_items[cell.id] for line in lines for cell in line.cells.values()]
+    shown = [*{each.id: each for each in (run, *paired, *ranked)}.values()]
+    results = board.run_results(shown, judge)
+    return OpenRun(results, run_labels(results), judge, judges_of(store, shown))
 
 
 def rescore_runs(caller: Caller, run_ids: RunIds) -> None:
@@ -195,5 +182,5 @@ def runs_to_battles(caller: Caller, run_ids: RunIds) -> str:
 
 ACTIONS = (
     *(start_run, resume_run, run_status, benchmark_overview, list_runs, edit_runs, open_run),
-    *(rescore_runs, runs_to_battles, start_control, picture_effects, *run_items.ACTIONS, *run_diffs.ACTIONS),
+    *(rescore_runs, runs_to_battles, start_control, *run_items.ACTIONS, *run_diffs.ACTIONS),
 )

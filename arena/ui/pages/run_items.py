@@ -19,7 +19,7 @@ from arena.ui.pages.history_views import StarView
 from arena.ui.pages.start import picture_of
 from arena.workflows.benchmark import run_battles
 from arena.workflows.benchmark.results import (
-    RunResults,
+    ItemResults,
     benchmark_of,
     check_same_items,
     default_judge,
@@ -90,7 +90,10 @@ def _views(caller: Caller, run_ids: list[str], answer_ids: list[str], judge: str
     check_same_items(runs := [*map(store.runs.get, run_ids)])
     held = store.runs.of_answers(answer_ids, [runs[0].id])
     entries = [held[id_][1] for id_ in answer_ids if id_ in held and held[id_][0] == runs[0].id]
-    focus, shown = caller.services.scoreboard.results(runs[0], judge), [entry.position for entry in entries]
+    focus, shown = (
+        caller.services.scoreboard.item_results(runs[0], judge),
+        [entry.position for entry in entries],
+    )
     columns = [item_answers(caller, run, focus, shown, judge) for run in runs]
     return [
         ItemView(
@@ -125,7 +128,7 @@ def stored_item(
 
 
 def item_answers(
-    caller: Caller, run: Run, focus: RunResults, shown: list[int], judge: str | None
+    caller: Caller, run: Run, focus: ItemResults, shown: list[int], judge: str | None
 ) -> dict[int, ItemAnswer]:
     """Reads only these items' cases, so that other models' runs add little to opening a large one."""
     store = caller.arena.store

@@ -2,16 +2,16 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from arena.errors import ArenaError
 from arena.records.answers import Control
 from arena.records.runs import Run, StoredItem
 from arena.store import Store
 from arena.workflows.benchmark.diffing import paired_change
-from arena.workflows.benchmark.results import RunResults, is_right
-from evaluators.agreement import Estimate
+from arena.workflows.benchmark.results import ItemResults, is_right
+from arena.workflows.benchmark.run_result import Gain, PictureEffect
 from evaluators.benchmarks.protocol import Benchmark, Result
 from evaluators.benchmarks.statistics import Pictures
 
@@ -32,31 +32,10 @@ def stand_ins(control: Control, items: Iterable[StoredItem], seed: int) -> dict[
     return dict(zip(pictures, [*pictures[1:], pictures[0]], strict=True))
 
 
-@dataclass(frozen=True)
-class Gain:
-    """The headline with the picture and without, on the cases that both runs have a score for."""
-
-    cases: int
-    with_picture: float
-    without_picture: float
-    difference: Estimate  # with its paired 95% interval
-    p_value: float | None
-
-
-@dataclass(frozen=True)
-class PictureEffect:
-    control: Control
-    run_id: str
-    control_run_id: str
-    overall: Gain | None  # None until both have scores, which may take a judge
-    by_category: dict[str, Gain]
-    right_without: list[str]  # the ids of the items that the control got right
-
-
-def controlled_pairs(store: Store, run: Run) -> list[tuple[Run, Run]]:
+def controlled_pairs(store: Store, run: Run, stored: Iterable[Run]) -> list[tuple[Run, Run]]:
     """A run with each kind of control that it has, or a control with its run. The run comes first."""
     best: dict[str, tuple[int, Run]] = {}
-    for other in store.runs.all():  # oldest first, so that of equally full ones the latest stays
+    for other in stored:  # oldest first, so that of equally full ones the latest stays
         opposite = bool(other.model.control) != bool(run.model.control)
         if opposite and not other.archived and _same_but_for_picture(store, run, other):
             answered = store.runs.coverage(other.id).answered
@@ -73,11 +52,7 @@ def _same_but_for_picture(store: Store, one: Run, other: Run) -> bool:
     return bool(first and second and replace(first, control="") == replace(second, control=""))
 
 
-def picture_effects(store: Store, run: Run, results_of: Callable[[Run], RunResults]) -> list[PictureEffect]:
-    return [_effect(*map(results_of, pair)) for pair in controlled_pairs(store, run)]
-
-
-def _effect(seeing: RunResults, control: RunResults) -> PictureEffect:
+def picture_effect(seeing: ItemResults, control: ItemResults) -> PictureEffect:
     pairs = [(own, control.results[at]) for at, own in seeing.results.items() if at in control.results]
     categories = defaultdict(list)
     for pair in pairs:

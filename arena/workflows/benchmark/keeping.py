@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.records.answers import Actor
 from arena.records.runs import Run, name_key
 from arena.store import Store
-from arena.workflows.benchmark.results import Summary
+from arena.workflows.benchmark.run_result import RunResult
 
 LONGEST_NAME, LONGEST_NOTE = 80, 2000
 
@@ -64,12 +64,10 @@ def search_runs(runs: Iterable[Run], text: str) -> list[Run]:
     return [*filter(has_all, runs)]
 
 
-def to_resume(summaries: Iterable[Summary]) -> list[list[Summary]]:
+def to_resume(runs: Iterable[RunResult]) -> list[list[RunResult]]:
     """The unfinished runs. Those with the same items and settings are one piece of work, as when started."""
-    groups: dict[object, list[Summary]] = {}
-    for each in summaries:
-        run = each.run
-        if run.decoding and not (each.finished or run.archived):
-            settings = (run.selection.id, run.decoding, run.refine, run.model.control)
-            groups.setdefault(settings, []).append(each)
+    groups: dict[object, list[RunResult]] = {}
+    for run in runs:
+        if run.decoding and not (run.finished or run.archived):
+            groups.setdefault((run.set.id, run.decoding, run.refine, run.control), []).append(run)
     return list(groups.values())

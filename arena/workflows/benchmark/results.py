@@ -1,58 +1,22 @@
-"""A run's results: its scores joined with one judge's verdicts, and the figures that follow."""
+"""The result of each item of a run: its score, joined with one judge's verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import get_args
 
-from arena.errors import ArenaError, Message, message
-from arena.records.answers import ModelIdentity
+from arena.errors import ArenaError
 from arena.records.judgments import Target
-from arena.records.runs import Coverage, Entry, Run
+from arena.records.runs import Entry, Run
 from arena.store import Store
-from evaluators.agreement import Estimate
 from evaluators.benchmarks import BENCHMARKS
-from evaluators.benchmarks.protocol import Benchmark, Figure, JudgedBy, Result
-from evaluators.benchmarks.statistics import headline
-from evaluators.benchmarks.tally import grouped, scored
+from evaluators.benchmarks.protocol import Benchmark, JudgedBy, Result
+from evaluators.benchmarks.tally import grouped
 from evaluators.benchmarks.unanswered import with_lowest_verdicts
 from evaluators.judging.replies import Verdict
 
-Metrics = dict[str, float | dict[str, float | None] | None]
-_MANY_UNREAD = 0.1  # of the scored replies
-
 
 @dataclass(frozen=True)
-class Summary:
-    run: Run
-    coverage: Coverage
-    headline: Estimate
-    figures: list[Figure]
-    judge: str | None
-    graded: int
-    ungraded: int
-    unjudged: int
-    finished: bool
-    warning: Message | None  # that the figures say little about the model
-    judged_headline: bool  # it comes from a judge's marks
-    shortfall: Message | None  # what the headline does not cover, such as "6 of 24 answered"
-
-    @property
-    def model(self) -> ModelIdentity:
-        """What really answered or, until something has, what was asked for."""
-        return self.coverage.model or self.run.model
-
-    @property
-    def is_control(self) -> bool:
-        return bool(self.run.model.control)
-
-    @property
-    def complete(self) -> bool:
-        """Only such a run's headline may be averaged or ranked."""
-        return self.shortfall is None and self.headline.value is not None
-
-
-@dataclass(frozen=True)
-class RunResults:
+class ItemResults:
     run: Run
     entries: Sequence[Entry]
     results: dict[int, Result]  # by position, for the items that were answered
@@ -168,7 +132,7 @@ def run_judges(store: Store) -> list[str]:
     return [name for kind in get_args(JudgedBy) for name in store.judgments.judges_of_runs(kind)]
 
 
-def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
+def load_results(store: Store, run: Run, judge: str | None) -> ItemResults:
     entries = store.runs.entries(run.id, brief=True)
     stored = store.judgments.of_run(run.id, judged_kind(run), judge) if judge else {}
     results, verdicts, wanted = {}, {}, set()
@@ -184,87 +148,4 @@ def load_results(store: Store, run: Run, judge: str | None) -> RunResults:
     if verdicts or not wanted:  # or these alone would make a figure, before any judge has run
         results = with_lowest_verdicts(benchmark_of(run), results)
     refused = store.runs.refused(run.id)
-    return RunResults(run, entries, results, judge if verdicts else None, verdicts, len(wanted), refused)
-
-
-def summarise(loaded: RunResults, coverage: Coverage) -> Summary:
-    results, benchmark = list(loaded.results.values()), loaded.benchmark
-    graded = sum(verdict is not None for verdict in loaded.verdicts.values())
-    figures = _with_refusals(benchmark.figures(results), loaded)
-    awaited = benchmark.refined_figure if loaded.run.refine else None
-    if awaited and all(figure.name != awaited.name for figure in figures):
-        figures.append(awaited)  # until a judge has run
-    judged_headline = bool(loaded.wanted) and bool(figures) and figures[0].unit == "ratio"
-    return Summary(
-        run=loaded.run,
-        coverage=coverage,
-        headline=headline(benchmark.terms(results), loaded.pictures),
-        figures=figures,
-        judge=loaded.judge,
-        graded=graded,
-        ungraded=len(loaded.verdicts) - graded,
-        unjudged=loaded.wanted - len(loaded.verdicts),
-        finished=not any(is_waiting(loaded.run, entry) for entry in loaded.entries),
-        warning=_many_unread(benchmark, [r for at, r in loaded.results.items() if at not in loaded.refused]),
-        judged_headline=judged_headline,
-        shortfall=_shortfall(loaded, graded if judged_headline else loaded.wanted),
-    )
-
-
-def _shortfall(loaded: RunResults, graded: int) -> Message | None:
-    if len(loaded.results) < len(loaded.entries):
-        return message("{done} of {total} answered", done=len(loaded.results), total=len(loaded.entries))
-    if graded < loaded.wanted:
-        return message("{done} of {total} judged", done=graded, total=loaded.wanted)
-    return None
-
-
-def _with_refusals(figures: list[Figure], loaded: RunResults) -> list[Figure]:
-    """A refusal keeps the score that the rule gives its text, but is not counted as unreadable."""
-    refused = [loaded.results[at] for at in loaded.refused if at in loaded.results]
-    if not refused:
-        return figures
-    unread = sum(each.score.extracted is None for each in scored(refused))
-    overall = [
-        replace(each, value=each.value - unread) if each.name == "unreadable" and each.value else each
-        for each in figures
-        if not each.section
-    ]
-    count = Figure("refused", len(refused), len(loaded.results), unit="count")
-    return [*overall, count, *(each for each in figures if each.section)]
-
-
-def _many_unread(benchmark: Benchmark, results: Sequence[Result]) -> Message | None:
-    count, total = sum(benchmark.could_not_read(each.score) for each in results), len(scored(results))
-    if not count or count < _MANY_UNREAD * total:
-        return None
-    if benchmark.guess:
-        return message(
-            "The published rule could not read {count} of {total} replies, and guessed at them.",
-            count=count,
-            total=total,
-        )
-    return message(
-        "The scoring rule could not read {count} of {total} replies. They score 0, and may not be wrong.",
-        count=count,
-        total=total,
-    )
-
-
-def summary_of(store: Store, run: Run, preferred_judge: str | None = None) -> Summary:
-    loaded = load_results(store, run, default_judge(store, run, preferred_judge))
-    return summarise(loaded, store.runs.coverage(run.id))
-
-
-def summaries_of(store: Store, runs: Sequence[Run], preferred_judge: str | None = None) -> list[Summary]:
-    """Runs on the same items are read through the same judge."""
-    judges = judges_by_items(store, runs, preferred_judge)
-    return [summary_of(store, run, judges[run.selection.id]) for run in runs]
-
-
-def metrics(figures: Sequence[Figure]) -> Metrics:
-    """Overall figures at the top, and each breakdown under its name."""
-    sections: dict[str, dict[str, float | None]] = {}
-    for figure in figures:
-        sections.setdefault(figure.section, {})[figure.name] = figure.value
-    return {**sections.pop("", {}), **sections}
+    return ItemResults(run, entries, results, judge if verdicts else None, verdicts, len(wanted), refused)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.errors import Message, message
 from arena.records.answers import ModelIdentity
+from arena.records.page_fields import page_field
 from arena.records.runs import Run
 
 _NONE, _UNKNOWN = message("None"), message("Not known")
@@ -21,21 +22,13 @@ class Setting:
     name: Message
     value: Message
 
-    @property
+    @page_field
     def applies(self) -> bool:
         return self.value not in (_NONE, _UNKNOWN, _PICTURES[""])
 
     @property
     def told(self) -> Message:
         return message("{name}: {value}", name=self.name, value=self.value)
-
-
-@dataclass(frozen=True)
-class SettingChange:
-    key: str
-    name: Message
-    baseline: Message
-    candidate: Message
 
 
 def verbatim(value: object) -> Message:
@@ -67,14 +60,4 @@ def settings_of(run: Run, model: ModelIdentity) -> list[Setting]:
         setting("temperature", message("Temperature"), decoding and decoding.temperature),
         setting("refine", message("Self-verify the captions"), run.refine, _NONE),
         *(setting(name, verbatim(name), version) for name, version in run.versions.items()),
-    ]
-
-
-def changed_settings(baseline: list[Setting], candidate: list[Setting]) -> list[SettingChange]:
-    """Libraries are compared where both runs recorded them."""
-    after = {setting.key: setting.value for setting in candidate}
-    return [
-        SettingChange(before.key, before.name, before.value, after[before.key])
-        for before in baseline
-        if after.get(before.key, before.value) != before.value
     ]

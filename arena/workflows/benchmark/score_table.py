@@ -6,9 +6,9 @@ from statistics import fmean
 
 from arena.errors import Message, message
 from arena.records.answers import distinct_labels
-from arena.records.runs import Run, Selection
-from arena.workflows.benchmark.results import Summary
-from arena.workflows.benchmark.run_settings import Setting, settings_of, verbatim
+from arena.records.runs import Run
+from arena.workflows.benchmark.run_result import RunResult, RunSet
+from arena.workflows.benchmark.run_settings import Setting, verbatim
 from evaluators.benchmarks.statistics import mean_ranks
 from evaluators.benchmarks.tally import grouped
 
@@ -17,7 +17,7 @@ _OF_THE_RUN = ("max_tokens", "temperature", "refine")  # the other settings are 
 
 @dataclass(frozen=True)
 class SetColumn:
-    selection: Selection
+    set: RunSet
     counted: bool  # in the mean score and rank
 
 
@@ -26,7 +26,7 @@ class Line:
     model_id: str  # several lines have it, where a model ran more than once on the same items
     label: str
     apart: list[Message]  # what tells it from that model's other lines: settings, or else a run's name
-    cells: dict[str, Summary]  # by selection id
+    cells: dict[str, RunResult]  # by the set's id
     mean: float | None = None  # both None unless its run in every counted column is complete
     mean_rank: float | None = None
     control: bool = False  # listed last, and never ranked
@@ -48,89 +48,89 @@ def usual_runs(runs: Sequence[Run]) -> list[Run]:
     ]
 
 
-def score_table(summaries: Sequence[Summary], counted: Collection[str] | None = None) -> ScoreTable:
-    """Every run that has an answer gets a cell. `counted` is the selection ids that the means cover."""
-    answered = [each for each in summaries if each.coverage.answered]
+def score_table(results: Sequence[RunResult], counted: Collection[str] | None = None) -> ScoreTable:
+    """Every run that has an answer gets a cell. `counted` is the ids of the sets that the means cover."""
+    answered = [each for each in results if each.answered]
     lines = score_lines(answered)
-    selections = {each.run.selection.id: each.run.selection for each in answered}
+    sets = {each.set.id: each.set for each in answered}
     controls, others = ([line for line in lines if line.control is it] for it in (True, False))
-    counted = _usual_columns(selections.values(), others) if counted is None else counted
-    columns = [SetColumn(selection, id_ in counted) for id_, selection in selections.items()]
-    return ScoreTable(columns, [*_ranked(others, [c.selection.id for c in columns if c.counted]), *controls])
+    counted = _usual_columns(sets.values(), others) if counted is None else counted
+    columns = [SetColumn(each, id_ in counted) for id_, each in sets.items()]
+    return ScoreTable(columns, [*_ranked(others, [c.set.id for c in columns if c.counted]), *controls])
 
 
-def score_lines(summaries: Sequence[Summary]) -> list[Line]:
+def score_lines(results: Sequence[RunResult]) -> list[Line]:
     # A run with no answer does not know its model's revision yet, which must not rename the others.
-    labels = distinct_labels(each.coverage.model for each in summaries if each.coverage.model)
+    labels = distinct_labels(each.identity for each in results if each.answered)
     return [
-        Line(model_id, labels.get(model_id, own[0].model.label), apart, cells, control=own[0].is_control)
-        for model_id, own in grouped(summaries, lambda each: each.model.id).items()
+        Line(model_id, labels.get(model_id, own[0].label), apart, cells, control=bool(own[0].control))
+        for model_id, own in grouped(results, lambda each: each.identity.id).items()
         for apart, cells in _one_model(own)
     ]
 
 
-def run_labels(summaries: Sequence[Summary]) -> dict[str, Message]:
+def run_labels(results: Sequence[RunResult]) -> dict[str, Message]:
     """By run id, what to call runs that stand side by side: their names, or their models told apart."""
     labels = {}
-    for line in score_lines(summaries):
+    for line in score_lines(results):
         label = verbatim(line.label)
         for part in line.apart:
             label = message("{label} ({apart})", label=label, apart=part)
-        for run in (cell.run for cell in line.cells.values()):
+        for run in line.cells.values():
             labels[run.id] = verbatim(run.name) if run.name else label
     return labels
 
 
-def _one_model(summaries: Sequence[Summary]) -> Iterator[tuple[list[Message], dict[str, Summary]]]:
+def _one_model(results: Sequence[RunResult]) -> Iterator[tuple[list[Message], dict[str, RunResult]]]:
     """One line, unless it ran twice on the same items: then a line for each value of what was changed."""
-    keys = {key for rivals in _by_items(summaries) for key in _differing(rivals)}
-    alike: dict[tuple[str, ...], list[Summary]] = {}
-    for each in summaries:
+    keys = {key for rivals in _by_items(results) for key in _differing(rivals)}
+    alike: dict[tuple[str, ...], list[RunResult]] = {}
+    for each in results:
         alike.setdefault(tuple(str(setting.value) for setting in _settings(each, keys)), []).append(each)
     for own in alike.values():
         apart = [setting.told for setting in _settings(own[0], keys)]
         repeats = [sorted(rivals, key=_standing, reverse=True) for rivals in _by_items(own)]
-        first = {best.run.selection.id: best for best, *_ in repeats}
+        first = {best.set.id: best for best, *_ in repeats}
         # A line with runs on several sets is not any one of them.
-        named = [_named(best.run) for best, *others in repeats if others and len(first) == 1]
+        named = [_named(best) for best, *others in repeats if others and len(first) == 1]
         yield [*apart, *named], first
         for other in (other for _, *others in repeats for other in others):
-            yield [*apart, _named(other.run)], {other.run.selection.id: other}
+            yield [*apart, _named(other)], {other.set.id: other}
 
 
-def _by_items(summaries: Sequence[Summary]) -> Collection[list[Summary]]:
-    return grouped(summaries, lambda each: each.run.selection.id).values()
+def _by_items(results: Sequence[RunResult]) -> Collection[list[RunResult]]:
+    return grouped(results, lambda each: each.set.id).values()
 
 
-def _settings(summary: Summary, keys: Collection[str]) -> list[Setting]:
-    return [setting for setting in settings_of(summary.run, summary.model) if setting.key in keys]
+def _settings(result: RunResult, keys: Collection[str]) -> list[Setting]:
+    return [setting for setting in result.settings if setting.key in keys]
 
 
-def _differing(rivals: Sequence[Summary]) -> list[str]:
+def _differing(rivals: Sequence[RunResult]) -> list[str]:
     return [key for key in _OF_THE_RUN if len({str(_settings(each, [key])[0].value) for each in rivals}) > 1]
 
 
-def _standing(summary: Summary) -> tuple[bool, int, float]:
-    return summary.complete, summary.coverage.answered, summary.run.created_at
+def _standing(result: RunResult) -> tuple[bool, int, float]:
+    return result.complete, result.answered, result.created_at
 
 
-def _named(run: Run) -> Message:
+def _named(run: RunResult) -> Message:
     return verbatim(run.name) if run.name else message("Run {id}", id=run.short_id)
 
 
-def _final_score(line: Line, selection_id: str) -> float | None:
-    cell = line.cells.get(selection_id)
+def _final_score(line: Line, set_id: str) -> float | None:
+    cell = line.cells.get(set_id)
     return cell.headline.value if cell and cell.complete else None
 
 
-def _usual_columns(selections: Collection[Selection], lines: Collection[Line]) -> set[str]:
+def _usual_columns(sets: Collection[RunSet], lines: Collection[Line]) -> set[str]:
     """Of each set, the sample on which most lines have a score, as long as some line still has them all."""
 
-    def scored(selection: Selection, among: Collection[Line]) -> list[Line]:
-        return [line for line in among if _final_score(line, selection.id) is not None]
+    def scored(run_set: RunSet, among: Collection[Line]) -> list[Line]:
+        return [line for line in among if _final_score(line, run_set.id) is not None]
 
     chosen, left = dict[str, str](), lines
-    for each in sorted(selections, key=lambda each: (len(scored(each, lines)), each.items))[::-1]:
+    for each in sorted(sets, key=lambda each: (len(scored(each, lines)), each.items))[::-1]:
         if each.name not in chosen and (still := scored(each, left)):
             chosen[each.name], left = each.id, still
     return set(chosen.values())

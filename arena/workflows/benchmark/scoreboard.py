@@ -1,4 +1,4 @@
-"""Models by benchmarks, and the items behind each cell."""
+"""Reading stored runs: their results, the table of them, and the items behind each cell."""
 
 import threading
 from collections.abc import Collection, Sequence
@@ -9,18 +9,19 @@ from cachetools import LRUCache
 
 from arena.records.runs import Run
 from arena.store import Store
-from arena.workflows.benchmark.diffing import RunDiff, diff_results
+from arena.workflows.benchmark.controls import controlled_pairs, picture_effect
+from arena.workflows.benchmark.diff_result import DiffResult
+from arena.workflows.benchmark.diffing import diff_results
 from arena.workflows.benchmark.results import (
-    RunResults,
-    Summary,
+    ItemResults,
     default_judge,
     falls_short,
     is_right,
     judges_by_items,
     load_results,
     shared_judge,
-    summarise,
 )
+from arena.workflows.benchmark.run_result import PictureEffect, RunResult, run_result
 from arena.workflows.benchmark.score_table import ScoreTable, score_table, usual_runs
 from evaluators.benchmarks.protocol import Benchmark, Result
 
@@ -32,44 +33,69 @@ class Scoreboard:
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
-        self._results: LRUCache[object, RunResults] = LRUCache(100_000, lambda loaded: len(loaded.entries))
-        self._summaries: LRUCache[object, Summary] = LRUCache(1000)
+        self._items: LRUCache[object, ItemResults] = LRUCache(100_000, lambda loaded: len(loaded.entries))
+        self._results: LRUCache[object, tuple[Run, RunResult]] = LRUCache(1000)
+        self._effects: LRUCache[object, PictureEffect] = LRUCache(1000)
 
-    def results(self, run: Run, judge: str | None = None) -> RunResults:
-        judge = default_judge(self._store, run, judge)
-        key = (run.id, self._store.runs.coverage(run.id), judge, self._store.judgments.count())
-        with self._lock:
-            if (loaded := self._results.get(key)) is None:
-                loaded = load_results(self._store, run, judge)
-                if len(loaded.entries) <= self._results.maxsize:
-                    self._results[key] = loaded
-        return loaded
+    def item_results(self, run: Run, judge: str | None = None) -> ItemResults:
+        return self._item_results(run, default_judge(self._store, run, judge))
 
-    def summary(self, run: Run, judge: str | None = None) -> Summary:
-        coverage = self._store.runs.coverage(run.id)
-        key = (run.id, coverage, judge, self._store.judgments.count())
-        with self._lock:
-            summary = self._summaries.get(key)
-        summary = summary or summarise(self.results(run, judge), coverage)
-        with self._lock:
-            self._summaries[key] = summary
-        return replace(summary, run=run)  # it may have been renamed since
+    def run_result(self, run: Run, judge: str | None = None) -> RunResult:
+        return self.run_results([run], judge)[0]
 
-    def summaries(self, runs: Sequence[Run], judge: str | None = None) -> list[Summary]:
+    def run_results(self, runs: Sequence[Run], judge: str | None = None) -> list[RunResult]:
         """Runs on the same items are read through the same judge."""
-        judges = judges_by_items(self._store, runs, judge)
-        return [self.summary(run, judges[run.selection.id]) for run in runs]
+        judges, stored = judges_by_items(self._store, runs, judge), self._store.runs.all()
+        results = []
+        for run in runs:
+            reader = judges[run.selection.id]
+            effects = [self._effect(*pair, reader) for pair in controlled_pairs(self._store, run, stored)]
+            results.append(replace(self._result(run, reader), picture_effects=effects))
+        return results
 
-    def diff(self, baseline: Run, candidate: Run, judge: str | None = None) -> RunDiff:
+    def diff(self, baseline: Run, candidate: Run, judge: str | None = None) -> DiffResult:
         judge = shared_judge(self._store, [baseline, candidate], judge)
-        loaded = self.results(baseline, judge), self.results(candidate, judge)
-        return diff_results(loaded, (self.summary(baseline, judge), self.summary(candidate, judge)))
+        loaded = self._item_results(baseline, judge), self._item_results(candidate, judge)
+        return diff_results(loaded, (self._result(baseline, judge), self._result(candidate, judge)))
 
     def table(self, judge: str | None = None, counted: Collection[str] | None = None) -> ScoreTable:
-        return score_table(self.summaries(usual_runs(self._store.runs.all()), judge), counted)
+        return score_table(self.run_results(usual_runs(self._store.runs.all()), judge), counted)
+
+    def _key(self, run: Run, judge: str | None) -> object:
+        """It changes whenever the run's figures could."""
+        return run.id, self._store.runs.coverage(run.id), judge, self._store.judgments.count()
+
+    def _item_results(self, run: Run, judge: str | None) -> ItemResults:
+        key = self._key(run, judge)
+        with self._lock:
+            if (loaded := self._items.get(key)) is None:
+                loaded = load_results(self._store, run, judge)
+                if len(loaded.entries) <= self._items.maxsize:
+                    self._items[key] = loaded
+        return replace(loaded, run=run)  # it may have been renamed since
+
+    def _result(self, run: Run, judge: str | None) -> RunResult:
+        key = self._key(run, judge)
+        with self._lock:
+            as_it_was, result = self._results.get(key, (None, None))
+        if result is None or as_it_was != run:
+            result = run_result(self._store, self._item_results(run, judge))
+            with self._lock:
+                self._results[key] = run, result
+        return result
+
+    def _effect(self, seeing: Run, control: Run, judge: str | None) -> PictureEffect:
+        key = self._key(seeing, judge), self._key(control, judge)
+        with self._lock:
+            effect = self._effects.get(key)
+        if effect is None:
+            effect = picture_effect(self._item_results(seeing, judge), self._item_results(control, judge))
+            with self._lock:
+                self._effects[key] = effect
+        return effect
 
 
-def matching(focus: RunResults, others: Sequence[RunResults], which: ItemFilter) -> list[int]:
+def matching(focus: ItemResults, others: Sequence[ItemResults], which: ItemFilter) -> list[int]:
     """The positions of the items that pass a filter.
 
     "disagree" looks at the other models among `others`, and "right_without" at the controls among them.

@@ -12,18 +12,18 @@ from arena.io.pictures import normalise
 from arena.records.answers import Actor, Credit
 from arena.records.ids import derived_id
 from arena.records.runs import Exclusion, Selection, StoredItem
-from arena.workflows.benchmark.hub_sets import dataset_named
 from arena.workflows.benchmark.own_sets import load_own_set, load_table
-from arena.workflows.benchmark.own_tables import open_dataset
 from arena.workflows.benchmark.set_names import told_apart
 from arena.workflows.benchmark.starters import STARTER_TERMS, STARTERS
 from arena.workflows.context import Arena
 from arena.workflows.scenes import Scenes
 from evaluators.benchmarks import BENCHMARKS
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
-from evaluators.benchmarks.protocol import Benchmark, Example, Item, Loaded, OfficialLayout, PictureSource
+from evaluators.benchmarks.protocol import Benchmark, Example, Item, Loaded, OfficialLayout
 from evaluators.benchmarks.statistics import sample_cases
-from evaluators.reading.charsets import saved_as
+from evaluators.reading.files import PictureSource
+from evaluators.reading.hub import dataset_named
+from evaluators.reading.own_tables import open_dataset
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,6 @@ def official_layout(benchmark: Benchmark) -> OfficialLayout:
 
 
 def open_set(arena: Arena, choice: SetChoice) -> OpenSet:
-    in_source = choice.source and choice.name.lower() in BENCHMARKS
-    with saved_as(choice.encoding, choice.source if in_source else choice.name):
-        return _opened(arena, choice)
-
-
-def _opened(arena: Arena, choice: SetChoice) -> OpenSet:
     name, source = choice.name.lower(), choice.source and choice.source.expanduser()
     name = "starter-diagrams" if name == "diagrams" and not source else name
     if name == "own":
@@ -99,7 +93,7 @@ def _opened(arena: Arena, choice: SetChoice) -> OpenSet:
         if source:
             raise ArenaError("{name} is built in, so it takes no source.", name=name)
         return OpenSet(name, STARTERS[name].benchmark, _starter(arena, name))
-    return OpenSet(name, name, BENCHMARKS[name].load(source))
+    return OpenSet(name, name, BENCHMARKS[name].load(source, choice.encoding))
 
 
 def _kept(arena: Arena, choice: SetChoice) -> OpenSet | None:
@@ -139,10 +133,11 @@ def _own(given: Path, choice: SetChoice) -> OpenSet | None:
             return None
         title, loaded = dataset.title, load_table(open_dataset(dataset, choice.columns))
     elif (path / HERON_QUESTIONS).is_file():
-        title, loaded, benchmark = path.resolve().stem, BENCHMARKS["diagrams"].load(path), "diagrams"
+        title, benchmark = path.resolve().stem, "diagrams"
+        loaded = BENCHMARKS[benchmark].load(path, choice.encoding)
     else:
         title = path.resolve().stem
-        loaded = load_own_set(path, choice.prompt, choice.columns, choice.pictures)
+        loaded = load_own_set(path, choice.prompt, choice.columns, choice.pictures, choice.encoding)
     return OpenSet(own_title(choice.title or title), benchmark, loaded)
 
 

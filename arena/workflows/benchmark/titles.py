@@ -2,7 +2,7 @@
 
 from arena.errors import Message, message
 from arena.io.translation import Text
-from arena.records.runs import Selection
+from arena.workflows.benchmark.run_result import RunSet
 from arena.workflows.benchmark.starters import STARTERS
 from evaluators.benchmarks import BENCHMARKS
 
@@ -61,11 +61,9 @@ def category_title(name: str) -> Text:
     return CATEGORY_TITLES.get(name, name.replace("_", " "))
 
 
-def set_title(selection: Selection) -> Text:
-    name = selection.name
+def set_title(run_set: RunSet) -> Text:
+    name = run_set.name
     title = (
         STARTERS[name].title if name in STARTERS else BENCHMARKS[name].title if name in BENCHMARKS else name
     )
-    return (
-        message("{set} (sample of {count})", set=title, count=selection.limit) if selection.limit else title
-    )
+    return message("{set} (sample of {count})", set=title, count=run_set.limit) if run_set.limit else title

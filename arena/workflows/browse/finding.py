@@ -9,7 +9,7 @@ from arena.records.browsing import AnswerFilter, AnswerOutcome, Facets
 from arena.records.runs import Run
 from arena.store import Store
 from arena.store.search.conditions import AnswerQuery
-from arena.workflows.benchmark.results import RunResults, check_same_items, is_right
+from arena.workflows.benchmark.results import ItemResults, check_same_items, is_right
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 
 MOST_TERMS = 12
@@ -82,7 +82,7 @@ class Browsing:
         if outcome in ("correct", "wrong"):  # where a judge marks the set, there is no score to go by
             if not self.store.judgments.judges_of_runs("heron"):
                 return None
-            focus = self.scoreboard.results(run, asked.judge)
+            focus = self.scoreboard.item_results(run, asked.judge)
             if not any(result.marks for result in focus.results.values()):
                 return None
             return _right(focus) if outcome == "correct" else matching(focus, [], "wrong")
@@ -90,9 +90,9 @@ class Browsing:
             return None
         others = [] if outcome == "contradicts" else [*map(self.store.runs.get, asked.against)]
         check_same_items([run, *others])
-        focus, *loaded = (self.scoreboard.results(each, asked.judge) for each in (run, *others))
+        focus, *loaded = (self.scoreboard.item_results(each, asked.judge) for each in (run, *others))
         return matching(focus, loaded, outcome)
 
 
-def _right(run: RunResults) -> list[int]:
+def _right(run: ItemResults) -> list[int]:
     return [position for position, result in run.results.items() if is_right(result)]

@@ -8,8 +8,8 @@ from arena.records.answers import Actor, ModelIdentity
 from arena.records.stars import Star
 from arena.workflows.benchmark.diffing import diff_runs
 from arena.workflows.benchmark.keeping import edit_run
-from arena.workflows.benchmark.results import summaries_of
 from arena.workflows.benchmark.score_table import run_labels
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from tests.support import runs as support
 from tests.support.comparisons import ME
 from tests.support.reports import report
@@ -28,7 +28,7 @@ def test_running_one_set_again_renames_no_run_of_another(store, tmp_path):
     assert "exam: new against the baseline oldAccuracy" in page.text
     assert f"quiz: retry against the baseline old (Run {first.short_id})" in page.text
     assert "quiz: retry · old" in [row[0] for row in page.table("Model")]
-    assert str(run_labels(summaries_of(store, [first, again, old]))[old.id]) == "old"
+    assert str(run_labels(Scoreboard(store).run_results([first, again, old]))[old.id]) == "old"
 
 
 def test_on_a_second_set_the_baseline_has_the_first_run_s_settings(store, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.exchange.imports.answers import import_answers
 from arena.exchange.imports.captions import read_captions
-from arena.workflows.benchmark.results import summary_of
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.judge.tasks import run_tasks
 from tests.support.commands import command
@@ -20,7 +20,7 @@ def test_answers_to_a_set_are_scored_and_a_second_import_adds_nothing(arena, tmp
     counts = [import_answers(arena, file, choice=choice, columns={"id": "id"}) for _ in range(2)]
     assert [(each.imported, each.skipped) for each in counts] == [(2, 0), (0, 2)]
     (run,) = arena.store.runs.all()
-    assert (run.model.name, summary_of(arena.store, run).headline.value) == ("mine", 0.5)
+    assert (run.model.name, Scoreboard(arena.store).run_result(run).headline.value) == ("mine", 0.5)
 
 
 def test_an_unknown_id_imports_nothing(arena, tmp_path):

@@ -124,8 +124,8 @@ def test_a_control_is_never_taken_for_the_model(lab, arena, shared, tmp_path):
     ]
     assert {each.label for each in profiles(arena, board).values()} == {"qwen-x@high", "sarashina-x@high"}
     assert len(blind_battles(store, runs, ME)) == 12
-    assert matching(board.results(seeing), [board.results(blind)], "disagree") == []
-    assert matching(board.results(seeing), [board.results(blind)], "right_without") == [0, 1, 2, 3]
+    assert matching(board.item_results(seeing), [board.item_results(blind)], "disagree") == []
+    assert matching(board.item_results(seeing), [board.item_results(blind)], "right_without") == [0, 1, 2, 3]
 
     answer = store.answers.get(store.runs.entries(swapped.id)[0].answer_id)
     for refused in (

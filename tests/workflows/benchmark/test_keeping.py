@@ -10,7 +10,6 @@ from arena.records.answers import Actor
 from arena.store import Store
 from arena.store.erasure.erasure import Target
 from arena.workflows.benchmark.keeping import edit_run, search_runs, to_resume
-from arena.workflows.benchmark.results import summaries_of
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.context import Arena
@@ -30,7 +29,7 @@ def test_a_name_stands_for_its_run_whatever_the_width_or_case(arena, pair):
     board.table()
     edit_run(store, pair[0], ME, name=" Step  1200 ")
     assert store.runs.get("ＳＴＥＰ 1200").id == pair[0].id
-    assert [cell.run.name for line in board.table().lines for cell in line.cells.values()] == [
+    assert [cell.name for line in board.table().lines for cell in line.cells.values()] == [
         "Step 1200",
         "",
     ]
@@ -92,8 +91,8 @@ def test_runs_with_the_same_items_and_settings_are_resumed_together(arena):
         planted(store, model, items, replies)
     planted(store, "longer", items, [None, None], max_tokens=99)
     planted(store, "imported", items, [True, None], imported=True)
-    groups = to_resume(summaries_of(store, store.runs.all()))
-    assert [[each.run.model.name for each in group] for group in groups] == [["a", "b"], ["longer"]]
+    groups = to_resume(Scoreboard(store).run_results(store.runs.all()))
+    assert [[each.model for each in group] for group in groups] == [["a", "b"], ["longer"]]
 
 
 def test_two_arenas_on_one_store_pay_for_each_answer_once(arena, chat, tmp_path):

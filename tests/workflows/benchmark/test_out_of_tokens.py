@@ -9,7 +9,7 @@ from arena.errors import message
 from arena.models.reasoning import OUT_OF_TOKENS
 from arena.records.answers import Answer, Reply
 from arena.workflows.benchmark.answering import rescore
-from arena.workflows.benchmark.results import metrics, summary_of
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.judge.tasks import run_tasks
 from evaluators.benchmarks.protocol import Item
 from tests.support.captions import prompt_of
@@ -47,8 +47,8 @@ def test_the_item_is_wrong_and_is_not_asked_again(arena, chat, tmp_path, model, 
     colours = colour_set(tmp_path / "set")
     for _ in range(2):
         (run,) = run_set(arena, colours, [model]).runs
-        summary = summary_of(arena.store, run)
-        assert (summary.headline.value, summary.complete, summary.warning) == (0.75, True, None)
+        result = Scoreboard(arena.store).run_result(run)
+        assert (result.headline.value, result.complete, result.warning) == (0.75, True, None)
     assert len(chat.requests) == 4
 
 
@@ -81,17 +81,20 @@ def test_rescoring_corrects_a_stored_run(arena):
 def test_popes_rule_does_not_take_it_for_a_yes(arena):
     items = [*questions(2, "yes"), *questions(2, "no", gold=("no",))]
     run = planted(arena.store, "m", items, [True, "<think>Hm", "No", "<think>Hm"], benchmark="pope")
-    found = metrics(summary_of(arena.store, run).figures)
+    found = Scoreboard(arena.store).run_result(run).metrics
     assert [found[name] for name in ("accuracy", "recall", "f1", "yes_ratio")] == [0.5, 0.5, 0.5, 0.25]
 
 
 def test_a_judged_item_is_marked_zero_without_a_call(arena):
     run = planted(arena.store, "m", questions(2, gold=(), reference="A bus."), ["A bus.", None])
     stored_as(arena.store, run, 1, error=OUT_OF_TOKENS)
-    assert (len([*run_tasks(arena, run)]), summary_of(arena.store, run).headline.value) == (1, None)
+    assert (len([*run_tasks(arena, run)]), Scoreboard(arena.store).run_result(run).headline.value) == (
+        1,
+        None,
+    )
     marked(arena.store, run, "judge", [8])
-    summary = summary_of(arena.store, run)
-    assert (summary.headline.value, summary.complete) == (0.5, True)
+    result = Scoreboard(arena.store).run_result(run)
+    assert (result.headline.value, result.complete) == (0.5, True)
 
 
 def test_no_answer_agrees_with_a_caption_that_never_came(arena):
@@ -100,7 +103,7 @@ def test_no_answer_agrees_with_a_caption_that_never_came(arena):
     items.append(Item("caption", "?", kind="Caption", case="1"))
     run = planted(arena.store, "m", items, [*kinds.values(), None], benchmark="conbench")
     stored_as(arena.store, run, 3, error=OUT_OF_TOKENS)
-    found = metrics(summary_of(arena.store, run).figures)
+    found = Scoreboard(arena.store).run_result(run).metrics
     assert ([*run_tasks(arena, run)], found["conscore_d"], found["conscore_c"]) == ([], 100, 0)
 
 

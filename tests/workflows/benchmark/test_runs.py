@@ -9,13 +9,13 @@ import pytest
 from arena.errors import ArenaError
 from arena.exchange.exports.official_files import write_official_files
 from arena.io.assets import ASSETS
-from arena.workflows.benchmark.results import metrics, run_judges, summary_of
+from arena.workflows.benchmark.results import run_judges
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.names import judge_named
-from arena.workflows.judge.plan import choose_judge, plan
+from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.tasks import run_tasks
 from evaluators.benchmarks import BENCHMARKS
 from tests.support.captions import prompt_of
@@ -32,12 +32,12 @@ def colours(tmp_path, chat):
 
 
 def figures(arena, run, judge=None):
-    return metrics(summary_of(arena.store, run, judge).figures)
+    return Scoreboard(arena.store).run_result(run, judge).metrics
 
 
 def judge(arena, run, name):
     chosen = choose_judge(arena, name)
-    JudgeJob("judge", chosen, plan(arena, chosen, run_tasks(arena, run))).work(arena)
+    JudgeJob("judge", arena, chosen, run_tasks(arena, run)).work(arena)
 
 
 def test_models_are_scored_ranked_and_filtered(arena, colours):
@@ -48,7 +48,7 @@ def test_models_are_scored_ranked_and_filtered(arena, colours):
         ("qwen-x@high", 1, 1),
         ("sarashina-x@high", 0.25, 2),
     ]
-    first, second = board.results(worse), board.results(better)
+    first, second = board.item_results(worse), board.item_results(better)
     assert matching(first, [second], "wrong") == matching(second, [first], "disagree") == [1, 2, 3]
     assert board.diff(worse, better).overall.p_value == pytest.approx(0.25)  # three coins, two-sided
 
@@ -66,8 +66,8 @@ def test_a_larger_sample_repeats_nothing_unless_asked(arena, chat, colours):
 def test_a_failure_is_no_score_and_is_retried_on_resuming(arena, chat, colours):
     chat.play("sarashina-x", lambda body: Fails(400) if "0" in prompt_of(body) else Says("green"))
     (run,) = run_set(arena, colours, ["sarashina-x"]).runs
-    summary = summary_of(arena.store, run)
-    assert (summary.coverage.failed, summary.headline.value) == (1, pytest.approx(1 / 3))
+    result = Scoreboard(arena.store).run_result(run)
+    assert (result.failed, result.headline.value) == (1, pytest.approx(1 / 3))
     chat.play("sarashina-x", Says("red"))
     chat.requests.clear()
     RunJob("resume", [run]).work(arena)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from arena.workflows.benchmark.results import metrics, summaries_of, summary_of
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.score_table import score_table
 from arena.workflows.benchmark.scoreboard import Scoreboard
@@ -25,7 +24,7 @@ def test_a_run_with_failed_answers_has_no_mean_or_rank(arena, chat, tmp_path):
     chat.play("sarashina-x", Says("red"))
     rejected, _ = run_set(arena, colour_set(tmp_path / "set"), ("qwen-x", "sarashina-x")).runs
     assert shown(arena.store) == [("sarashina-x@high", 0.25, 1), ("qwen-x@high", None, None)]
-    assert str(summary_of(arena.store, rejected).shortfall) == "1 of 4 answered"
+    assert str(Scoreboard(arena.store).run_result(rejected).shortfall) == "1 of 4 answered"
 
 
 def test_runs_are_told_apart_by_what_differs_and_else_by_their_ids(arena):
@@ -49,7 +48,7 @@ def test_a_trial_of_a_second_judge_replaces_nothing_and_looks_partial(arena):
     marked(store, run, "second", [8] * 2)
     assert shown(store) == [("m", 0.5, 1)]
     assert shown(store, judge="second") == [("m", None, None)]
-    assert str(summary_of(store, run, "second").shortfall) == "2 of 12 judged"
+    assert str(Scoreboard(store).run_result(run, "second").shortfall) == "2 of 12 judged"
 
 
 def test_a_column_never_mixes_judges(arena):
@@ -57,7 +56,7 @@ def test_a_column_never_mixes_judges(arena):
     one, other = runs = [planted(store, name, items, ["A bird."] * 3, benchmark="heron") for name in "ab"]
     for run, judge in ((one, "first"), (other, "first"), (one, "second")):
         marked(store, run, judge, [4] * 3)
-    assert [each.judge for each in summaries_of(store, runs)] == ["first", "first"]
+    assert [each.judge for each in Scoreboard(store).run_results(runs)] == ["first", "first"]
 
 
 def test_imports_with_their_own_questions_stay_out_until_asked_for(arena):
@@ -66,7 +65,7 @@ def test_imports_with_their_own_questions_stay_out_until_asked_for(arena):
     planted(store, "elsewhere", quiz, [True, True], imported=True)
     planted(store, "ad hoc", questions(1, "odd"), [True], name="odd", imported=True)
     assert shown(store) == [("elsewhere", 1, 1), ("here", 0.5, 2)]
-    asked = score_table(summaries_of(store, store.runs.all()))
+    asked = score_table(Scoreboard(store).run_results(store.runs.all()))
     assert [(line.label, line.mean) for line in asked.lines] == [
         ("elsewhere", 1),
         ("here", 0.5),
@@ -88,15 +87,15 @@ def test_a_refusal_is_not_called_unreadable(arena, chat, tmp_path):
         "qwen-x", lambda body: Says("", finish="content_filter") if "0" in prompt_of(body) else Says("blue")
     )
     (run,) = run_set(arena, colour_set(tmp_path / "set")).runs
-    summary = summary_of(arena.store, run)
-    assert metrics(summary.figures) == {
+    result = Scoreboard(arena.store).run_result(run)
+    assert result.metrics == {
         "accuracy": 0.25,
         "correct": 1,
         "wrong": 2,
         "unreadable": 0,
         "refused": 1,
     }
-    assert summary.warning is None
+    assert result.warning is None
 
 
 @pytest.mark.parametrize(("value", "unit"), [(0.772, "share"), (77.2, "percent"), (0.772, "ratio")])

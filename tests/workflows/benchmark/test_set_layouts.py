@@ -17,7 +17,7 @@ from openpyxl.drawing.xdr import XDRPositiveSize2D
 from PIL import Image, ImageColor
 
 from arena.errors import ArenaError
-from arena.workflows.benchmark.results import summary_of
+from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.sets import SetChoice, open_set
 from tests.support.captions import prompt_of
 from tests.support.chat_server import Says
@@ -55,7 +55,7 @@ def parquet(path, **columns):
 def run_with(arena, chat, path, replies, **more):
     chat.play("qwen-x", lambda body: Says(next(v for k, v in replies.items() if k in prompt_of(body))))
     (run,) = run_set(arena, path, **more).runs
-    assert summary_of(arena.store, run).headline.value == 1
+    assert Scoreboard(arena.store).run_result(run).headline.value == 1
     return [entry.stored for entry in arena.store.runs.entries(run.id)]
 
 

@@ -10,8 +10,9 @@ from arena.records.ids import derived_id
 from arena.records.runs import Run, Selection
 from arena.store import Store
 from arena.workflows.benchmark.controls import controlled_pairs
-from arena.workflows.benchmark.diffing import RunDiff
-from arena.workflows.benchmark.results import RunResults, Summary, judge_targets, shared_judge, summarise
+from arena.workflows.benchmark.diff_result import DiffResult
+from arena.workflows.benchmark.results import ItemResults, judge_targets, shared_judge
+from arena.workflows.benchmark.run_result import RunResult, RunSet, run_result
 from arena.workflows.benchmark.score_table import run_labels
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.titles import FIGURE_TITLES
@@ -24,50 +25,54 @@ Items = frozenset[tuple[str, str]]  # each is a benchmark's name and a stored it
 class ChosenRun:
     run: Run
     label: Message
-    loaded: RunResults  # on the items of its ChosenSet, as is `summary`
-    summary: Summary
-    whole: Summary  # on all its own items
+    loaded: ItemResults  # on the items of its ChosenSet, as is `result`
+    result: RunResult
+    whole: RunResult  # on all its own items
 
 
 @dataclass(frozen=True)
 class ChosenSet:
     """Runs on the items that they all have, with the baseline first."""
 
-    selection: Selection
+    selection: RunSet
     runs: list[ChosenRun]
-    diffs: list[RunDiff]
+    diffs: list[DiffResult]
 
     @property
     def metric(self) -> Text:
         """What its scores are."""
-        name = next((figure.name for each in self.runs for figure in each.summary.figures), "overall")
+        name = next((figure.name for each in self.runs for figure in each.result.figures), "overall")
         return FIGURE_TITLES.get(name, name)
 
-    def of(self, run: Run) -> ChosenRun:
-        return next(each for each in self.runs if each.run.id == run.id)
+    def of(self, run_id: str) -> ChosenRun:
+        return next(each for each in self.runs if each.run.id == run_id)
 
 
 def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[ChosenSet]:
     board = Scoreboard(store)
     items = {
-        run.id: frozenset((run.selection.benchmark, each.stored.id) for each in board.results(run).entries)
+        run.id: frozenset(
+            (run.selection.benchmark, each.stored.id) for each in board.item_results(run).entries
+        )
         for run in runs
     }
     sets = []
     for shared, own in _side_by_side(runs, items).items():
         reader = shared_judge(store, own, judge)
-        loaded = [_within(board.results(run, reader), shared) for run in own]
+        loaded = [_within(board.item_results(run, reader), shared) for run in own]
         selection = _selection(loaded)
-        summaries = [
-            summarise(replace(each, run=replace(run, selection=selection)), store.runs.coverage(run.id))
-            for run, each in zip(own, loaded, strict=True)
+        results = [
+            run_result(store, replace(each, run=replace(each.run, selection=selection))) for each in loaded
         ]
-        labels = run_labels(summaries)
+        labels = run_labels(results)
         chosen = [
-            ChosenRun(run, labels[run.id], results, summary, board.summary(run, reader))
-            for run, results, summary in zip(own, loaded, summaries, strict=True)
+            ChosenRun(run, labels[run.id], items_of_run, result, whole)
+            for run, items_of_run, result, whole in zip(
+                own, loaded, results, board.run_results(own, reader), strict=True
+            )
         ]
-        sets.append(ChosenSet(selection, chosen, [board.diff(*pair, reader) for pair in _pairs(store, own)]))
+        diffs = [board.diff(*pair, reader) for pair in _pairs(store, own)]
+        sets.append(ChosenSet(RunSet.of(selection), chosen, diffs))
     return sets
 
 
@@ -105,7 +110,7 @@ def _baseline_first(own: list[Run], runs: Sequence[Run]) -> list[Run]:
     )
 
 
-def _within(loaded: RunResults, shared: Items) -> RunResults:
+def _within(loaded: ItemResults, shared: Items) -> ItemResults:
     entries = [e for e in loaded.entries if (loaded.run.selection.benchmark, e.stored.id) in shared]
     positions = {entry.position for entry in entries}
     wanted = {target for _, targets in judge_targets(loaded.run, entries) for target in targets}
@@ -119,7 +124,7 @@ def _within(loaded: RunResults, shared: Items) -> RunResults:
     )
 
 
-def _selection(loaded: Sequence[RunResults]) -> Selection:
+def _selection(loaded: Sequence[ItemResults]) -> Selection:
     """The smallest run's. Where even that has other items too, the shared ones are a sample of it."""
     smallest = min((each.run.selection for each in loaded), key=lambda selection: selection.items)
     shared = [entry.stored for entry in loaded[0].entries]
@@ -136,5 +141,6 @@ def _selection(loaded: Sequence[RunResults]) -> Selection:
 def _pairs(store: Store, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
     """Each baseline with its candidate. A control is measured against its own model, where that is here."""
     for candidate in runs[1:]:
-        seeing = {run.id for run, _ in controlled_pairs(store, candidate)} if candidate.model.control else ()
+        pairs = controlled_pairs(store, candidate, store.runs.all()) if candidate.model.control else []
+        seeing = {run.id for run, _ in pairs}
         yield next((run for run in runs if run.id in seeing), runs[0]), candidate

@@ -18,7 +18,7 @@ from arena.exchange.exports.report.answers import answer_column, typed
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
-from arena.workflows.benchmark.diffing import ChangedItem
+from arena.workflows.benchmark.diff_result import DiffItem
 from arena.workflows.benchmark.titles import category_title, set_title
 from arena.workflows.benchmark.units import score_text
 from evaluators.benchmarks.tally import grouped
@@ -70,20 +70,20 @@ def _picked(chosen: ChosenSet) -> Iterator[_Example]:
     for diff in chosen.diffs:
         if diff.baseline.is_control or diff.candidate.is_control:  # it neither regresses nor fixes
             continue
-        label, falling = chosen.of(diff.candidate.run).label, [each.name for each in diff.categories]
+        label, falling = chosen.of(diff.candidate.id).label, [each.name for each in diff.categories]
         for items, order, why in (
-            (diff.regressed, falling, message("Regressed in {model}", model=label)),
-            (diff.fixed, falling[::-1], message("Fixed in {model}", model=label)),
+            (diff.changed("regressed"), falling, message("Regressed in {model}", model=label)),
+            (diff.changed("fixed"), falling[::-1], message("Fixed in {model}", model=label)),
         ):
-            for id_ in (item.candidate.stored.id for item in _spread(items, order)[:PICKED]):
+            for id_ in (item.stored.id for item in _spread(items, order)[:PICKED]):
                 picked.setdefault(id_, _Example(chosen, id_, why))
     return iter(picked.values())
 
 
-def _spread(items: Sequence[ChangedItem], categories: Sequence[str]) -> list[ChangedItem]:
+def _spread(items: Sequence[DiffItem], categories: Sequence[str]) -> list[DiffItem]:
     """One of each category in turn, from the one that changed most. A repeated question comes once."""
-    distinct = {(i.candidate.stored.picture_id, i.candidate.stored.item.prompt): i for i in items}
-    within = grouped(distinct.values(), lambda item: item.candidate.stored.item.category)
+    distinct = {(i.stored.picture_id, i.stored.item.prompt): i for i in items}
+    within = grouped(distinct.values(), lambda item: item.stored.item.category)
     turns = zip_longest(*(within.get(name, []) for name in dict.fromkeys([*categories, *within])))
     return [item for item in chain.from_iterable(turns) if item]
 

@@ -8,7 +8,6 @@ from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
 from arena.exchange.exports.report.comparisons import moment
 from arena.io.translation import Text
 from arena.store import Store
-from arena.workflows.benchmark.run_settings import settings_of
 from arena.workflows.benchmark.titles import set_title
 from arena.workflows.benchmark.units import score_text
 from evaluators.benchmarks import BENCHMARKS
@@ -49,8 +48,8 @@ def _items(chosen: ChosenSet) -> Iterator[Text]:
         yield message("The sample was drawn across the categories, with seed {seed}.", seed=selection.seed)
     if selection.starter:
         yield message("This starter set comes with VLM Arena, and is not comparable with published scores.")
-    for each in selection.excluded:
-        yield message("Items left out: {count} ({reason})", count=each.count, reason=each.reason)
+    for reason, count in selection.excluded.items():
+        yield message("Items left out: {count} ({reason})", count=count, reason=reason)
     yield from selection.warnings
 
 
@@ -66,15 +65,15 @@ def _runs(runs: Sequence[ChosenRun]) -> Table:
 
 def _facts(chosen: ChosenRun) -> Iterator[tuple[str, tuple[Text, Text]]]:
     """Each has a key, a name and a value."""
-    run, summary = chosen.run, chosen.summary
+    run = chosen.result
     yield "run", (message("Run id"), run.short_id)
     yield "started", (message("Started"), moment(run.created_at))
     entries = chosen.loaded.entries
     yield "answered", (message("Answered"), f"{sum(each.answered for each in entries)} / {len(entries)}")
     yield "failed", (message("Failed"), str(sum(each.failed for each in entries)))
-    if summary.judge:
-        counts = {"graded": summary.graded, "ungraded": summary.ungraded, "waiting": summary.unjudged}
-        yield "judge", (message("Judge"), summary.judge)
+    if run.judge:
+        counts = {"graded": run.graded, "ungraded": run.ungraded, "waiting": run.unjudged}
+        yield "judge", (message("Judge"), run.judge)
         yield (
             "judged",
             (
@@ -82,12 +81,12 @@ def _facts(chosen: ChosenRun) -> Iterator[tuple[str, tuple[Text, Text]]]:
                 message("{graded} graded, {ungraded} ungraded, {waiting} waiting", **counts),
             ),
         )
-    yield from ((s.key, (s.name, s.value)) for s in settings_of(run, summary.model) if s.applies)
+    yield from ((s.key, (s.name, s.value)) for s in run.settings if s.applies)
 
 
 def _problems(store: Store, chosen: ChosenRun) -> Iterator[Text]:
-    if chosen.summary.warning:
-        yield chosen.summary.warning
+    if chosen.result.warning:
+        yield chosen.result.warning
     if chosen.loaded.refused:
         yield message("Refused answers: {count}", count=len(chosen.loaded.refused))
     for problem in store.runs.problems(chosen.run.id):

@@ -17,7 +17,7 @@ from arena.errors import Message, message
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet, every_run
 from arena.io.translation import Text, joined
 from arena.workflows.benchmark import score_table
-from arena.workflows.benchmark.results import Summary
+from arena.workflows.benchmark.run_result import RunResult
 from arena.workflows.benchmark.titles import category_title, set_title
 from arena.workflows.benchmark.units import interval_text, score_text
 from evaluators.benchmarks.statistics import headline
@@ -27,7 +27,7 @@ _MOST_CHARTED = 40  # categories
 
 
 def scores(sets: Sequence[ChosenSet]) -> list[Block]:
-    table = score_table.score_table([each.summary for each in every_run(sets)])
+    table = score_table.score_table([each.result for each in every_run(sets)])
     if not table.lines:
         return [Heading(message("Scores")), Paragraph(message("These runs have no answers yet."))]
     notes: list[Text] = [
@@ -35,7 +35,7 @@ def scores(sets: Sequence[ChosenSet]) -> list[Block]:
     ]
     notes += _whole_scores(sets)
     notes.append(joined(" / ", [(set_title(each.selection), ": ", each.metric) for each in sets]))
-    if counted := [set_title(column.selection) for column in table.columns if column.counted]:
+    if counted := [set_title(column.set) for column in table.columns if column.counted]:
         notes.append(
             (message("The means are for models with a complete run on:"), " ", joined(", ", counted))
         )
@@ -59,10 +59,10 @@ def _whole_scores(sets: Sequence[ChosenSet]) -> list[Text]:
 
 
 def scores_table(table: score_table.ScoreTable) -> Table:
-    headings = [message("Model"), *(set_title(column.selection) for column in table.columns)]
+    headings = [message("Model"), *(set_title(column.set) for column in table.columns)]
     columns = [
         [Cell(_line_title(line)) for line in table.lines],
-        *(_score_cells([line.cells.get(c.selection.id) for line in table.lines]) for c in table.columns),
+        *(_score_cells([line.cells.get(c.set.id) for line in table.lines]) for c in table.columns),
     ]
     if any(column.counted for column in table.columns):
         means, ranks = [line.mean for line in table.lines], [line.mean_rank for line in table.lines]
@@ -76,32 +76,32 @@ def scores_table(table: score_table.ScoreTable) -> Table:
 
 def _line_title(line: score_table.Line) -> Text:
     """With the name of its runs, by which the other sections call them."""
-    runs = {cell.run.id: cell.run for cell in line.cells.values()}.values()
+    runs = {run.id: run for run in line.cells.values()}.values()
     names: list[Text] = [
-        run.name if len(runs) == 1 else (set_title(run.selection), ": ", run.name) for run in runs if run.name
+        run.name if len(runs) == 1 else (set_title(run.set), ": ", run.name) for run in runs if run.name
     ]
     apart = [part for part in line.apart if str(part) not in names]
     title = (line.label, " (", joined(", ", [*apart]), ")") if apart else line.label
     return joined(" · ", [*names, title])
 
 
-def _score_cells(summaries: Sequence[Summary | None]) -> list[Cell]:
+def _score_cells(runs: Sequence[RunResult | None]) -> list[Cell]:
     """An incomplete run, or a control, takes no place."""
-    ranked = [s.headline.value if s and s.complete and not s.is_control else None for s in summaries]
+    ranked = [run.headline.value if run and run.complete and not run.control else None for run in runs]
     return [
         Cell(score_text(each.headline.value), _cover(each), place) if each else Cell(score_text(None))
-        for each, place in zip(summaries, places(ranked), strict=True)
+        for each, place in zip(runs, places(ranked), strict=True)
     ]
 
 
-def _cover(summary: Summary) -> Text:
-    if summary.headline.value is None and summary.unjudged:
+def _cover(run: RunResult) -> Text:
+    if run.headline.value is None and run.unjudged:
         return message("Needs a judge")
-    return summary.shortfall or interval_text(summary.headline)
+    return run.shortfall or interval_text(run.headline)
 
 
-def _with_shortfall(text: Message | str, summary: Summary) -> Message | str:
-    return message("{label} ({apart})", label=text, apart=summary.shortfall) if summary.shortfall else text
+def _with_shortfall(text: Message | str, run: RunResult) -> Message | str:
+    return message("{label} ({apart})", label=text, apart=run.shortfall) if run.shortfall else text
 
 
 def _placed(texts: Iterable[str], values: Sequence[float | None]) -> list[Cell]:
@@ -129,7 +129,7 @@ def _categories_of(chosen: ChosenSet) -> list[Block]:
     if len(names) < 2:
         return []
     title = (set_title(chosen.selection), ": ", chosen.metric)
-    series = [_with_shortfall(each.label, each.summary) for each in chosen.runs]
+    series = [_with_shortfall(each.label, each.result) for each in chosen.runs]
     bars = [(category_title(name), [own.get(name) for own in scores]) for name in names]
     if len(names) <= _MOST_CHARTED:
         return [Heading(title, 3), Chart(title, series, bars)]
@@ -139,7 +139,7 @@ def _categories_of(chosen: ChosenSet) -> list[Block]:
 
 def _category_scores(chosen: ChosenRun) -> dict[str, Bar]:
     benchmark, results = chosen.loaded.benchmark, [*chosen.loaded.results.values()]
-    if not chosen.summary.judged_headline:  # or a category with no gold answers would show the judge's ratio
+    if not chosen.result.judged_headline:  # or a category with no gold answers would show the judge's ratio
         results = [each for each in results if each.score.value is not None]
     values = {name: headline(benchmark.terms(own)).value for name, own in by_category(results).items()}
     return {name: Bar(value, score_text(value)) for name, value in values.items() if value is not None}

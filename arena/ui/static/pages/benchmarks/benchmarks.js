@@ -71,7 +71,7 @@ export class BenchmarksPage {
       attempt(() => this.#load());
     };
     const cells = board.lines.flatMap((line) => Object.values(line.cells));
-    const comparable = new Set(cells.map(({ run }) => run.selection.name)).size < cells.length;
+    const comparable = new Set(cells.map(({ set }) => set.name)).size < cells.length;
     fill(
       this.#results,
       h(
@@ -119,32 +119,32 @@ export class BenchmarksPage {
   #table({ columns, lines }) {
     const count = (id, on) => {
       this.#counted = columns
-        .filter((column) => (column.selection.id === id ? on : column.counted))
-        .map((column) => column.selection.id);
+        .filter((column) => (column.set.id === id ? on : column.counted))
+        .map((column) => column.set.id);
       attempt(() => this.#load());
     };
     const judgeOf = ({ id }) => lines.map(({ cells }) => cells[id]).find((each) => each?.judged_headline && each.judge);
-    const heading = ({ selection, counted }) => [
-      selection.starter && h("span.tag", {}, t("Starter set")),
-      judgeOf(selection) && h("small.judged-by", {}, `${t("Judge")}: ${judgeOf(selection).judge}`),
+    const heading = ({ set, counted }) => [
+      set.starter && h("span.tag", {}, t("Starter set")),
+      judgeOf(set) && h("small.judged-by", {}, `${t("Judge")}: ${judgeOf(set).judge}`),
       h(
         "label.switch",
         {},
         h("input", {
           type: "checkbox",
           checked: counted,
-          onchange: (event) => count(selection.id, event.target.checked),
+          onchange: (event) => count(set.id, event.target.checked),
         }),
-        selectionName(selection),
+        selectionName(set),
       ),
     ];
     const row = ({ label, apart, cells, mean, mean_rank, control }) => [
       [
         modelName(label),
         apart.length > 0 && h("small.apart", {}, apart.map(told).join(" · ")),
-        systemNote(Object.values(cells)[0].run.model.system),
+        systemNote(Object.values(cells)[0].system),
       ],
-      ...columns.map(({ selection }) => cell(cells[selection.id], apart.map(told))),
+      ...columns.map(({ set }) => cell(cells[set.id], apart.map(told))),
       mean == null ? "–" : share(mean),
       control ? h("span.tag", {}, t("Control")) : (mean_rank?.toFixed(2) ?? "–"),
     ];
@@ -169,19 +169,19 @@ export class BenchmarksPage {
   }
 
   #unfinished(group) {
-    const { selection, decoding, model } = group[0].run;
-    const run_ids = group.map(({ run }) => run.id);
+    const { set, decoding, control } = group[0];
+    const run_ids = group.map(({ id }) => id);
     const archive = () =>
       attempt(async () => {
         await call("edit_runs", { run_ids, archived: true });
         await Promise.all([this.#load(), this.#list.load()]);
       });
-    const line = ({ run, coverage: { answered, failed } }) =>
+    const line = ({ id, name, model, items, answered, failed }) =>
       h(
         "div.row",
         {},
-        h("a.link", { href: `#/benchmarks/${run.id}` }, run.name || run.model.name),
-        h("small", {}, t("{answered} of {total} answered, {failed} failed", { answered, failed, total: selection.items })),
+        h("a.link", { href: `#/benchmarks/${id}` }, name || model),
+        h("small", {}, t("{answered} of {total} answered, {failed} failed", { answered, failed, total: items })),
       );
     return h(
       "div.row.spread",
@@ -192,8 +192,8 @@ export class BenchmarksPage {
         h(
           "div.row",
           {},
-          h("strong", {}, selectionName(selection)),
-          model.control && h("span.tag", {}, t("Control")),
+          h("strong", {}, selectionName(set)),
+          control && h("span.tag", {}, t("Control")),
           h("small", {}, t("{name}: {value}", { name: t("Token limit"), value: decoding.max_tokens })),
         ),
         group.map(line),
@@ -208,12 +208,12 @@ export class BenchmarksPage {
   }
 }
 
-function cell(summary, apart) {
-  if (!summary) return "–";
-  const { run, headline, figures, unjudged, shortfall } = summary;
+function cell(run, apart) {
+  if (!run) return "–";
+  const { headline, figures, unjudged, shortfall } = run;
   const plain = figures.find(({ name }) => name === "contains_answer");
   const waiting = unjudged ? t("Needs a judge") : t("Open");
-  const partial = shortfall && (headline.value != null || summary.coverage.answered < run.selection.items);
+  const partial = shortfall && (headline.value != null || run.answered < run.items);
   return h(
     `a.cell${partial ? ".partial" : ""}`,
     { href: `#/benchmarks/${run.id}`, title: run.note || null },

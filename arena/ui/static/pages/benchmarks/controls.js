@@ -7,14 +7,8 @@ import { call, defaults } from "../../lib/api.js";
 import { button, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/**
- * @typedef {"none" | "swapped"} Control
- * @typedef {import("../../lib/types.js").Estimate & { value: number }} Estimate
- * @typedef {{ cases: number, with_picture: number, without_picture: number, difference: Estimate }} Gain
- * @typedef {{ control: Control, control_run_id: string, overall: Gain | null, by_category: Record<string, Gain>,
- *   right_without: string[] }} Effect
- * @typedef {{ id: string, decoding: object | null, model: { control: Control | "" } }} Run
- */
+/** @import { Gain, PictureEffect, RunResult } from "../../lib/records.js" */
+/** @typedef {PictureEffect["control"]} Control */
 
 /** @returns {Record<Control, string>} */
 export const controlNames = () => ({ none: t("No picture"), swapped: t("Another item's picture") });
@@ -31,8 +25,8 @@ function verdict({ difference: { lower, upper } }) {
 }
 
 /**
- * @param {Effect} effect
- * @param {(effect: Effect) => void} showItems
+ * @param {PictureEffect} effect
+ * @param {(effect: PictureEffect) => void} showItems
  */
 function effectPart(effect, showItems) {
   const { control, overall, by_category, right_without } = effect;
@@ -62,11 +56,8 @@ function effectPart(effect, showItems) {
   );
 }
 
-/**
- * @param {Run} run
- * @param {Effect[]} effects
- */
-function starters(run, effects) {
+/** @param {RunResult} run */
+function starters(run) {
   /** @type {[Control, string][]} */
   const offers = [
     ["none", t("Run it with no picture")],
@@ -79,22 +70,22 @@ function starters(run, effects) {
       location.hash = "#/benchmarks"; // where a run's progress shows
     });
   return offers
-    .filter(([picture]) => !effects.some(({ control }) => control === picture))
+    .filter(([picture]) => !run.picture_effects.some(({ control }) => control === picture))
     .map(([picture, label]) => button("", label, () => start(picture)));
 }
 
 /**
- * @param {Run} run
- * @param {Effect[]} effects
- * @param {(effect: Effect) => void} showItems
+ * @param {RunResult} run
+ * @param {(effect: PictureEffect) => void} showItems
  */
-export function controlsCard(run, effects, showItems) {
-  const offers = defaults.serve_models && run.decoding && !run.model.control ? starters(run, effects) : [];
-  const unpaired = run.model.control
+export function controlsCard(run, showItems) {
+  const effects = run.picture_effects;
+  const offers = defaults.serve_models && run.decoding && !run.control ? starters(run) : [];
+  const unpaired = run.control
     ? t("This is a control. Run the same model with the same settings and its own pictures to compare.")
     : t("Many questions can be answered blind. A control run shows how much of this score comes from the picture.");
   return (
-    (effects.length > 0 || offers.length > 0 || run.model.control) &&
+    (effects.length > 0 || offers.length > 0 || run.control) &&
     h(
       "section.card.controls",
       {},

@@ -10,7 +10,6 @@ import { JudgeForm } from "../../components/judge_form.js";
 import { attempt, loading } from "../../components/notices.js";
 import { runControls } from "./run_editor.js";
 import { breakdowns, judgeChoice, overallTable } from "./run_figures.js";
-import { setNotes } from "../../components/set_notes.js";
 import { selectionName } from "../../components/sets.js";
 import { t, told, when } from "../../lib/text.js";
 
@@ -22,7 +21,6 @@ export class Inspector {
   #judgeForm = new JudgeForm({ label: t("Ask the judge"), onended: () => this.load() });
   #judging = h("details.card", { ontoggle: () => attempt(() => this.#offerJudge()) });
   #items = new Browser();
-  #effects = [];
   #callTest = latestOnly();
   #all = [];
   #beside = [];
@@ -35,36 +33,34 @@ export class Inspector {
   }
 
   get #ids() {
-    return this.#beside.map(({ summary }) => summary.run.id);
+    return this.#beside.map(({ id }) => id);
   }
 
   /** The places of the runs shown that are not controls. */
   get #rivals() {
-    return this.#beside.flatMap(({ summary }, index) => (summary.run.model.control ? [] : [index]));
+    return this.#beside.flatMap(({ control }, index) => (control ? [] : [index]));
   }
 
   async load() {
-    const { views, judge, judges } = await call("open_run", { run_id: this.runId, judge: this.#wantedJudge });
-    Object.assign(this, { runId: views[0].summary.run.id, judge });
-    this.#effects = await call("picture_effects", { run_id: this.runId, judge });
+    const { runs, labels, judge, judges } = await call("open_run", { run_id: this.runId, judge: this.#wantedJudge });
+    Object.assign(this, { runId: runs[0].id, judge });
     this.#judges = judges;
-    this.#all = views.map((view) => ({ ...view, label: told(view.label) }));
-    const shown = this.#ids.flatMap((id) => this.#all.filter(({ summary }) => summary.run.id === id));
-    if (!shown.length) this.#judging.open = views[0].summary.judged_headline && views[0].summary.unjudged > 0;
+    this.#all = runs.map((run) => ({ ...run, label: told(labels[run.id]) }));
+    const shown = this.#ids.flatMap((id) => this.#all.filter((run) => run.id === id));
+    if (!shown.length) this.#judging.open = runs[0].judged_headline && runs[0].unjudged > 0;
     await this.#show(shown.length ? shown : this.#all.slice(0, MOST_BESIDE));
   }
 
   async #show(beside) {
     this.#beside = beside;
-    const { run, coverage, finished } = beside[0].summary;
-    const { selection } = run;
-    const rival = !run.model.control && coverage.answered > 0 && this.#rivals[1];
+    const [run] = beside;
+    const rival = !run.control && run.answered > 0 && this.#rivals[1];
     const showRight = ({ control_run_id }) => {
       this.#items.change({ outcome: "right_without", against: control_run_id });
       this.#items.element.scrollIntoView();
     };
     // A model cannot be voted on against itself, so of its runs only the first goes.
-    const modelOf = (index) => JSON.stringify(beside[index].summary.coverage.model);
+    const modelOf = (index) => JSON.stringify(beside[index].identity);
     const voted = this.#rivals.filter((index) => this.#rivals.find((at) => modelOf(at) === modelOf(index)) === index);
     const toBattles = () =>
       attempt(async () => {
@@ -81,29 +77,29 @@ export class Inspector {
       this.#wantedJudge = judge;
       attempt(() => this.load());
     };
-    const judged = beside.some(({ summary }) => summary.graded + summary.ungraded + summary.unjudged);
-    const waiting = beside.some(({ summary }) => summary.ungraded + summary.unjudged);
+    const judged = beside.some(({ graded, ungraded, unjudged }) => graded + ungraded + unjudged);
+    const waiting = beside.some(({ ungraded, unjudged }) => ungraded + unjudged);
     fill(
       this.element,
       h(
         "div.row.start",
         {},
-        h("h2", {}, selectionName(selection)),
-        selection.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")),
+        h("h2", {}, selectionName(run.set)),
+        run.set.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")),
       ),
-      runControls(run, beside[0].label, () => this.load(), run.name && h("small", {}, run.model.name)),
+      runControls(run, run.label, () => this.load(), run.name && h("small", {}, run.model)),
       h(
         "div.row.start",
         {},
-        defaults.serve_models && run.decoding && !finished && button(".primary", t("Resume"), resume),
+        defaults.serve_models && run.decoding && !run.finished && button(".primary", t("Resume"), resume),
         isAdmin() && rival && voted.length > 1 && button("", t("Vote on these blind"), toBattles),
         mayVerify() &&
-          !run.model.control &&
-          coverage.answered > 0 &&
+          !run.control &&
+          run.answered > 0 &&
           h("a.link", { href: `#/verify/audits-${run.id}` }, t("Audit these answers")),
       ),
-      setNotes(selection).map((note) => h("p.note", {}, note)),
-      beside.map(({ label, summary: { warning } }) => warning && h("p.note", {}, `${label}: ${told(warning)}`)),
+      run.set.notes.map((note) => h("p.note", {}, told(note))),
+      beside.map(({ label, warning }) => warning && h("p.note", {}, `${label}: ${told(warning)}`)),
       beside.map(partlyJudged),
       this.#all.length > MOST_BESIDE && this.#chooser(),
       h(
@@ -116,7 +112,7 @@ export class Inspector {
           "details",
           {},
           h("summary", {}, t("How this was run")),
-          recipe(beside[0]),
+          recipe(run),
           isAdmin() && button(".quiet", t("Score again"), rescore),
         ),
       ),
@@ -129,7 +125,7 @@ export class Inspector {
           this.#judgeForm.element,
         ),
       rival && this.#test,
-      controlsCard(run, this.#effects, showRight),
+      controlsCard(run, showRight),
       breakdowns(beside),
       h("h2", {}, t("Items")),
       this.#items.element,
@@ -178,25 +174,25 @@ export class Inspector {
   async #loadItems() {
     if (!this.element.isConnected) return; // the address is another view's by now
     const labels = this.#beside.map(({ label }) => label);
-    const beside = { ids: this.#ids, labels, judge: this.judge, controls: this.#effects };
+    const beside = { ids: this.#ids, labels, judge: this.judge, controls: this.#beside[0].picture_effects };
     await this.#items.open(`#/benchmarks/${this.runId}`, { beside });
   }
 }
 
-function partlyJudged({ label, summary: { judge, graded, ungraded, unjudged } }) {
+function partlyJudged({ label, judge, graded, ungraded, unjudged }) {
   const values = { run: label, judge, graded, total: graded + ungraded + unjudged };
   const text = t("{run}: the figures from {judge} rest on only {graded} of {total} judgments.", values);
   return graded > 0 && graded < values.total && h("p.note", {}, text);
 }
 
-function recipe({ summary: { run }, settings }) {
+function recipe(run) {
   return table(
     [],
     [
       [t("Run"), `${run.id.slice(0, 8)} · ${when(run.created_at)}`],
-      [t("Set"), run.selection.origin],
-      ...(run.selection.limit ? [[t("Seed"), `${run.selection.seed}`]] : []),
-      ...settings.map(({ name, value }) => [told(name), h("p.prompt", {}, told(value))]),
+      [t("Set"), run.set.origin],
+      ...(run.set.limit ? [[t("Seed"), `${run.set.seed}`]] : []),
+      ...run.settings.filter(({ applies }) => applies).map(({ name, value }) => [told(name), h("p.prompt", {}, told(value))]),
     ],
   );
 }

@@ -5,11 +5,7 @@ import { call, isAdmin } from "../../lib/api.js";
 import { button, composing, field, fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/**
- * @typedef {{ id: string, name: string, benchmark: string, items: number, limit: number | null }} Selection
- * @typedef {{ id: string, name: string, note: string, archived: boolean, created_at: number, selection: Selection,
- *   model: { control: string }, decoding: { max_tokens: number } | null, refine: string | null }} Run
- */
+/** @import { RunResult } from "../../lib/records.js" */
 
 /**
  * What is typed and not saved, by run id. It outlives a redraw, another page and a change of language.
@@ -18,7 +14,7 @@ import { t } from "../../lib/text.js";
 const drafts = new Map();
 
 /**
- * @param {Run} run
+ * @param {RunResult} run
  * @param {(saved: boolean) => unknown} onclose
  */
 function editor(run, onclose) {
@@ -56,7 +52,7 @@ function editor(run, onclose) {
 }
 
 /**
- * @param {Run} run
+ * @param {RunResult} run
  * @param {unknown} title
  * @param {() => unknown} onchange
  * @param {unknown} [details] Shown under the title.

@@ -7,14 +7,7 @@ import { defaults } from "../../lib/api.js";
 import { h, selectField } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 
-/**
- * @typedef {{ name: string, value: number | null, count: number, section: string, unit: string }} Figure
- * @typedef {import("../../lib/types.js").Estimate} Estimate
- * @typedef {{ run: { selection: { items: number } }, coverage: { answered: number, failed: number },
- *   headline: Estimate, figures: Figure[], judge: string | null, graded: number, ungraded: number,
- *   unjudged: number, shortfall: import("../../lib/types.js").Message | null }} Summary
- * @typedef {{ label: string, summary: Summary }} View
- */
+/** @import { Figure, RunResult } from "../../lib/records.js" */
 
 /** @param {string} name */
 export const figureName = (name) => (Object.hasOwn(defaults.figures, name) ? told(defaults.figures[name]) : name);
@@ -45,7 +38,7 @@ const fraction = ({ value, unit }) => (value ?? 0) / (unit === "percent" ? 100 :
 
 /**
  * @param {Figure} found
- * @param {Summary} summary
+ * @param {RunResult} run
  */
 function shown(found, { unjudged }) {
   if (found.value == null) return unjudged ? t("Needs a judge") : "–";
@@ -54,29 +47,28 @@ function shown(found, { unjudged }) {
 
 /**
  * Each figure of a section, with every run's value for it.
- * @param {View[]} views
+ * @param {RunResult[]} runs
  * @param {string} section
  */
-function rowsOf(views, section) {
-  const own = views.map(({ summary }) => summary.figures.filter((each) => each.section === section));
+function rowsOf(runs, section) {
+  const own = runs.map((run) => run.figures.filter((each) => each.section === section));
   const names = [...new Set(own.flat().map(({ name }) => name))];
   return names.map((name) => ({ name, found: own.map((figures) => figures.find((each) => each.name === name)) }));
 }
 
-/** @param {View[]} views */
-export function overallTable(views) {
-  const summaries = views.map(({ summary }) => summary);
+/** @param {RunResult[]} runs */
+export function overallTable(runs) {
   /** @type {(name: string, found: Figure | undefined, index: number) => unknown} */
   const value = (name, found, index) => {
-    const { headline, figures, shortfall } = summaries[index];
+    const { headline, figures, shortfall } = runs[index];
     if (!found) return name === "refused" ? "0" : "–";
-    if (found !== figures[0] || headline.value == null) return shown(found, summaries[index]);
+    if (found !== figures[0] || headline.value == null) return shown(found, runs[index]);
     return [figure(headline), " ", shortfall && h("span.tag.flag", {}, t("Only {part}", { part: told(shortfall) }))];
   };
-  /** @param {Summary} summary */
-  const answered = ({ coverage: { answered, failed }, run }) =>
-    t("{answered} of {total} answered, {failed} failed", { answered, failed, total: run.selection.items });
-  /** @param {Summary} summary */
+  /** @param {RunResult} run */
+  const answered = ({ answered, failed, items }) =>
+    t("{answered} of {total} answered, {failed} failed", { answered, failed, total: items });
+  /** @param {RunResult} run */
   const judged = ({ judge, graded, ungraded, unjudged }) =>
     judge
       ? [
@@ -86,21 +78,21 @@ export function overallTable(views) {
         ]
       : "–";
   return table(
-    ["", ...views.map(({ label }) => h("span.contender", {}, modelName(label)))],
+    ["", ...runs.map(({ label }) => h("span.contender", {}, modelName(label)))],
     [
-      ...rowsOf(views, "").map(({ name, found }) => [
+      ...rowsOf(runs, "").map(({ name, found }) => [
         figureName(name),
         ...found.map((each, index) => value(name, each, index)),
       ]),
-      [t("Items"), ...summaries.map(answered)],
-      ...(summaries.some(({ judge }) => judge) ? [[t("Judge"), ...summaries.map(judged)]] : []),
+      [t("Items"), ...runs.map(answered)],
+      ...(runs.some(({ judge }) => judge) ? [[t("Judge"), ...runs.map(judged)]] : []),
     ],
   );
 }
 
-/** @param {View[]} views */
-export function breakdowns(views) {
-  const figures = views.flatMap(({ summary }) => summary.figures);
+/** @param {RunResult[]} runs */
+export function breakdowns(runs) {
+  const figures = runs.flatMap((run) => run.figures);
   const charted = figures.filter(
     ({ section, value }) => section && !section.endsWith("capability_type") && value != null,
   );
@@ -108,16 +100,16 @@ export function breakdowns(views) {
   /** @param {string} section */
   const chart = (section) => {
     const most = Math.max(1, ...charted.filter((each) => each.section === section).map(fraction));
-    const rows = rowsOf(views, section).map(({ name, found }) => [
+    const rows = rowsOf(runs, section).map(({ name, found }) => [
       [categoryName(name), " ", h("small", {}, `(${Math.max(...found.map((each) => each?.count ?? 0))})`)],
       ...found.map((each, index) =>
-        each?.value == null ? "–" : bar(fraction(each) / most, shown(each, views[index].summary), index),
+        each?.value == null ? "–" : bar(fraction(each) / most, shown(each, runs[index]), index),
       ),
     ]);
-    const headings = views.length > 1 ? ["", ...views.map(({ label }) => label)] : [];
+    const headings = runs.length > 1 ? ["", ...runs.map(({ label }) => label)] : [];
     return h("section.card.chart", {}, h("h3", {}, sectionName(section)), table(headings, rows));
   };
-  return sections.size > 0 && h("div.cards.charts", { "data-count": views.length }, [...sections].map(chart));
+  return sections.size > 0 && h("div.cards.charts", { "data-count": runs.length }, [...sections].map(chart));
 }
 
 /**

@@ -9,7 +9,7 @@ import { prefer, preferences } from "../../lib/preferences.js";
 import { t, when } from "../../lib/text.js";
 import { runControls } from "./run_editor.js";
 
-/** @typedef {{ run: import("./run_editor.js").Run, label: string, answered: number }} Listed */
+/** @import { RunResult } from "../../lib/records.js" */
 
 const AT_A_TIME = 10;
 
@@ -57,10 +57,10 @@ export class RunList {
   }
 
   async #reload() {
-    const found = await this.#call("list_runs", { search: this.#search.value, archived: this.#archived });
+    const asked = { search: this.#search.value, archived: this.#archived, limit: this.#most };
+    const found = await this.#call("list_runs", asked);
     if (!found) return;
-    /** @type {{ runs: Listed[], archived: number }} */
-    const { runs, archived } = found;
+    const { runs, ids, archived } = found;
     this.element.hidden = !(runs.length || archived || this.#search.value || this.#archived);
     /** @type {(label: string, on: boolean) => unknown} */
     const shelf = (label, on) => {
@@ -70,7 +70,6 @@ export class RunList {
       };
       return button("", label, change, { "aria-pressed": on === this.#archived });
     };
-    const ids = runs.map(({ run }) => run.id);
     fill(
       this.#tools,
       this.#search,
@@ -90,8 +89,8 @@ export class RunList {
       runs.length
         ? !this.#archived && h("small", {}, t("The ticked runs make the table of results."))
         : h("p.hint", { role: "status" }, t("No run matches.")),
-      runs.slice(0, this.#most).map((listed) => this.#row(listed)),
-      runs.length > this.#most && button("", `${t("Show more")} (${runs.length - this.#most})`, more),
+      runs.map((run) => this.#row(run)),
+      ids.length > runs.length && button("", `${t("Show more")} (${ids.length - runs.length})`, more),
     );
   }
 
@@ -104,9 +103,9 @@ export class RunList {
     attempt(async () => this.#onchange());
   }
 
-  /** @param {Listed} listed */
-  #row({ run, label, answered }) {
-    const title = `${run.name || label} · ${selectionName(run.selection)}`;
+  /** @param {RunResult} run */
+  #row(run) {
+    const title = `${run.name || run.label} · ${selectionName(run.set)}`;
     const box = h("input", {
       type: "checkbox",
       value: run.id,
@@ -115,10 +114,10 @@ export class RunList {
       onchange: () => this.#choose([run.id], box.checked),
     });
     const facts = [
-      run.name && label,
+      run.name && run.label,
       run.decoding ? t("{name}: {value}", { name: t("Token limit"), value: run.decoding.max_tokens }) : t("Imported"),
       run.refine && t("{name}: {value}", { name: t("Self-verify the captions"), value: modeName(run.refine) }),
-      t("{done} of {total} answered", { done: answered, total: run.selection.items }),
+      t("{done} of {total} answered", { done: run.answered, total: run.items }),
       when(run.created_at),
       run.id.slice(0, 8),
     ];
