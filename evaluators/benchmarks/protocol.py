@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from evaluators.errors import Message
-from evaluators.reading.files import PictureSource as PictureSource
+from evaluators.reading.files import PictureSource
 
 # What a judge holds an answer against: the item's reference, or the model's own caption of the same case
 JudgedBy = Literal["heron", "consistency"]

@@ -57,11 +57,3 @@ def _detected(data: bytes, path: Path) -> str:
             guess["encoding"],
         )
     return guess["encoding"]
-
-
-from contextlib import contextmanager  # noqa
-
-
-@contextmanager
-def saved_as(encoding, path):  # type: ignore
-    yield

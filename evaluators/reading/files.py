@@ -12,7 +12,7 @@ from pathlib import Path
 
 from evaluators.errors import ArenaError, cannot_read
 
-MAX_FILE_BYTES = 100_000_000
+MAX_FILE_BYTES = 100_000_000  # of a picture
 PICTURE_SUFFIXES = frozenset(
     (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".pdf")
 )

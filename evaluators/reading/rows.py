@@ -47,7 +47,7 @@ class Row:
     def name(self, *columns: str) -> str:
         """The first of these that has a value, on one line. A spreadsheet's 7.0 is 7, but 7,000 is not."""
         for column in columns:
-            if text := " ".join(_composed(self.values.get(column)).split()):
+            if column in self.values and (text := " ".join(_composed(self.values[column]).split())):
                 return re.sub(r"^(?![1-9]\d{0,2},000$)(\d+)[.,]0+$", r"\1", text)
         return ""
 

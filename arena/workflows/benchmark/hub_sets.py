@@ -1,1 +1,0 @@
-from evaluators.reading.hub import dataset_named as dataset_named
