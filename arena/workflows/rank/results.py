@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from arena.display.blocks import Block, Bullets, Cell, Heading, Paragraph, Readable, Table, system_lines
+from arena.display.blocks import Block, Bullets, Cell, Heading, Readable, Table, system_lines
 from arena.errors import Message
 from arena.records.page_fields import PAGE_ONLY
 from arena.workflows.rank.profiles import Profile
@@ -62,10 +62,12 @@ class BoardResult(Readable):
         groups = [[*own] for _, own in groupby(self.ratings, lambda each: each.group)]
         for number, ratings in enumerate(groups, 1):
             if len(groups) > 1:
-                blocks.append(Paragraph(f"Group {number}"))
+                blocks.append(Heading(f"Group {number}", level=3))
             rows = [each.cells() for each in ratings]
             blocks.append(Table(("Rank", "Model", "Rating", "Votes", "Note"), rows, figures=False))
-        return [*blocks, Bullets([*self._about_models()])]
+        if about := [*self._about_models()]:
+            blocks += [Heading("About the models", level=3), Bullets(about)]
+        return blocks
 
     def _about_models(self) -> Iterator[str]:
         for each in self.ratings:
