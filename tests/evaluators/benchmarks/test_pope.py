@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from arena.io.assets import ASSETS
-from arena.workflows.benchmark.results import metrics
+from arena.workflows.benchmark.metrics import metrics
 from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from evaluators.benchmarks import pope
 from evaluators.benchmarks.protocol import Result
