@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 from pydantic import Field
 
@@ -12,11 +12,10 @@ from arena.records.runs import Run
 from arena.ui.actions import Caller
 from arena.ui.pages.run_items import PAGE_SIZE, ItemView, item_answers
 from arena.ui.pages.start import picture_of
-from arena.workflows.benchmark.diffing import CategoryChange, ChangedItem, Outcome, RunDiff, ScoreChange
-from arena.workflows.benchmark.results import judges_of
-from arena.workflows.benchmark.run_settings import SettingChange
+from arena.workflows.benchmark.diff_result import DiffItem, DiffResult, Direction
+from arena.workflows.benchmark.results import judges_of, shared_judge
 from arena.workflows.benchmark.score_table import run_labels
-from evaluators.benchmarks.tally import grouped
+from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 
 
 @dataclass(frozen=True)
@@ -27,19 +26,10 @@ class DiffChoice:
 
 @dataclass(frozen=True)
 class DiffView:
-    labels: tuple[Message, Message]
-    metric: str  # the headline's name
-    judge: str | None
-    judges: list[str]
-    compared: int
-    overall: ScoreChange | None
-    outcome: Outcome
-    verdict: Message
-    categories: list[CategoryChange]
+    diff: DiffResult  # without its items, which `changed_items` gives a page at a time
     regressed: dict[str, int]  # how many, by category
     fixed: dict[str, int]
-    settings: list[SettingChange]
-    notes: list[Message]
+    judges: list[str]
 
 
 def diff_choices(caller: Caller, also: list[str]) -> list[list[DiffChoice]]:
@@ -50,40 +40,29 @@ def diff_choices(caller: Caller, also: list[str]) -> list[list[DiffChoice]]:
     names = {run.selection.id: run.selection.name for run in runs}
     found = []
     for own in grouped(runs, lambda run: f"{run.selection.benchmark}/{names[run.selection.id]}").values():
-        summaries = caller.services.scoreboard.summaries(own) if len(own) > 1 else []
-        summaries = [each for each in summaries if each.coverage.answered or each.run.id in also]
-        labels = run_labels(summaries)
-        found.append([DiffChoice(each.run, labels[each.run.id]) for each in summaries])
+        results = caller.services.scoreboard.run_results(own) if len(own) > 1 else []
+        labels = run_labels([each for each in results if each.answered or each.id in also])
+        found.append([DiffChoice(run, labels[run.id]) for run in own if run.id in labels])
     return [own for own in found if len(own) > 1]
 
 
-def _diff(caller: Caller, baseline: str, candidate: str, judge: str | None) -> RunDiff:
-    runs = caller.arena.store.runs
-    return caller.services.scoreboard.diff(runs.get(baseline), runs.get(candidate), judge)
+def _category(item: DiffItem) -> str:
+    return item.category or UNCATEGORISED
 
 
-def _counted(items: Sequence[ChangedItem]) -> dict[str, int]:
-    return dict(Counter(item.category for item in items))
+def _counted(items: Sequence[DiffItem]) -> dict[str, int]:
+    return dict(Counter(map(_category, items)))
 
 
 def run_diff(caller: Caller, baseline: str, candidate: str, judge: str | None) -> DiffView:
-    found = _diff(caller, baseline, candidate, judge)
+    store = caller.arena.store
+    runs = store.runs.get(baseline), store.runs.get(candidate)
+    diff = caller.services.scoreboard.diff(*runs, judge)
     return DiffView(
-        labels=found.labels,
-        metric=next((figure.name for figure in found.candidate.figures), ""),
-        judge=found.judge,
-        judges=judges_of(caller.arena.store, [found.baseline.run, found.candidate.run])
-        if found.judge
-        else [],
-        compared=found.compared,
-        overall=found.overall,
-        outcome=found.outcome,
-        verdict=found.verdict,
-        categories=found.categories,
-        regressed=_counted(found.regressed),
-        fixed=_counted(found.fixed),
-        settings=found.settings,
-        notes=found.notes,
+        diff=replace(diff, items=[]),
+        regressed=_counted(diff.changed("regressed")),
+        fixed=_counted(diff.changed("fixed")),
+        judges=judges_of(store, runs) if diff.judge else [],
     )
 
 
@@ -92,23 +71,22 @@ def changed_items(
     baseline: str,
     candidate: str,
     judge: str | None,
-    which: Literal["regressed", "fixed"],
+    which: Direction,
     category: str | None,
     offset: Annotated[int, Field(ge=0)],
 ) -> list[ItemView]:
-    found, board = _diff(caller, baseline, candidate, judge), caller.services.scoreboard
-    items = found.regressed if which == "regressed" else found.fixed
-    shown = [item for item in items if category in (None, item.category)][offset : offset + PAGE_SIZE]
-    sides = (
-        (found.baseline.run, [item.baseline.position for item in shown]),
-        (found.candidate.run, [item.candidate.position for item in shown]),
-    )
-    judge = found.baseline.judge or found.candidate.judge
-    before, after = (item_answers(caller, run, board.results(run, judge), at, judge) for run, at in sides)
-    whole = {e.position: e.stored for e in caller.arena.store.runs.entries(sides[1][0].id, sides[1][1])}
+    store, board = caller.arena.store, caller.services.scoreboard
+    first, second = store.runs.get(baseline), store.runs.get(candidate)
+    judge = shared_judge(store, [first, second], judge)
+    items = board.diff(first, second, judge).changed(which)
+    shown = [item for item in items if category in (None, _category(item))][offset : offset + PAGE_SIZE]
+    olds, news = ([item.entries[side].position for item in shown] for side in (0, 1))
+    before = item_answers(caller, first, board.item_results(first, judge), olds, judge)
+    after = item_answers(caller, second, board.item_results(second, judge), news, judge)
+    whole = {entry.position: entry.stored for entry in store.runs.entries(second.id, news)}
     return [
-        ItemView(at, whole[at].item, picture_of(caller, whole[at].picture_id), [before[old], after[at]])
-        for old, at in zip(sides[0][1], sides[1][1], strict=True)
+        ItemView(new, whole[new].item, picture_of(caller, whole[new].picture_id), [before[old], after[new]])
+        for old, new in zip(olds, news, strict=True)
     ]
 
 

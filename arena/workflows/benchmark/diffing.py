@@ -1,15 +1,26 @@
 """A candidate run against a baseline: how much changed, in which categories, and on which items."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from arena.errors import ArenaError, Message, message
 from arena.records.runs import Entry, Run
 from arena.store import Store
-from arena.workflows.benchmark.results import RunResults, Summary, load_results, shared_judge, summarise
-from arena.workflows.benchmark.run_settings import SettingChange, changed_settings, settings_of
+from arena.workflows.benchmark.diff_result import (
+    CategoryChange,
+    DiffItem,
+    DiffOutcome,
+    DiffResult,
+    DiffRun,
+    Direction,
+    ScoreChange,
+    SettingChange,
+)
+from arena.workflows.benchmark.results import ItemResults, load_results, shared_judge
+from arena.workflows.benchmark.run_result import RunResult, run_result
+from arena.workflows.benchmark.run_settings import Setting
 from arena.workflows.benchmark.score_table import run_labels
+from arena.workflows.benchmark.titles import FIGURE_TITLES
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Benchmark, Result
 from evaluators.benchmarks.statistics import LEVEL, Pictures, headline, holm, paired_test
@@ -18,101 +29,82 @@ from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 _TOP_MARK = 10
 _LARGE_MOVE = 0.3  # of the scale, for a judge's mark or a partial score that stays on one side of right
 Pair = tuple[Result, Result]  # the baseline's and the candidate's
-Outcome = Literal["better", "worse", "chance", "untested"]
 
 
-@dataclass(frozen=True)
-class ScoreChange:
-    """The headline of both runs, from 0 to 1, on the cases that both have a score for."""
-
-    cases: int
-    baseline: float
-    candidate: float
-    difference: Estimate  # the candidate less the baseline, with its paired 95% interval
-    p_value: float | None  # None where the cases are too few or too alike to test
-    method: Literal["mcnemar", "t"]
-
-
-@dataclass(frozen=True)
-class CategoryChange(ScoreChange):
-    name: str
-    adjusted_p: float | None  # by Holm's method, over the categories that could be tested
-    flagged: bool  # the change survives that correction
-
-
-@dataclass(frozen=True)
-class ChangedItem:
-    """Its entry in each run has the item, the picture's id, the answer's id and the score.
-
-    The item's texts for the judge are cut short; `store.runs.entries` has them whole.
-    """
-
-    baseline: Entry
-    candidate: Entry
-
-    @property
-    def id(self) -> str:
-        return self.candidate.stored.item.id
-
-    @property
-    def category(self) -> str:
-        return self.candidate.stored.item.category or UNCATEGORISED
-
-
-@dataclass(frozen=True)
-class RunDiff:
-    baseline: Summary
-    candidate: Summary
-    labels: tuple[Message, Message]
-    judge: str | None  # whose marks both runs are read through
-    compared: int  # the items that have a score in both
-    overall: ScoreChange | None  # None until both have scores, which may take a judge
-    outcome: Outcome
-    verdict: Message  # the outcome, as a sentence
-    categories: list[CategoryChange]  # the largest fall first
-    regressed: list[ChangedItem]
-    fixed: list[ChangedItem]
-    settings: list[SettingChange]
-    notes: list[Message]  # what the comparison leaves out
-
-
-def diff_runs(store: Store, baseline: Run, candidate: Run, judge: str | None = None) -> RunDiff:
+def diff_runs(store: Store, baseline: Run, candidate: Run, judge: str | None = None) -> DiffResult:
     """Both are read through one judge: `judge`, or else the one that has graded most of them."""
     judge = shared_judge(store, [baseline, candidate], judge)
-    loaded = load_results(store, baseline, judge), load_results(store, candidate, judge)
-    first, second = (summarise(each, store.runs.coverage(each.run.id)) for each in loaded)
-    return diff_results(loaded, (first, second))
+    before, after = load_results(store, baseline, judge), load_results(store, candidate, judge)
+    diff = diff_results((before, after), (run_result(store, before), run_result(store, after)))
+    return replace(diff, items=_with_answers(store, diff.items))
 
 
-def diff_results(loaded: tuple[RunResults, RunResults], summaries: tuple[Summary, Summary]) -> RunDiff:
-    (before, after), (first, second) = loaded, summaries
-    shared = _shared_items(before, after)
-    answered = [item for item in shared if item.baseline.answered and item.candidate.answered]
-    pairs = [(before.results[i.baseline.position], after.results[i.candidate.position]) for i in answered]
+def diff_results(loaded: tuple[ItemResults, ItemResults], runs: tuple[RunResult, RunResult]) -> DiffResult:
+    """It reads nothing more from the store, so its items come without their answers."""
+    (before, after), (first, second) = loaded, runs
+    shared = _shared_entries(before, after)
+    answered = [(old, new) for old, new in shared if old.answered and new.answered]
+    pairs = [(before.results[old.position], after.results[new.position]) for old, new in answered]
     judged = first.judged_headline or second.judged_headline
     moves = [_move(pair, judged) for pair in pairs]
+    regressed = [_item(each, "regressed") for each, move in zip(answered, moves, strict=True) if move == -1]
+    fixed = [_item(each, "fixed") for each, move in zip(answered, moves, strict=True) if move == 1]
     # Or a category with no gold answers would be measured by the judge, and the others by accuracy.
     pairs = pairs if judged else [_unmarked(pair) for pair in pairs]
     pictures = before.pictures
-    overall, labels = paired_change(before.benchmark, pairs, pictures), run_labels(summaries)
+    overall, labels = paired_change(before.benchmark, pairs, pictures), run_labels(runs)
+    baseline = _side(first, labels[first.id], overall.baseline if overall else None)
+    candidate = _side(second, labels[second.id], overall.candidate if overall else None)
     outcome = _outcome(overall)
-    return RunDiff(
-        baseline=first,
-        candidate=second,
-        labels=(labels[first.run.id], labels[second.run.id]),
+    metric = next((figure.name for figure in second.figures), "overall")
+    return DiffResult(
+        baseline=baseline,
+        candidate=candidate,
+        set=first.set.name,
         judge=(first.judge or second.judge) if judged else None,
-        compared=sum(move is not None for move in moves),
-        overall=overall,
+        cases=overall.cases if overall else 0,
+        difference=overall.difference if overall else Estimate(),
+        p_value=overall.p_value if overall else None,
+        method=overall.method if overall else None,
         outcome=outcome,
-        verdict=_verdict(outcome, first, second)
-        if overall
-        else message("There are no scores to compare yet."),
+        verdict=_verdict(outcome, baseline, candidate) if overall else _NO_SCORES,
         categories=_categories(before.benchmark, pairs, pictures),
-        regressed=[item for item, move in zip(answered, moves, strict=True) if move == -1],
-        fixed=[item for item, move in zip(answered, moves, strict=True) if move == 1],
-        settings=changed_settings(settings_of(first.run, first.model), settings_of(second.run, second.model)),
+        regressed=[item.id for item in regressed],
+        fixed=[item.id for item in fixed],
+        settings=changed_settings(first.settings, second.settings),
         notes=[*_notes(loaded, len(shared), pairs, judged)],
+        items=[*regressed, *fixed],
+        metric=FIGURE_TITLES.get(metric, metric),
+        compared=sum(move is not None for move in moves),
     )
+
+
+def _side(run: RunResult, label: Message, score: float | None) -> DiffRun:
+    return DiffRun(run.id, run.name, label, run.model, score, is_control=bool(run.control))
+
+
+def _item(entries: tuple[Entry, Entry], change: Direction) -> DiffItem:
+    item = entries[1].stored.item
+    return DiffItem(item.id, change, item.category, item.prompt, item.gold, entries)
+
+
+def _with_answers(store: Store, items: Sequence[DiffItem]) -> list[DiffItem]:
+    ids = [[entry.answer_id or "" for entry in item.entries] for item in items]
+    texts = store.answers.texts(id_ for pair in ids for id_ in pair)
+    return [
+        replace(item, baseline=texts[old], candidate=texts[new])
+        for item, (old, new) in zip(items, ids, strict=True)
+    ]
+
+
+def changed_settings(baseline: Sequence[Setting], candidate: Sequence[Setting]) -> list[SettingChange]:
+    """Libraries are compared where both runs recorded them."""
+    after = {setting.key: setting.value for setting in candidate}
+    return [
+        SettingChange(before.key, before.value, after[before.key], title=before.name)
+        for before in baseline
+        if after.get(before.key, before.value) != before.value
+    ]
 
 
 def paired_change(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures) -> ScoreChange | None:
@@ -132,14 +124,14 @@ def _unmarked(pair: Pair) -> Pair:
     return first, second
 
 
-def _shared_items(before: RunResults, after: RunResults) -> list[ChangedItem]:
+def _shared_entries(before: ItemResults, after: ItemResults) -> list[tuple[Entry, Entry]]:
     """By their contents, so that a sample can be set against the whole set."""
     if before.run.id == after.run.id:
         raise ArenaError("The baseline and the candidate are the same run. Choose two.")
     theirs = (
         {entry.stored.id: entry for entry in after.entries} if before.benchmark is after.benchmark else {}
     )
-    shared = [ChangedItem(e, theirs[e.stored.id]) for e in before.entries if e.stored.id in theirs]
+    shared = [(e, theirs[e.stored.id]) for e in before.entries if e.stored.id in theirs]
     if not shared:
         raise ArenaError("These runs are not on the same items.")
     return shared
@@ -177,7 +169,8 @@ def _categories(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures)
     return sorted(categories, key=lambda each: (round(each.candidate - each.baseline, 9), each.name))
 
 
-_VERDICTS: dict[Outcome, Message] = {
+_NO_SCORES = message("There are no scores to compare yet.")
+_VERDICTS: dict[DiffOutcome, Message] = {
     "better": message("The candidate is better, and that is unlikely to be chance."),
     "worse": message("The candidate is worse, and that is unlikely to be chance."),
     "chance": message("The difference could be chance."),
@@ -185,7 +178,7 @@ _VERDICTS: dict[Outcome, Message] = {
 }
 
 
-def _verdict(outcome: Outcome, baseline: Summary, candidate: Summary) -> Message:
+def _verdict(outcome: DiffOutcome, baseline: DiffRun, candidate: DiffRun) -> Message:
     """A control is no contender, so it is neither better nor worse."""
     if outcome not in ("better", "worse") or not (baseline.is_control or candidate.is_control):
         return _VERDICTS[outcome]
@@ -196,7 +189,7 @@ def _verdict(outcome: Outcome, baseline: Summary, candidate: Summary) -> Message
     return message("The score is lower with the picture, and that is unlikely to be chance.")
 
 
-def _outcome(change: ScoreChange | None) -> Outcome:
+def _outcome(change: ScoreChange | None) -> DiffOutcome:
     if change is None or change.p_value is None:
         return "untested"
     if change.p_value >= LEVEL:
@@ -205,7 +198,7 @@ def _outcome(change: ScoreChange | None) -> Outcome:
 
 
 def _notes(
-    loaded: tuple[RunResults, RunResults], shared: int, pairs: Sequence[Pair], judged: bool
+    loaded: tuple[ItemResults, ItemResults], shared: int, pairs: Sequence[Pair], judged: bool
 ) -> Iterator[Message]:
     before, after = (len(each.entries) for each in loaded)
     if shared < max(before, after):

@@ -9,15 +9,11 @@ from scipy import stats
 from arena.errors import ArenaError
 from arena.records.answers import Decoding, ModelIdentity
 from arena.records.runs import Run, Selection
-from arena.workflows.benchmark.diffing import diff_runs
-from arena.workflows.benchmark.run_settings import changed_settings, settings_of
+from arena.workflows.benchmark.diffing import changed_settings, diff_runs
+from arena.workflows.benchmark.run_settings import settings_of
 from evaluators.benchmarks.protocol import Item
 from tests.support.comparisons import ME
 from tests.support.runs import marked, planted, questions
-
-
-def ids(items):
-    return [item.id for item in items]
 
 
 def test_a_fall_that_the_total_hides_is_flagged(arena):
@@ -28,7 +24,7 @@ def test_a_fall_that_the_total_hides_is_flagged(arena):
     found = diff_runs(arena.store, *(planted(arena.store, "m", items, each) for each in (before, after)))
 
     assert (len(found.regressed), len(found.fixed), found.outcome) == (23, 22, "chance")
-    assert ids(found.regressed)[:17] == [f"art{n}" for n in range(10, 27)]
+    assert found.regressed[:17] == [f"art{n}" for n in range(10, 27)]
     assert found.overall.p_value == pytest.approx(stats.binomtest(22, 45).pvalue)
     paired = stats.ttest_rel(np.array(after, float), np.array(before, float)).confidence_interval()
     assert (found.overall.difference.lower, found.overall.difference.upper) == pytest.approx(paired)
@@ -78,7 +74,7 @@ def test_judged_runs_are_read_through_one_judge_on_the_items_that_it_marked_twic
     marked(store, after, "strict", new)
     marked(store, after, "kind", [10] * 3)
     found = diff_runs(store, before, after)
-    assert (found.judge, ids(found.regressed), ids(found.fixed)) == ("strict", ["0", "1"], ["2"])
+    assert (found.judge, found.regressed, found.fixed) == ("strict", ["0", "1"], ["2"])
     assert (found.overall.baseline, found.overall.candidate) == pytest.approx((72 / 88, 70 / 88))
     assert found.overall.p_value == pytest.approx(stats.ttest_rel(new[:11], old[:11]).pvalue)
     assert "1 of 12 items" in str(found.notes[0])
@@ -89,8 +85,8 @@ def test_a_missing_answer_is_no_regression_and_a_sample_meets_its_set(arena):
     whole = planted(arena.store, "m", items, [True] * 6)
     sample = planted(arena.store, "m", items[3:], [None, False, True], max_tokens=16)
     found = diff_runs(arena.store, whole, sample)
-    assert (ids(found.regressed), found.compared, found.overall.candidate) == (["4"], 2, 0.5)
-    assert [(each.key, str(each.baseline), str(each.candidate)) for each in found.settings] == [
+    assert (found.regressed, found.compared, found.overall.candidate) == (["4"], 2, 0.5)
+    assert [(each.name, each.baseline, each.candidate) for each in found.settings] == [
         ("max_tokens", "64", "16")
     ]
     assert "They share 3" in str(found.notes[0]) and "1 of 3 items" in str(found.notes[1])

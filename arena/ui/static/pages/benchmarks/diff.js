@@ -12,12 +12,9 @@ import { categoriesCard, countIn, diffAddress, diffSummary, settingsCard } from 
 import { itemCard, openInCompare } from "./items.js";
 import { judgeChoice } from "./run_figures.js";
 
-/**
- * @typedef {import("./diff_parts.js").Diff} Diff
- * @typedef {import("./diff_parts.js").Direction} Direction
- * @typedef {{ run: import("./run_editor.js").Run, label: import("../../lib/types.js").Message }} Choice
- * @typedef {"baseline" | "candidate"} Role
- */
+/** @import { DiffChoice, DiffView as Diff } from "../../lib/records.js" */
+/** @import { Direction } from "./diff_parts.js" */
+/** @typedef {"baseline" | "candidate"} Role */
 
 export class DiffView {
   element = h("div.stack.diff", {}, loading());
@@ -27,7 +24,7 @@ export class DiffView {
   #items = h("div.stack");
   #callDiff = latestOnly();
   #callItems = latestOnly();
-  /** @type {Choice[][]} By set. */
+  /** @type {DiffChoice[][]} By set. */
   #sets = [];
   #pair;
   #judge;
@@ -89,14 +86,14 @@ export class DiffView {
   #drawPicker() {
     /** @type {(role: Role, label: string) => unknown} */
     const chooser = (role, label) => {
-      /** @param {Choice} choice */
+      /** @param {DiffChoice} choice */
       const option = ({ run, label }) =>
         h(
           "option",
           { value: run.id, selected: run.id === this.#pair[role] },
           `${told(label)} · ${selectionName(run.selection)}`,
         );
-      /** @param {Choice[]} choices */
+      /** @param {DiffChoice[]} choices */
       const group = (choices) =>
         h("optgroup", { label: selectionName({ ...choices[0].run.selection, limit: null }) }, choices.map(option));
       const onchange = () => this.#choose(role, control.value);
@@ -124,18 +121,18 @@ export class DiffView {
     showAddress(diffAddress(this.#pair.baseline, this.#pair.candidate), step);
     this.#drawPicker();
     this.#body.ariaBusy = "true";
-    /** @type {Diff | null} */
-    const diff = await this.#callDiff("run_diff", { ...this.#pair, judge: this.#judge }).catch(
+    const view = await this.#callDiff("run_diff", { ...this.#pair, judge: this.#judge }).catch(
       (/** @type {Error} */ error) => {
         fill(this.#body, h("p.problem", {}, error.message)).ariaBusy = "false";
         return null;
       },
     );
-    if (diff) await this.#draw(diff);
+    if (view) await this.#draw(view);
   }
 
-  /** @param {Diff} diff */
-  async #draw(diff) {
+  /** @param {Diff} view */
+  async #draw(view) {
+    const { diff, judges } = view;
     /** @param {string | null} judge */
     const setJudge = (judge) => {
       this.#judge = judge;
@@ -144,11 +141,11 @@ export class DiffView {
     /** @type {(which: Direction, category: string) => void} */
     const jump = (which, category) =>
       attempt(async () => {
-        await this.#showItems(diff, which, category);
+        await this.#showItems(view, which, category);
         this.#filters.scrollIntoView({ block: "start" });
         this.#filters.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
       });
-    const changed = countIn(diff.regressed) + countIn(diff.fixed) > 0;
+    const changed = diff.regressed.length + diff.fixed.length > 0;
     const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge);
     this.#body.ariaBusy = "false";
     fill(
@@ -159,14 +156,14 @@ export class DiffView {
         h(
           "section.card",
           { role: "status" },
-          diffSummary(diff),
+          diffSummary(view),
           diff.judge && h("small", {}, t("Judged by a model: {judges}", { judges: diff.judge })),
-          diff.judges.length > 1 && h("div.row.spread", {}, judgeChoice(diff.judges, this.#judge, setJudge)),
+          judges.length > 1 && h("div.row.spread", {}, judgeChoice(judges, this.#judge, setJudge)),
           isAdmin() && h("a.link", { href: report }, t("Write a report")),
         ),
         settingsCard(diff),
       ),
-      categoriesCard(diff, jump),
+      categoriesCard(view, jump),
       changed && [
         h("div.row.spread", {}, h("h2", {}, t("Items that changed")), rawSwitch()),
         diff.judge && h("p.hint", {}, t("These are chosen by the judge's marks, whatever the scoring rule says.")),
@@ -174,47 +171,48 @@ export class DiffView {
         fill(this.#items),
       ],
     );
-    if (changed) await this.#showItems(diff, countIn(diff.regressed) ? "regressed" : "fixed", null);
+    if (changed) await this.#showItems(view, diff.regressed.length ? "regressed" : "fixed", null);
   }
 
   /**
-   * @param {Diff} diff
+   * @param {Diff} view
    * @param {Direction} which
    * @param {string | null} category
    * @param {Element[]} [earlier] The cards that are showing, to add to.
    */
-  async #showItems(diff, which, category, earlier = []) {
+  async #showItems(view, which, category, earlier = []) {
     const asked = { ...this.#pair, judge: this.#judge, which, category, offset: earlier.length };
     const items = await this.#callItems("changed_items", asked);
     if (!items) return;
     /** @type {(which: Direction, category: string | null, earlier?: Element[]) => void} */
-    const show = (...view) => attempt(() => this.#showItems(diff, ...view));
+    const show = (...filter) => attempt(() => this.#showItems(view, ...filter));
     /** @type {(direction: Direction, label: string) => unknown} */
     const tab = (direction, label) =>
-      button("", `${label} (${countIn(diff[direction], category)})`, () => show(direction, category), {
+      button("", `${label} (${countIn(view[direction], category)})`, () => show(direction, category), {
         "aria-pressed": direction === which,
       });
-    const names = [...new Set([...Object.keys(diff.regressed), ...Object.keys(diff.fixed)])].sort();
+    const names = [...new Set([...Object.keys(view.regressed), ...Object.keys(view.fixed)])].sort();
     const options = [["", t("All categories")], ...names.map((name) => [name, categoryName(name)])];
     fill(
       this.#filters,
       h("div.segments", { role: "group" }, tab("regressed", t("Regressed")), tab("fixed", t("Fixed"))),
-      diff.categories.length > 0 &&
+      view.diff.categories.length > 0 &&
         select(t("By category"), options, category ?? "", (/** @type {string} */ name) => show(which, name || null)),
     );
-    const labels = [t("Baseline"), t("Candidate")].map((name, side) =>
-      t("{name}: {value}", { name, value: told(diff.labels[side]) }),
-    );
+    const labels = [
+      t("{name}: {value}", { name: t("Baseline"), value: told(view.diff.baseline.label) }),
+      t("{name}: {value}", { name: t("Candidate"), value: told(view.diff.candidate.label) }),
+    ];
     const ids = Object.values(this.#pair);
     const [one, other] = this.#sets.flat().flatMap(({ run }) => (ids.includes(run.id) ? [run] : []));
     // Compare shows each model once, and takes one position in both runs, which a sample and its set do not share.
     const twoModels = other && JSON.stringify(one.model) !== JSON.stringify(other.model);
     const compare = twoModels && one.selection.id === other.selection.id && openInCompare(ids);
-    const cards = [...earlier, ...items.map((/** @type {never} */ item) => itemCard(item, labels, compare))];
+    const cards = [...earlier, ...items.map((item) => itemCard(item, labels, compare))];
     fill(
       this.#items,
       cards.length ? cards : h("p.hint", {}, t("None")),
-      cards.length < countIn(diff[which], category) && button("", t("Show more"), () => show(which, category, cards)),
+      cards.length < countIn(view[which], category) && button("", t("Show more"), () => show(which, category, cards)),
     );
   }
 }

@@ -4,20 +4,9 @@ import { difference, share, table } from "../../components/figures.js";
 import { categoryName } from "../../components/sets.js";
 import { button, h } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
-import { figureName } from "./run_figures.js";
 
-/**
- * @typedef {import("../../lib/types.js").Message} Message
- * @typedef {import("../../lib/types.js").Estimate & { value: number }} Estimate
- * @typedef {{ cases: number, baseline: number, candidate: number, difference: Estimate, p_value: number | null,
- *   method: "mcnemar" | "t" }} Change
- * @typedef {Change & { name: string, adjusted_p: number | null, flagged: boolean }} CategoryChange
- * @typedef {"regressed" | "fixed"} Direction
- * @typedef {{ labels: Message[], metric: string, judge: string | null, judges: string[], compared: number,
- *   overall: Change | null, outcome: string, verdict: Message, categories: CategoryChange[],
- *   regressed: Record<string, number>, fixed: Record<string, number>,
- *   settings: { name: Message, baseline: Message, candidate: Message }[], notes: Message[] }} Diff
- */
+/** @import { CategoryChange, DiffItem, DiffResult, DiffView } from "../../lib/records.js" */
+/** @typedef {DiffItem["change"]} Direction */
 
 /**
  * @param {string} baseline
@@ -32,14 +21,9 @@ export const diffAddress = (baseline, candidate) => `#/benchmarks/diff-${baselin
 export const countIn = (counts, category = null) =>
   Object.entries(counts).reduce((sum, [name, count]) => (category == null || name === category ? sum + count : sum), 0);
 
-/** @param {number} value */
-const pText = (value) => (value < 0.001 ? "p < 0.001" : `p = ${value.toFixed(3)}`);
-
-/** @param {Diff} diff */
-export function diffSummary({ metric, overall, outcome, verdict, regressed, fixed, compared, notes, categories }) {
-  const method = overall?.method === "mcnemar" ? t("McNemar's exact test") : t("Paired t test");
-  const counts = { regressed: countIn(regressed), fixed: countIn(fixed), total: compared };
-  const fallen = categories.filter((each) => each.flagged && each.candidate < each.baseline);
+/** @param {DiffView} view */
+export function diffSummary({ diff: { metric, overall, outcome, verdict, test, counts, categories, notes } }) {
+  const fallen = categories.filter((each) => each.candidate < each.baseline);
   return [
     overall &&
       h(
@@ -49,34 +33,21 @@ export function diffSummary({ metric, overall, outcome, verdict, regressed, fixe
         h(
           "small",
           {},
-          `${figureName(metric)} ${share(overall.baseline)} → ${share(overall.candidate)} · `,
+          `${told(metric)} ${share(overall.baseline)} → ${share(overall.candidate)} · `,
           t("{count} cases", { count: overall.cases }),
         ),
       ),
-    h(
-      "p",
-      {},
-      h(`strong.verdict.${outcome}`, {}, told(verdict)),
-      " ",
-      overall?.p_value != null && h("small", {}, `${method}, ${pText(overall.p_value)}`),
-    ),
-    compared > 0 && h("p", {}, t("Of {total} items, {regressed} regressed and {fixed} got fixed.", counts)),
-    fallen.length > 0 &&
-      h(
-        "p.problem",
-        {},
-        t("Fell by more than chance explains: {names}", {
-          names: fallen.map(({ name }) => categoryName(name)).join(", "),
-        }),
-      ),
+    h("p", {}, h(`strong.verdict.${outcome}`, {}, told(verdict)), " ", test && h("small", {}, told(test))),
+    counts && h("p", {}, told(counts)),
+    fallen.map(({ finding }) => finding && h("p.problem", {}, told(finding))),
     notes.map((note) => h("p.hint", {}, told(note))),
   ];
 }
 
-/** @param {Diff} diff */
+/** @param {DiffResult} diff */
 export function settingsCard({ settings }) {
-  const rows = settings.map(({ name, baseline, candidate }) => [
-    told(name),
+  const rows = settings.map(({ title, baseline, candidate }) => [
+    told(title),
     ...[baseline, candidate].map((value) => h("p.prompt", {}, told(value))),
   ]);
   return h(
@@ -102,31 +73,32 @@ const swing = (fraction, flagged) =>
   );
 
 /**
- * @param {Diff} diff
+ * @param {DiffView} view
  * @param {(which: Direction, category: string) => void} showItems
  */
-export function categoriesCard(diff, showItems) {
-  const largest = Math.max(0.1, ...diff.categories.map((each) => Math.abs(each.difference.value)));
+export function categoriesCard(view, showItems) {
+  const { categories } = view.diff;
+  const largest = Math.max(0.1, ...categories.map((each) => Math.abs(each.difference.value ?? 0)));
   /** @type {(which: Direction, name: string, heading: string) => unknown} */
   const items = (which, name, heading) => {
-    const count = countIn(diff[which], name);
+    const count = countIn(view[which], name);
     const label = { "aria-label": `${categoryName(name)}, ${heading}: ${count}` };
     return count ? button(".quiet", `${count}`, () => showItems(which, name), label) : h("span.none", {}, "0");
   };
   /** @param {CategoryChange} change */
-  const row = ({ name, cases, baseline, candidate, difference: change, flagged, adjusted_p }) => [
+  const row = ({ name, cases, baseline, candidate, difference: change, flagged, significance }) => [
     [categoryName(name), " ", h("small", {}, `(${cases})`)],
     [
       difference(change),
       " ",
       flagged &&
         h(
-          change.value < 0 ? "span.tag.flag" : "span.tag.chosen",
+          candidate < baseline ? "span.tag.flag" : "span.tag.chosen",
           {},
-          `${change.value < 0 ? `▼ ${t("Fell")}` : `▲ ${t("Rose")}`}, ${pText(adjusted_p ?? 0)}`,
+          `${candidate < baseline ? `▼ ${t("Fell")}` : `▲ ${t("Rose")}`}, ${significance}`,
         ),
     ],
-    swing(change.value / largest, flagged),
+    swing((change.value ?? 0) / largest, flagged),
     share(baseline),
     share(candidate),
     items("regressed", name, t("Regressed")),
@@ -134,12 +106,12 @@ export function categoriesCard(diff, showItems) {
   ];
   const headings = ["", t("Difference"), "", t("Baseline"), t("Candidate"), t("Regressed"), t("Fixed")];
   return (
-    diff.categories.length > 0 &&
+    categories.length > 0 &&
     h(
       "section.card.changes",
       {},
       h("h3", {}, t("By category, the largest fall first")),
-      table(headings, diff.categories.map(row)),
+      table(headings, categories.map(row)),
       h(
         "small",
         {},

@@ -1,0 +1,27 @@
+"""The page gets a diff's own record, and its items a page at a time."""
+
+from arena.exchange.exports.report.chosen import chosen_sets
+from arena.store.answers.answers import Answers
+from tests.support.runs import planted, questions
+
+
+def test_neither_the_page_nor_a_reports_diff_reads_every_changed_answer(team, arena, monkeypatch):
+    items = [*questions(20, "art"), *questions(2)]
+    old = planted(arena.store, "old", items, [True] * 20 + [False] * 2)
+    new = planted(arena.store, "new", items, [False] * 20 + [True] * 2)
+    read, texts = [], Answers.texts
+
+    def counted(self, ids):
+        read.extend(found := texts(self, ids))
+        return found
+
+    monkeypatch.setattr(Answers, "texts", counted)
+    pair = {"baseline": old.id, "candidate": new.id, "judge": None}
+    view = team["admin"].call("run_diff", **pair)
+    assert (view["regressed"], view["fixed"]) == ({"art": 20}, {"uncategorised": 2})
+    assert view["diff"]["counts"]["values"] == {"count": "22", "regressed": "20", "fixed": "2"}
+    [chosen] = chosen_sets(arena.store, [old, new], None)
+    assert chosen.diffs[0].counts == "Items compared: 22. Regressed: 20. Fixed: 2."
+    assert (view["diff"]["items"], read) == ([], [])
+    rest = team["admin"].call("changed_items", **pair, which="regressed", category="art", offset=12)
+    assert [each["item"]["id"] for each in rest] == [f"art{n}" for n in range(12, 20)]
