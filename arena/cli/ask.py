@@ -13,10 +13,7 @@ from arena.cli.common import (
     NameOption,
     PageOption,
     SystemOption,
-    print_json,
-    print_note,
-    print_text,
-    system_lines,
+    print_result,
 )
 
 
@@ -34,6 +31,8 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask one or more models about a picture, and store the answers. Exits with 1 if any fails."""
+    from arena.workflows.compare.results import answer_blocks, problem_notes
+
     with arena.open(name=name) as lab:
         result = lab.ask(
             None if picture == "-" else picture,
@@ -46,15 +45,9 @@ def ask(
             seed=seed,
             page=page,
         )
-    if as_json:
-        print_json(result)
-    for answer in result.answers:
-        if not as_json and (answer.text or not answer.error):
-            note = "" if answer.stop_reason == "finished" else f", {answer.stop_reason}"
-            heading = f"{answer.label} ({answer.seconds or 0:.1f} s{note})"
-            print_text("\n".join((heading, *system_lines(answer.system), answer.text, "")))
-        for kind, told in (("Warning", answer.warning), ("Error", answer.error)):
-            if told:
-                print_note(f"{kind}: {told}")
+    answered = any(answer.text or not answer.error for answer in result.answers)
+    print_result(
+        result, as_json, answer_blocks(result.answers) if answered else [problem_notes(result.answers)]
+    )
     if any(answer.error for answer in result.answers):
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import arena
-from arena.cli.common import DetailOption, JsonOption, NameOption, PageOption, print_json, print_text
+from arena.cli.common import DetailOption, JsonOption, NameOption, PageOption, print_result
 
 
 def locate(
@@ -24,17 +24,8 @@ def locate(
     as_json: JsonOption = False,
 ) -> None:
     """Show where a model looks for a phrase. Places are fractions of the picture, from its top left."""
-    from arena.lab.locations import CAVEAT
-
     with arena.open(name=name) as lab:
         result = lab.locate(picture, phrase, model=model, detail=detail, page=page)
-    if as_json:
-        print_json(result)
-    else:
-        point, box = (", ".join(f"{each:.2f}" for each in place) for place in (result.point, result.box))
-        yes = "unreadable" if result.yes is None else f"{result.yes:.2f}"
-        print_text(
-            f"{result.phrase}, by {result.model}\n  point  {point}\n  box    {box}\n  yes    {yes}\n{CAVEAT}"
-        )
+    print_result(result, as_json)
     if output:
         result.save(output)

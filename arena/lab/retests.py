@@ -1,41 +1,16 @@
-"""Answers on a changed picture, beside the originals."""
+"""Asking stored answers' models again, on a changed picture."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
-from pathlib import Path
+from dataclasses import replace
 
 from arena.errors import ArenaError
-from arena.io.html import h
-from arena.lab import display
-from arena.lab.comparisons import AnswerResult, answer_result
 from arena.lab.host import Host
 from arena.records.answers import Answer
-from arena.records.changes import ChangeKind
 from arena.records.regions import Box
 from arena.workflows.compare.comparing import awaits_vote
+from arena.workflows.compare.results import answer_result
+from arena.workflows.look.results import Edges, RetestResult, retest_result
 from arena.workflows.look.retesting import Retesting
-
-Edges = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the picture
-
-
-@dataclass(frozen=True)
-class RetestResult:
-    """The same models' answers to the same question, before and after the picture was changed."""
-
-    prompt: str
-    change: ChangeKind
-    box: Edges  # moved to the nearest pixels
-    source: Path
-    picture: Path  # the changed one
-    before: list[AnswerResult]
-    after: list[AnswerResult]  # in the same order
-
-    def _repr_html_(self) -> str:
-        halves = (
-            display.side_by_side([display.picture(path), *(each._card() for each in answers)])
-            for path, answers in ((self.source, self.before), (self.picture, self.after))
-        )
-        return display.shown(h("p", h("strong", self.prompt)), *halves)
 
 
 def retest(host: Host, ids: Sequence[str], hide: Edges | None, only: Edges | None) -> RetestResult:
@@ -48,13 +23,8 @@ def retest(host: Host, ids: Sequence[str], hide: Edges | None, only: Edges | Non
     host.finish(job, lambda: "Answering")
     if job.error:
         raise ArenaError.of(job.error)
-    change, pictures = job.change, host.arena.store.pictures
-    return RetestResult(
-        prompt=job.originals[0].prompt,
-        change=change.kind,
-        box=astuple(change.box),
-        source=pictures.path(pictures.get(change.source_id)),
-        picture=pictures.path(pictures.get(change.picture_id)),
+    return replace(
+        retest_result(host.arena.store, job.originals[0].prompt, job.change),
         before=[answer_result(*each) for each in enumerate(job.originals)],
         after=[answer_result(*each) for each in enumerate(job.answers)],
     )

@@ -9,6 +9,7 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 from tests.support.calls import png
+from tests.support.chat_server import Fails
 from tests.ui.conftest import PASSWORD
 
 
@@ -52,6 +53,17 @@ def test_the_owner_names_models_and_follows_up_but_cannot_give_a_path(client, tm
     (tmp_path / "a.png").write_bytes(png())
     with pytest.raises(AppError, match="Base64"):
         client.predict("Q", str(tmp_path / "a.png"), token=token, api_name="/ask")
+
+
+def test_only_an_admin_reads_a_servers_own_words_in_a_failed_answer(team, client, chat):
+    def errors(role):
+        chat.play("qwen-x", Fails(400, {"message": "key sk-123 is too old"}))
+        token = team[role].session["token"]
+        asked = client.predict("Q", models=["qwen-x", "sarashina-x"], token=token, api_name="/ask")
+        return " ".join(each["error"] or "" for each in asked["answers"])
+
+    assert "is too old" in errors("admin")
+    assert "(…)" in (told := errors("visitor")) and "is too old" not in told
 
 
 def test_mistakes_in_a_call_are_named(team, client):

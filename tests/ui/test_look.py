@@ -34,6 +34,10 @@ def look(client, subject, *phrases, **more):
     return view
 
 
+def things_at(location):
+    return held_by(dict(zip(("left", "top", "right", "bottom"), location["box"], strict=True)))
+
+
 def test_things_are_named_by_their_longest_claim():
     assert things_in("There is a large **red** crane. The sky is blue. I see a crane.") == [
         Thing("large red crane", "large red crane", "crane"),
@@ -65,7 +69,7 @@ def test_an_answer_is_looked_at_by_its_owner_and_only_after_the_blind_vote(team,
     ]
     batches.clear()
     tower, boat = look(visitor, subject, "tower", "boat")["locations"]
-    assert (held_by(tower["box"]), held_by(boat["box"]), tower["yes"]) == (
+    assert (things_at(tower), things_at(boat), tower["yes"]) == (
         ["tower"],
         ["boat"],
         pytest.approx(0.9),
@@ -95,7 +99,7 @@ def test_a_model_is_downloaded_only_when_that_is_asked_for(team, arena, batches,
     with pytest.raises(Refused, match="not been downloaded"):
         look(admin, subject, "tower")
     assert batches == []
-    assert held_by(look(admin, subject, "tower", download=True)["locations"][0]["box"]) == ["tower"]
+    assert things_at(look(admin, subject, "tower", download=True)["locations"][0]) == ["tower"]
 
 
 def test_a_person_has_one_lookup_at_a_time_and_a_visitor_only_so_many(team, arena, monkeypatch):
@@ -111,7 +115,7 @@ def test_a_person_has_one_lookup_at_a_time_and_a_visitor_only_so_many(team, aren
         patch.setattr(Watcher, "generate", until_stopped)
         first = visitor.call("look", subject=subject, phrases=["tower"])
         assert began.wait(30)
-    assert held_by(look(visitor, subject, "boat")["locations"][0]["box"]) == ["boat"]
+    assert things_at(look(visitor, subject, "boat")["locations"][0]) == ["boat"]
     assert visitor.call("watch_look", id=first["id"]) is None
     with pytest.raises(Refused, match="too many requests"):
         for _ in range(17):
@@ -128,7 +132,7 @@ def test_a_desk_gets_maps_only_with_hints_and_never_learns_the_writer(team, aren
         look(annotator, subject, "tower")
     for queue in (helped, plain):
         annotator.call("open_desk", queue_id=queue.id)
-    assert held_by(look(annotator, subject, "tower")["locations"][0]["box"]) == ["tower"]
+    assert things_at(look(annotator, subject, "tower")["locations"][0]) == ["tower"]
     assert "secret-model" not in str(annotator.call("lookable", subject=subject))
     with pytest.raises(Refused, match="without a model's help"):
         look(annotator, {"queue_id": plain.id, "position": 0}, "tower")
@@ -150,10 +154,13 @@ def test_a_retest_waits_for_the_vote_and_stays_its_makers(team, arena):
     until(lambda: visitor.call("watch_retest", id=started["id"])["ended"])
     [stored] = visitor.call("retests_of", answer_ids=ids)
     assert [row["after"]["has_phrase"] for row in stored["rows"]] == [False, True]
+    assert (
+        stored["retest"]["before"] == stored["retest"]["after"] == []
+    )  # they would say how a model is set up
     assert stranger.call("watch_retest", id=started["id"]) is None
     for action, arguments in (("retest", test), ("retests_of", {"answer_ids": ids})):
         with pytest.raises(Refused, match="not in the store"):
             stranger.call(action, **arguments)
-    address = f"pictures/{stored['picture']['id']}?key="
+    address = f"pictures/{stored['retest']['picture']['id']}?key="
     shown = [each.http.get(address + each.session["picture_key"]).status_code for each in (visitor, stranger)]
     assert shown == [200, 404]

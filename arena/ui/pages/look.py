@@ -1,5 +1,6 @@
 """The actions for "Where it looked", on whichever page shows an answer."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, cast
@@ -9,9 +10,8 @@ from pydantic import Field
 from arena.errors import ArenaError, Message, message
 from arena.io.text import Strict
 from arena.models.catalog import ModelSpec
-from arena.models.protocol import Grid, Progress
+from arena.models.protocol import Progress
 from arena.records.answers import Answer, ModelIdentity, Quantization
-from arena.records.regions import Box
 from arena.ui.access.permissions import (
     check_may_run,
     offered,
@@ -28,6 +28,7 @@ from arena.workflows.label.labelling import own_assignment
 from arena.workflows.look.locating import Location, looker_for
 from arena.workflows.look.lookups import Looker, Lookup, lookup_key
 from arena.workflows.look.phrases import Thing, things_in
+from arena.workflows.look.results import LocateResult, locate_result
 
 MOST_PHRASES = 12
 _NOBODY = ModelIdentity("unknown", "unknown")
@@ -68,21 +69,12 @@ class Lookable:
 
 
 @dataclass(frozen=True)
-class LocationView:
-    phrase: str
-    point: tuple[float, float]
-    box: Box
-    map: Grid
-    yes: float | None
-
-
-@dataclass(frozen=True)
 class LookupView:
     id: str
     ended: bool
     progress: Progress
     place_in_queue: int
-    locations: list[LocationView]  # in the order of the phrases
+    locations: list[LocateResult]  # in the order of the phrases
     error: Message | None
 
 
@@ -163,9 +155,8 @@ def look(
     seen, jobs = _seen(caller, subject), caller.services.jobs
     looker = _looker(caller, seen.writer, model)
     if set(phrases) <= set(recorded := _recorded(caller, looker, seen.picture_id)):
-        return LookupView(
-            "", True, Progress("queued"), 0, [_located(recorded[each]) for each in phrases], None
-        )
+        locations = _results(caller, seen.picture_id, (recorded[each] for each in phrases))
+        return LookupView("", True, Progress("queued"), 0, locations, None)
     require_models(caller)
     if not (download or looker.spec.entry.hosted or looker.downloaded):
         raise ArenaError("{model} has not been downloaded yet.", model=looker.spec.name)
@@ -182,13 +173,15 @@ def watch_look(caller: Caller, id: str) -> LookupView | None:
     return _view(caller, lookup) if lookup and lookup.id == id else None
 
 
-def _located(found: Location) -> LocationView:
-    return LocationView(found.phrase, found.point, found.box, found.map, found.yes)
+def _results(caller: Caller, picture_id: str, found: Iterable[Location]) -> list[LocateResult]:
+    pictures = caller.arena.store.pictures
+    file = pictures.path(pictures.get(picture_id))
+    return [locate_result(each, file) for each in found]
 
 
 def _view(caller: Caller, lookup: Lookup) -> LookupView:
     ended = lookup.ended  # read first, so that what follows is final if it has
-    locations = [*map(_located, lookup.locations)]
+    locations = _results(caller, lookup.picture_id, lookup.locations)
     place = caller.services.jobs.place_in_queue(lookup)
     return LookupView(lookup.id, ended, lookup.progress, place, locations, lookup.error)
 

@@ -9,19 +9,22 @@ from arena.errors import Message
 from arena.io.html import to_html
 from arena.io.markdown import Highlight, rendered
 from arena.models.protocol import Progress
-from arena.records.answers import Answer, Picture, Reply, StopReason
+from arena.records.answers import Answer, Reply, StopReason
 from arena.records.changes import ChangeKind, PictureChange, Retest
 from arena.records.regions import Box
 from arena.ui.access.permissions import check_may_run, check_question, own_job, owns, revealed_answer
 from arena.ui.actions import Caller, open_to
 from arena.workflows.asking import question_like
+from arena.workflows.look.results import RetestResult, retest_result
 from arena.workflows.look.retesting import Retesting, affirmed_mentions, writers_of
 
 _SHOWN = 12  # the latest tests
 
 
 @dataclass(frozen=True)
-class Said:
+class RetestAnswer:
+    """It may be unfinished, and withholds how its model is set up, which can name the server's files."""
+
     text: str
     html: str
     has_phrase: bool
@@ -33,20 +36,16 @@ class Said:
 @dataclass(frozen=True)
 class RetestRow:
     model: str
-    before: Said
-    after: Said
+    before: RetestAnswer
+    after: RetestAnswer
     progress: Progress | None = None
 
 
 @dataclass(frozen=True)
 class RetestView:
     id: str
-    change: ChangeKind
-    box: Box
+    retest: RetestResult  # its answers are in `rows`
     phrase: str
-    source: Picture
-    picture: Picture
-    prompt: str
     follows: bool  # earlier turns, which may name what the picture no longer shows
     rows: list[RetestRow]
     place_in_queue: int = 0
@@ -115,20 +114,19 @@ def _live(caller: Caller, job: Retesting) -> RetestView:
 def _view(
     caller: Caller, id_: str, change: PictureChange, phrase: str, original: Answer, rows: list[RetestRow]
 ) -> RetestView:
-    source, picture = map(caller.arena.store.pictures.get, (change.source_id, change.picture_id))
-    follows = original.parent_id is not None
-    return RetestView(id_, change.kind, change.box, phrase, source, picture, original.prompt, follows, rows)
+    result = retest_result(caller.arena.store, original.prompt, change)
+    return RetestView(id_, result, phrase, original.parent_id is not None, rows)
 
 
 def _row(original: Answer, text: str, reply: Reply | None, phrase: str) -> RetestRow:
     before = original.reply
-    return RetestRow(before.model.label, _said(before.text, before, phrase), _said(text, reply, phrase))
+    return RetestRow(before.model.label, _answer(before.text, before, phrase), _answer(text, reply, phrase))
 
 
-def _said(text: str, reply: Reply | None, phrase: str) -> Said:
+def _answer(text: str, reply: Reply | None, phrase: str) -> RetestAnswer:
     found = [Highlight(*span) for span in affirmed_mentions(text, phrase)]
     ending = (reply.stop_reason, reply.error, reply.warning) if reply else (None, None, None)
-    return Said(text, to_html(rendered(text, found)), bool(found), *ending)
+    return RetestAnswer(text, to_html(rendered(text, found)), bool(found), *ending)
 
 
 ACTIONS = (retest, watch_retest, retests_of)

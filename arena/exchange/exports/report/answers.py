@@ -7,15 +7,10 @@ from arena.errors import Message, message
 from arena.exchange.exports import labels
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
-from arena.records.answers import Actor, Answer, Reply
+from arena.records.answers import Actor, Answer
+from arena.workflows.compare.results import answer_result
 from arena.workflows.label.review import Labels
 from arena.workflows.label.suggestions import model_marks
-
-_ENDINGS = {
-    "length": message("Cut off at the length limit"),
-    "stopped": message("Stopped"),
-    "refused": message("Refused"),
-}
 
 
 def answer_column(source: ExportSource, answer: Answer, heading: Text) -> AnswerColumn:
@@ -23,7 +18,7 @@ def answer_column(source: ExportSource, answer: Answer, heading: Text) -> Answer
     given = Labels.of(store.annotations.of_answers([answer.id]).get(answer.id, []))
     marks = model_marks(store, {answer.id: reply.text}).get(answer.id, [])
     item = labels.Labelled(answer, "", "", given, marks)
-    notes = _how_it_went(reply)
+    notes: list[Text] = [*answer_result(0, answer).how_it_went()]
     notes += [_said(each.annotator, each.spans, each.score) for each in labels.of_people(source, item)]
     if ruling := labels.ruling(source, item):
         notes.append(_said(message("Ruling by {name}", name=ruling.annotator), ruling.spans, ruling.score))
@@ -47,20 +42,6 @@ def typed(source: ExportSource, actor: Actor, text: str) -> str:
 
 def model_made(name: str) -> Message:
     return message("{name}, model-made", name=name)
-
-
-def _how_it_went(reply: Reply) -> list[Text]:
-    tokens, seconds, system = reply.usage.output_tokens, reply.usage.seconds, reply.model.system
-    notes = (
-        reply.error and message("Failed: {cause}", cause=reply.error),
-        system and message("System prompt: {text}", text=system),
-        reply.warning,
-        _ENDINGS.get(reply.stop_reason),
-        message("Tokens: {count}, in {seconds} s", count=tokens, seconds=f"{seconds:.1f}")
-        if tokens and seconds is not None
-        else None,
-    )
-    return [note for note in notes if note]
 
 
 def _score(score: float) -> Text:

@@ -7,13 +7,7 @@ import { markClaims, TEXTS, watchClaims } from "./claim_text.js";
 import { MapView } from "./map_view.js";
 import { Retests } from "./retests.js";
 
-/**
- * @typedef {import("../lib/boxes.js").Box} Box
- * @typedef {import("../lib/locations.js").Claim} Claim
- * @typedef {import("../lib/locations.js").Lookable} Lookable
- * @typedef {import("../lib/locations.js").Looker} Looker
- * @typedef {import("./region_viewer.js").Picture} Picture
- */
+/** @import { Box, Lookable, LookerView, Picture, Thing } from "../lib/records.js" */
 
 const LEAST_IN_SIGHT = 0.6; // of the picture; with less, it floats over the page while it is lit
 
@@ -46,7 +40,7 @@ export class Looking {
   #views = [];
   /** @type {Map<string, Lookable | null>} by answer id, in the page's order; null until it has come */
   #answers = new Map();
-  /** @type {{ answer: string, claim: Claim } | null} */
+  /** @type {{ answer: string, claim: Thing } | null} */
   #picked = null;
   /** @type {string[]} lookers' labels, the latest choice first */
   #chosen = [];
@@ -140,7 +134,7 @@ export class Looking {
     return ownFirst.filter((each) => each === ownFirst.find(({ label }) => label === each.label));
   }
 
-  /** @returns {Looker[]} */
+  /** @returns {LookerView[]} */
   get #showing() {
     const lookers = this.#lookers;
     const labels = [...new Set([...this.#chosen, ...lookers.map(({ label }) => label)])];
@@ -148,7 +142,7 @@ export class Looking {
     return lookers.filter(({ label }) => wanted.slice(0, this.#sideBySide ? 2 : 1).includes(label));
   }
 
-  /** Lights the picture for a claim. @type {(answer: string, claim: Claim) => void} */
+  /** Lights the picture for a claim. @type {(answer: string, claim: Thing) => void} */
   pick(answer, claim) {
     const usual = this.#answers.get(answer)?.lookers[0];
     if (usual && answer !== this.#picked?.answer) this.#chosen = [usual.label, ...this.#chosen].slice(0, 4);
@@ -241,7 +235,7 @@ export class Looking {
     );
   }
 
-  /** @param {Looker[]} lookers */
+  /** @param {LookerView[]} lookers */
   #lookRows(lookers) {
     const showing = this.#showing;
     /** @type {(label: string, pressed: boolean, change: () => void) => HTMLElement} */

@@ -7,10 +7,10 @@ import { percent, t } from "../lib/text.js";
 import { waitText } from "./answers.js";
 import { RegionViewer } from "./region_viewer.js";
 
+/** @import { Location } from "../lib/locations.js" */
+/** @import { LookerView, LookupView, Picture } from "../lib/records.js" */
 /**
- * @typedef {import("../lib/locations.js").Looker} Looker
- * @typedef {import("../lib/locations.js").Location} Location
- * @typedef {{ looker: Looker, phrase: string, also: string[], borrowed: boolean }} Wanted `borrowed` if the looker
+ * @typedef {{ looker: LookerView, phrase: string, also: string[], borrowed: boolean }} Wanted `borrowed` if the looker
  *   did not write the answer
  */
 
@@ -26,7 +26,7 @@ export class MapView {
   #onchange;
 
   /**
-   * @param {import("./region_viewer.js").Picture} picture
+   * @param {Picture} picture
    * @param {() => void} onchange after the map has come or gone
    */
   constructor(picture, onchange) {
@@ -63,7 +63,7 @@ export class MapView {
     if (!wanted || this.location || !(download || atHand(wanted.looker, wanted.phrase))) return;
     const status = h("span.working", {}, t("Looking…"));
     this.#say(wanted, status);
-    /** @param {import("../lib/locations.js").Wait} wait */
+    /** @param {LookupView} wait */
     const onwait = (wait) => {
       const busy = !wait.place_in_queue && ["reading", "writing"].includes(wait.progress.stage);
       const text = busy ? t("Looking…") : waitText(wait);

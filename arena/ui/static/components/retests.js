@@ -2,6 +2,7 @@
 
 import { call, poll } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
+import { boxOf } from "../lib/locations.js";
 import { t, told } from "../lib/text.js";
 import { answerText, parsed } from "./answer_text.js";
 import { stopText, waitText, warningNote } from "./answers.js";
@@ -9,18 +10,9 @@ import { modelName } from "./model_names.js";
 import { attempt } from "./notices.js";
 import { RegionViewer } from "./region_viewer.js";
 
-/**
- * @typedef {import("../lib/boxes.js").Box} Box
- * @typedef {import("./region_viewer.js").Picture} Picture
- * @typedef {import("../lib/types.js").Message} Message
- * @typedef {{ text: string, html: string, has_phrase: boolean, stop_reason: string | null, error: Message | null,
- *   warning: Message | null }} Said
- * @typedef {{ model: string, before: Said, after: Said, progress: import("../lib/locations.js").Wait["progress"] }} Row
- * @typedef {{ id: string, change: "hide" | "only", box: Box, phrase: string, source: Picture, picture: Picture,
- *   prompt: string, follows: boolean, rows: Row[], place_in_queue: number, ended: boolean, error: Message | null }} Retest
- */
+/** @import { Box, RetestAnswer, RetestRow, RetestView } from "../lib/records.js" */
 
-/** @type {(row: Row, phrase: string) => HTMLElement | false} */
+/** @type {(row: RetestRow, phrase: string) => HTMLElement | false} */
 function finding({ before, after }, phrase) {
   if (after.stop_reason !== "finished" && after.stop_reason !== "length") return false;
   if (phrase && before.has_phrase) {
@@ -31,13 +23,13 @@ function finding({ before, after }, phrase) {
   return before.text === after.text && h("span.tag.still", {}, t("The same, word for word"));
 }
 
-/** @param {Said} said */
+/** @param {RetestAnswer} answer */
 function notes({ stop_reason, error, warning }) {
   const ending = stopText(stop_reason);
   return [ending && h("small", {}, ending), error && h("p.problem", {}, told(error)), warningNote(warning)];
 }
 
-/** @type {(row: Row, title: string) => { element: HTMLElement, update: (row: Row, retest: Retest) => void }} */
+/** @type {(row: RetestRow, title: string) => { element: HTMLElement, update: (row: RetestRow, view: RetestView) => void }} */
 function modelRow({ model, before }, title) {
   const [text, status, heading] = [answerText(), h("div.ending", { role: "status" }), h("header")];
   const name = modelName(model);
@@ -61,11 +53,12 @@ function modelRow({ model, before }, title) {
   };
 }
 
-/** @param {Retest} first */
+/** @param {RetestView} first */
 function card(first) {
-  const title = first.change === "hide" ? t("With the box hidden") : t("With only the box");
-  const [source, changed] = [new RegionViewer(first.source), new RegionViewer(first.picture)];
-  source.box = first.box;
+  const { retest } = first;
+  const title = retest.change === "hide" ? t("With the box hidden") : t("With only the box");
+  const [source, changed] = [new RegionViewer(retest.source), new RegionViewer(retest.picture)];
+  source.box = boxOf(retest.box);
   changed.element.style.aspectRatio = source.element.style.aspectRatio;
   const rows = first.rows.map((row) => modelRow(row, title));
   const stop = button("", t("Stop"), () => attempt(() => call("stop", { id: first.id })));
@@ -74,7 +67,7 @@ function card(first) {
   const element = h(
     "section.retest",
     {},
-    h("p.asked", {}, h("strong", {}, t("Asked again")), " ", first.prompt),
+    h("p.asked", {}, h("strong", {}, t("Asked again")), " ", retest.prompt),
     h(
       "div.pair",
       {},
@@ -85,10 +78,10 @@ function card(first) {
     rows.map((row) => row.element),
     footer,
   );
-  /** @param {Retest} retest */
-  function update(retest) {
-    for (const [index, row] of rows.entries()) row.update(retest.rows[index], retest);
-    fill(footer, !retest.ended && stop, retest.error && h("p.problem", {}, told(retest.error)));
+  /** @param {RetestView} view */
+  function update(view) {
+    for (const [index, row] of rows.entries()) row.update(view.rows[index], view);
+    fill(footer, !view.ended && stop, view.error && h("p.problem", {}, told(view.error)));
   }
   update(first);
   return { element, update };
@@ -112,7 +105,6 @@ export class Retests {
     const live = () => this.#live?.of.every((id) => answer_ids.includes(id)) && this.#live.element;
     fill(this.element, live());
     if (!answer_ids.length) return;
-    /** @type {Retest[]} */
     const stored = await call("retests_of", { answer_ids }).catch(() => []); // the answers' own notice says why
     const cards = stored.map((each) => card(each).element);
     if (answer_ids === this.#answers) fill(this.element, live(), cards);
@@ -130,14 +122,14 @@ export class Retests {
       }
     });
 
-  /** @type {(of: string[], first: Retest) => Promise<void>} */
+  /** @type {(of: string[], first: RetestView) => Promise<void>} */
   async #follow(of, first) {
     const { element, update } = card(first);
     this.#live = { of, element };
     if (of.every((id) => this.#answers.includes(id))) this.element.prepend(element);
     element.scrollIntoView({ block: "nearest", behavior: "smooth" });
-    for (let retest = first; !retest.ended; update(retest)) {
-      retest = (await poll("watch_retest", { id: first.id }, 200)) ?? { ...retest, ended: true };
+    for (let view = first; !view.ended; update(view)) {
+      view = (await poll("watch_retest", { id: first.id }, 200)) ?? { ...view, ended: true };
     }
   }
 }

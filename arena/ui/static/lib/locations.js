@@ -3,15 +3,10 @@
 import { call, defaults, poll } from "./api.js";
 import { t, told } from "./text.js";
 
+/** @import { Box, LocateResult, Lookable, LookerView, LookupView } from "./records.js" */
 /**
- * @typedef {{ answer_id: string } | { queue_id: string, position: number }} Subject an answer, or the item on a desk
- * @typedef {import("./types.js").Message} Message
- * @typedef {{ text: string, phrase: string, noun: string }} Claim words in the answer, and what to look for
- * @typedef {{ subject: Subject, picture_id: string, model: [string, string] | null, label: string, own: boolean,
- *   downloaded: boolean, recorded: string[] }} Looker a local model that can look at the subject's picture
- * @typedef {{ claims: Claim[], lookers: Looker[], problem: Message | null, has_writer: boolean }} Lookable
- * @typedef {import("../components/region_viewer.js").Lit & { phrase: string, yes: number | null }} Location
- * @typedef {{ progress: { stage: string, fraction: number | null }, place_in_queue: number }} Wait
+ * @typedef {LookerView["subject"]} Subject an answer, or the item on a desk
+ * @typedef {Omit<LocateResult, "box"> & { box: Box }} Location with its box as a viewer takes it
  */
 
 const MOST_PHRASES = 12; // as on the server
@@ -24,7 +19,10 @@ const kept = new Map();
 let running = Promise.resolve();
 let asked = 0;
 
-/** @type {(looker: Looker, phrase: string) => string} */
+/** @type {(edges: LocateResult["box"]) => Box} */
+export const boxOf = ([left, top, right, bottom]) => ({ left, top, right, bottom });
+
+/** @type {(looker: LookerView, phrase: string) => string} */
 const keyOf = ({ picture_id, label }, phrase) => JSON.stringify([picture_id, label, phrase]);
 
 /**
@@ -33,16 +31,16 @@ const keyOf = ({ picture_id, label }, phrase) => JSON.stringify([picture_id, lab
  */
 export const lookable = (subject) => call("lookable", { subject });
 
-/** @type {(looker: Looker, phrase: string) => Location | undefined} */
+/** @type {(looker: LookerView, phrase: string) => Location | undefined} */
 export const known = (looker, phrase) => kept.get(keyOf(looker, phrase));
 
 /**
  * Whether a map can be had without a download. A demo has some on record.
- * @type {(looker: Looker, phrase: string) => boolean}
+ * @type {(looker: LookerView, phrase: string) => boolean}
  */
 export const atHand = ({ downloaded, recorded }, phrase) => downloaded || recorded.includes(phrase);
 
-/** @param {Looker} looker */
+/** @param {LookerView} looker */
 export const whyNotAtHand = ({ label: model }) =>
   defaults.serve_models
     ? t("{model} has not been downloaded yet.", { model })
@@ -50,9 +48,9 @@ export const whyNotAtHand = ({ label: model }) =>
 
 /**
  * Null if another phrase was asked for before this one's turn came.
- * @param {Looker} looker
+ * @param {LookerView} looker
  * @param {string} phrase
- * @param {{ also?: string[], download?: boolean, onwait?: (wait: Wait) => void }} [options] `also` are fetched in the
+ * @param {{ also?: string[], download?: boolean, onwait?: (wait: LookupView) => void }} [options] `also` are fetched in the
  *   same batch. Without `download`, a model that is not on the server's disk is refused.
  * @returns {Promise<Location | null>}
  */
@@ -72,14 +70,17 @@ export async function locate(looker, phrase, { also = [], download = false, onwa
   return known(looker, phrase) ?? null;
 }
 
-/** @type {(looker: Looker, phrases: string[], download: boolean, onwait: (wait: Wait) => void) => Promise<void>} */
+/** @type {(looker: LookerView, phrases: string[], download: boolean, onwait: (wait: LookupView) => void) => Promise<void>} */
 async function fetchBatch(looker, phrases, download, onwait) {
+  /** @type {LookupView | null} */
   let view = await call("look", { subject: looker.subject, model: looker.model, phrases, download });
   while (view && !view.ended) {
     onwait(view);
     view = await poll("watch_look", { id: view.id }, POLL_MS);
   }
   if (!view?.locations.length) throw new Error(view?.error ? told(view.error) : t("Stopped"));
-  for (const [index, phrase] of phrases.entries()) kept.set(keyOf(looker, phrase), view.locations[index]);
+  for (const [index, found] of view.locations.entries()) {
+    kept.set(keyOf(looker, phrases[index]), { ...found, box: boxOf(found.box) });
+  }
   for (const key of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(key);
 }
