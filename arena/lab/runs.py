@@ -5,7 +5,7 @@ from pathlib import Path
 from arena.exchange.exports.official_files import write_official_files
 from arena.store import Store
 from arena.workflows.benchmark.answering import RunProgress
-from arena.workflows.benchmark.run_result import RunReport, RunResult  # noqa: F401
+from arena.workflows.benchmark.run_result import RunReport
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.scoreboard import Scoreboard
 

@@ -1,4 +1,4 @@
-"""The calls of `Lab` on runs that are stored. A run is given by its name, its id or the start of that."""
+"""The calls of `Lab` on answers that exist. A run is given by its name, its id or the start of that."""
 
 from pathlib import Path
 

@@ -24,7 +24,8 @@ class Setting:
 
     @page_field
     def applies(self) -> bool:
-        return self.value not in (_NONE, _UNKNOWN, _PICTURES[""])
+        # By its template, since a system prompt may itself be the word None.
+        return self.value.template not in (_NONE, _UNKNOWN, _PICTURES[""])
 
     @property
     def told(self) -> Message:

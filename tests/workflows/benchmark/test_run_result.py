@@ -9,6 +9,7 @@ from arena.records.answers import Answer, ModelIdentity, Reply
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.ui.access.redaction import redacted
 from arena.ui.encoding import encoded
+from arena.workflows.benchmark.run_settings import settings_of
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from tests.support.commands import command
 from tests.support.comparisons import ME
@@ -50,6 +51,12 @@ def test_an_error_that_ends_a_run_is_told_once(arena):
     ended = replace(Scoreboard(arena.store).run_result(run), problems=problems).ended_by(error)
     assert (ended.failed, ended.problems) == (3, ["1 of the answers: Too long."])
     assert ended._repr_html_().count("The key was refused.") == 1
+
+
+def test_a_setting_is_listed_whatever_its_words():
+    model = ModelIdentity("m", "m", system="None")
+    settings = settings_of(Run("run", Selection("s", "quiz", "own", "quiz", 1), model, None, ME), model)
+    assert [each.key for each in settings if each.applies] == ["model", "source", "system"]
 
 
 def test_python_scores_a_file_as_the_command_does(tmp_path):

@@ -66,10 +66,8 @@ def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[Ch
         ]
         labels = run_labels(results)
         chosen = [
-            ChosenRun(run, labels[run.id], items_of_run, result, whole)
-            for run, items_of_run, result, whole in zip(
-                own, loaded, results, board.run_results(own, reader), strict=True
-            )
+            ChosenRun(run, labels[run.id], each, result, board.run_result(run, reader))
+            for run, each, result in zip(own, loaded, results, strict=True)
         ]
         diffs = [board.diff(*pair, reader) for pair in _pairs(store, own)]
         sets.append(ChosenSet(RunSet.of(selection), chosen, diffs))
