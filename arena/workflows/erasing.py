@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -43,7 +43,7 @@ class ErasureResult(Readable):
     account: bool
     # The name or id that erases this and nothing else, whatever is imported meanwhile.
     which: str = field(metadata=PAGE_ONLY)
-    lines: list[Message] = field(repr=False, metadata=PAGE_ONLY)  # the same in words
+    lines: list[Message] = field(repr=False, metadata=PAGE_ONLY)  # `account` and `counts` in words
 
     def blocks(self) -> list[Block]:
         if self.erased is None:
@@ -53,16 +53,11 @@ class ErasureResult(Readable):
 
 def preview(arena: Arena, what: What, which: str) -> ErasureResult:
     """What `erase` would take."""
-    return _preview(arena, what, which, _find(arena, what, which))
-
-
-def _preview(arena: Arena, what: What, which: str, target: Target | None) -> ErasureResult:
-    if target is None:
+    if (target := _find(arena, what, which)) is None:
         traces = message("The traces that an interrupted erasure left")
         return ErasureResult(None, Counts(), False, which, [traces])
     counts, account = arena.store.erasure.preview(target), _has_account(arena.home, target.whose)
-    lines = [message("Their account")] if account else []
-    lines += _in_words(counts)
+    lines = _in_words(counts, account)
     if what == "picture" and Scenes(arena).shows(which):
         lines.append(message("It is a scene's picture, which comes back from the scene's own file."))
     if isinstance(imported := target.whose, Import):
@@ -76,25 +71,24 @@ def _preview(arena: Arena, what: What, which: str, target: Target | None) -> Era
 
 def erase(arena: Arena, what: What, which: str, jobs: Jobs | None = None) -> ErasureResult:
     """`jobs` are a server's, which would store what they hold afterwards."""
-    target = _find(arena, what, which)
-    going = _preview(arena, what, which, target)
-    if target is None:
+    if (target := _find(arena, what, which)) is None:
         finish_interrupted(arena)
-        return replace(going, erased=0)
+        return ErasureResult(0, Counts(), False, which, [])
     person = target.whose if isinstance(target.whose, Actor) else None
     names = [which, *target.whose.names] if isinstance(target.whose, Import) else [which]
     write_durably(arena.home / _UNFINISHED, " ".join(derived_id(what, name) for name in names).encode())
-    if person and going.account:  # first, so that they add nothing meanwhile
+    had_account = _has_account(arena.home, person)
+    if person and had_account:  # first, so that they add nothing meanwhile
         remove_account(arena.home, person.name)
     if jobs:
         jobs.forget(lambda job: _involves(job, person, target.picture_ids))
     # Another process may be answering their questions.
     with arena.store.leases.wait_for(leases_of(person) if person else [], threading.Event()):
-        erased = _erase(arena, _target_of(arena, person) if person else target)
-    return replace(going, erased=going.account + erased)
+        erased, counts = _erase(arena, _target_of(arena, person) if person else target)
+    return ErasureResult(had_account + erased, counts, had_account, which, _in_words(counts, had_account))
 
 
-def _erase(arena: Arena, target: Target) -> int:
+def _erase(arena: Arena, target: Target) -> tuple[int, Counts]:
     """Files go before the records, without which a second try could not find them, and again after."""
     pictures = _pictures(arena, target.picture_ids)
     for picture in pictures:
@@ -190,7 +184,7 @@ def _described(imported: Import) -> str:
     return f"{imported.id} ({', '.join(about)})"
 
 
-def _in_words(counts: Counts) -> list[Message]:
+def _in_words(counts: Counts, account: bool) -> list[Message]:
     lines = (
         message("Pictures: {count}", count=counts.pictures),
         message("Answers: {count}", count=counts.answers),
@@ -204,7 +198,8 @@ def _in_words(counts: Counts) -> list[Message]:
         message("Stars and notes: {count}", count=counts.stars),
         message("Other people's votes, labels and rulings among these: {count}", count=counts.by_others),
     )
-    return [line for line in lines if line.values["count"] != "0"]
+    counted = [line for line in lines if line.values["count"] != "0"]
+    return [message("Their account"), *counted] if account else counted
 
 
 def _involves(job: Job, person: Actor | None, picture_ids: Collection[str]) -> bool:

@@ -89,12 +89,13 @@ class Erasure:
             raise _Undo
         return counts
 
-    def erase(self, target: Target) -> int:
-        """Returns how many records went. It leaves files and freed pages behind, for `Store.scrub`."""
+    def erase(self, target: Target) -> tuple[int, Counts]:
+        """How many records went, and what. It leaves files and freed pages behind, for `Store.scrub`."""
         with self._database.write() as connection:
+            census = Census(connection, target.whose)
             erased = _erase_target(connection, target)
             _recount(connection)
-        return erased
+            return erased, census.gone()
 
 
 def _erase_target(connection: sa.Connection, target: Target) -> int:
