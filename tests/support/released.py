@@ -41,6 +41,11 @@ def _plain(value):
     return [*map(_plain, value)] if isinstance(value, list | tuple) else to_jsonable_python(value)
 
 
+def _in_english(selection):
+    """As the releases' records have a run's set."""
+    return {**vars(RunSet.of(selection)), "warnings": [*map(str, selection.warnings)]}
+
+
 def everything(store):
     """Every table, as the store's own readers give it."""
     answers, battles, queues = list(store.answers.all()), list(store.battles.all()), store.queues.all()
@@ -69,7 +74,7 @@ def everything(store):
             "judgments": judgments,
             "judge_calls": [store.judgments.call(id_) for each in judgments for id_ in each.call_ids],
             "runs": [
-                (vars(run) | {"selection": vars(RunSet.of(run.selection))}, store.runs.entries(run.id))
+                (vars(run) | {"selection": _in_english(run.selection)}, store.runs.entries(run.id))
                 for run in store.runs.all()
             ],
             "sets": [(each, store.sets.items(each.id)) for each in store.sets.all()],
