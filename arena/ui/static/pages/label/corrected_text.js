@@ -4,7 +4,7 @@ import { call } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/** @typedef {{ start: number, end: number, correction: string | null }} Span */
+/** @import { CorrectedText as Corrected, Mark } from "../../lib/records.js" */
 
 const QUIET_MS = 300;
 
@@ -14,7 +14,7 @@ export class CorrectedText {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
-  /** @type {(place: { queue_id: string, position: number }, marks: Span[]) => void} */
+  /** @type {(place: { queue_id: string, position: number }, marks: Mark[]) => void} */
   follow(place, marks) {
     const corrects = marks.some(({ correction }) => correction != null);
     const wanted = corrects ? JSON.stringify(marks.map(({ start, end, correction }) => [start, end, correction])) : "";
@@ -38,7 +38,7 @@ export class CorrectedText {
   }
 }
 
-/** @param {{ text: string, uncorrected: number }} result */
+/** @param {Corrected} result */
 const drawn = (result) => [
   h("small", {}, t("Corrected text")),
   result.text.trim() ? h("p.text", {}, result.text) : h("p.hint", {}, t("Nothing is left of the answer.")),

@@ -20,7 +20,7 @@ export class DeskMap {
   #subject;
   #editor;
   #viewer;
-  /** @type {Promise<import("../../lib/locations.js").Lookable> | null} */
+  /** @type {Promise<import("../../lib/records.js").Lookable> | null} */
   #lookable = null;
   /** @type {{ words: string, location: Location, label: string } | null} */
   #lit = null;

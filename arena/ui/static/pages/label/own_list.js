@@ -7,13 +7,8 @@ import { button, fill, h } from "../../lib/dom.js";
 import { draftsSent } from "../../lib/drafts.js";
 import { t, when } from "../../lib/text.js";
 
-/**
- * @typedef {{
- *   position: number, excerpt: string, state: string, reason: string, unsubmitted: boolean,
- *   spans: number | null, at: number
- * }} OwnItem
- * @typedef {{ counts: Record<string, number>, items: OwnItem[] }} OwnItems
- */
+/** @import { Actions, OwnItem, OwnItems, QueueCard } from "../../lib/records.js" */
+/** @typedef {Actions["own_items"]["given"]["showing"]} Showing */
 
 const PAGE = 50;
 
@@ -40,16 +35,21 @@ export async function ownList(queue_id) {
     standing(item),
     item.state !== "held" && h("small", {}, when(item.at)),
   ];
-  /** @type {(showing: string, limit: number) => Promise<void>} */
+  /** @type {(showing: Showing, limit: number) => Promise<void>} */
   const show = (showing, limit) =>
     attempt(async () => {
       const found = await latest("own_items", { queue_id, showing, limit });
       if (found) draw(found.listed, showing);
     });
-  /** @type {(listed: OwnItems, showing: string) => void} */
+  /** @type {(listed: OwnItems, showing: Showing) => void} */
   const draw = ({ counts, items }, showing) => {
-    const choices = Object.entries({ all: t("All"), skipped: t("Skipped"), unsubmitted: t("Not yet submitted") });
-    const choice = (/** @type {string[]} */ [name, label]) =>
+    /** @type {[Showing, string][]} */
+    const choices = [
+      ["all", t("All")],
+      ["skipped", t("Skipped")],
+      ["unsubmitted", t("Not yet submitted")],
+    ];
+    const choice = (/** @type {[Showing, string]} */ [name, label]) =>
       button("", `${label} (${counts[name]})`, () => show(name, PAGE), { "aria-pressed": name === showing });
     const more = button(".quiet", t("Show older ones"), () => show(showing, items.length + PAGE));
     fill(
@@ -71,6 +71,6 @@ export async function ownList(queue_id) {
   );
 }
 
-/** @param {{ queue: { id: string }, waiting: boolean, mine: number }} card */
+/** @param {QueueCard} card */
 export const deskLink = ({ queue, waiting, mine }) =>
   waiting && h("a.button.primary", { href: `#/label/${queue.id}` }, mine ? t("Continue") : t("Start"));

@@ -6,20 +6,14 @@ import { selectionName } from "../../components/sets.js";
 import { t } from "../../lib/text.js";
 import { typeName } from "../../components/verdicts.js";
 
-/**
- * @typedef {import("./kept_fields.js").KeptFields} KeptFields
- * @typedef {{ run_id: string, model: string, selection: { name: string, limit: number | null }, answers: number }} Source
- * @typedef {{
- *   id: string, name: string, kind: "spans" | "pairs", order: string, labels: string[], archived: boolean
- * }} Queue
- */
+/** @import { KeptFields } from "./kept_fields.js" */
+/** @import { QueueSource } from "../../lib/records.js" */
 
 /**
  * The usual types are shown in the page's language, and stored under their own names.
  * @param {string} name
  */
-export const typeOf = (name) =>
-  defaults.labels.find((/** @type {string} */ type) => typeName(type) === name.trim()) ?? name;
+export const typeOf = (name) => defaults.labels.find((type) => typeName(type) === name.trim()) ?? name;
 
 /** @param {KeptFields} form */
 export const nameField = (form) => field(t("Name"), form.input("name", { maxlength: 60, required: true }));
@@ -49,15 +43,15 @@ export const switches = (form) =>
     form.toggle(t("Open to visitors"), "public"),
   );
 
-/** @type {(form: KeptFields, sources: Source[]) => string[]} without any run that has gone since it was ticked */
+/** @type {(form: KeptFields, sources: QueueSource[]) => string[]} without any run that has gone since it was ticked */
 export const chosenRuns = (form, sources) =>
   sources.map(({ run_id }) => run_id).filter((id) => form.values.run_ids.includes(id));
 
-/** @type {(form: KeptFields, sources: Source[]) => HTMLElement} */
+/** @type {(form: KeptFields, sources: QueueSource[]) => HTMLElement} */
 export function sourcesField(form, sources) {
   const chosen = new Set(chosenRuns(form, sources));
   const comparisons = h("input", { type: "checkbox", role: "switch", checked: !chosen.size, disabled: true });
-  /** @param {Source} source */
+  /** @param {QueueSource} source */
   const row = ({ run_id, model, selection, answers }) =>
     toggle(`${selectionName(selection)} · ${model} (${answers})`, chosen.has(run_id), (/** @type {boolean} */ on) => {
       chosen[on ? "add" : "delete"](run_id);

@@ -16,10 +16,7 @@ import {
 import { t } from "../../lib/text.js";
 import { typeName } from "../../components/verdicts.js";
 
-/**
- * @typedef {import("./queue_fields.js").Queue} Queue
- * @typedef {{ was: string | null, name: string }} TypeEdit an empty name removes the type
- */
+/** @import { Queue, TypeEdit } from "../../lib/records.js" */
 
 const MOST_TYPES = 9;
 
@@ -79,7 +76,6 @@ function typesField(form) {
 
 /** @param {string} queue_id */
 export async function settingsSheet(queue_id) {
-  /** @type {{ queue: Queue }} */
   const { queue } = await call("queue_settings", { queue_id });
   const types = queue.labels.map((name) => ({ was: name, name }));
   const form = new KeptFields(`settings/${queue.id}`, { ...queue, types });

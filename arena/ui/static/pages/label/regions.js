@@ -6,10 +6,9 @@ import { t } from "../../lib/text.js";
 import { tool } from "./editor.js";
 import { DeskMap } from "./desk_map.js";
 
+/** @import { Mark, Picture } from "../../lib/records.js" */
 /**
- * @typedef {import("../../lib/boxes.js").Box} Box
  * @typedef {import("./editor.js").Editor} Editor
- * @typedef {{ text: string, box?: Box | null, box_origin?: string | null }} Mark
  * @typedef {import("../../components/region_viewer.js").Outline} Outline
  */
 
@@ -26,7 +25,7 @@ export class Regions {
   /** @type {Mark | null} */
   #shown = null;
 
-  /** @param {import("../../components/region_viewer.js").Picture} picture */
+  /** @param {Picture} picture */
   constructor(picture) {
     this.#viewer = new RegionViewer(picture);
     this.element = h("div.regions", {}, this.#viewer.element, this.#tools, this.#help);

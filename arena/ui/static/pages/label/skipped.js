@@ -6,22 +6,18 @@ import { call } from "../../lib/api.js";
 import { button, fill, h, selectField } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/**
- * @typedef {{
- *   position: number, excerpt: string, reasons: [string, string][], waits_for: string | null, complete: boolean
- * }} Skipped
- */
+/** @import { QueueView, SkippedItem } from "../../lib/records.js" */
 
 const PAGE = 10;
 
-/** @param {Skipped} item */
+/** @param {SkippedItem} item */
 function standing({ complete, waits_for }) {
   if (complete) return h("span.tag.chosen", {}, `✓ ${t("Done since")}`);
   return h("span.tag", {}, waits_for ? t("Waits for {name}", { name: waits_for }) : t("Waits for anyone else"));
 }
 
 /**
- * @param {{ view: { queue: import("./queue_fields.js").Queue }, skipped: Skipped[], people: string[] }} review
+ * @param {{ view: QueueView, skipped: SkippedItem[], people: string[] }} review
  * @param {() => Promise<void>} redraw
  */
 export function skippedCard({ view: { queue }, skipped, people }, redraw) {
@@ -36,7 +32,7 @@ export function skippedCard({ view: { queue }, skipped, people }, redraw) {
       await call("reassign", { queue_id: queue.id, positions: [...chosen], name: name || null });
       await redraw();
     });
-  /** @type {(label: string, items: Skipped[]) => HTMLElement} */
+  /** @type {(label: string, items: SkippedItem[]) => HTMLElement} */
   const tick = (label, items) => {
     const checked = items.every(({ position }) => chosen.has(position));
     const onchange = () => {
@@ -45,7 +41,7 @@ export function skippedCard({ view: { queue }, skipped, people }, redraw) {
     };
     return h("input", { type: "checkbox", "aria-label": label, checked, onchange });
   };
-  /** @param {Skipped} item */
+  /** @param {SkippedItem} item */
   const row = (item) => {
     const text = item.excerpt.trim() || "…";
     const href = `#/label/review-${queue.id}.${item.position}`;

@@ -9,7 +9,8 @@ import { namedForToday, t } from "../../lib/text.js";
 import { handedOver } from "../history/uses.js";
 import { filterOf } from "../history/view.js";
 
-/** @typedef {{ run_id: string, model: string, selection: { name: string, limit: number | null } }} Run */
+/** @import { Actions, QueueSource } from "../../lib/records.js" */
+/** @typedef {Actions["start_audit"]["given"]} Plan */
 
 export class AuditForm {
   element = h("section.card");
@@ -17,18 +18,18 @@ export class AuditForm {
   #path = h("input", { spellcheck: "false" });
   #prompt = h("input");
   #name = h("input", { maxlength: 60, required: true });
-  /** @type {{ filter: object, note: Element } | null} What a filter in History found. */
+  /** @type {{ filter: Plan["found"], note: Element } | null} What a filter in History found. */
   #found = null;
   #limit = h("input", { type: "number", min: 1 });
   #forFolder = h("details");
   #chosen = { run: "", detail: "", writer: "" };
-  /** @type {Run[]} */
+  /** @type {QueueSource[]} */
   #runs = [];
-  /** @type {Run[]} Those that the address names, such as all of one import. */
+  /** @type {QueueSource[]} Those that the address names, such as all of one import. */
   #offered = [];
   #onstart;
 
-  /** @param {(plan: object) => void} onstart */
+  /** @param {(plan: Plan) => void} onstart */
   constructor(onstart) {
     this.#onstart = onstart;
   }
@@ -53,7 +54,7 @@ export class AuditForm {
       run_ids: run ? run.split(",") : [],
       path: this.#path.value,
       verifier: this.#verifier.chosen[0],
-      detail: detail || null,
+      detail: /** @type {Plan["detail"]} */ (detail || null),
       limit: this.#limit.valueAsNumber || null,
       writer: writer ? [writer, null] : null,
       prompt: this.#prompt.value,
@@ -75,7 +76,7 @@ export class AuditForm {
   }
 
   #draw() {
-    /** @param {Run[]} some */
+    /** @param {QueueSource[]} some */
     const option = (some) => [
       some.map(({ run_id }) => run_id).join(","),
       `${selectionName(some[0].selection)} · ${some.map(({ model }) => model).join(", ")}`,

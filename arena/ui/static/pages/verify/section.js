@@ -19,7 +19,7 @@ export class VerifySection {
   /** @param {string} [address] Without one, what was last shown is taken up again. */
   open(address) {
     // Where nothing new can be checked, the forms give way to the audit that was recorded.
-    if (isShowcase() && /^(audits.*)?$/.test(address ?? "")) address = `audit-${defaults.tour.audit_id}`;
+    if (isShowcase() && /^(audits.*)?$/.test(address ?? "")) address = `audit-${defaults.tour?.audit_id}`;
     if (address !== undefined) this.#auditing = address.startsWith("audit");
     const refused = this.#auditing && !readsAll();
     const note = refused && address !== undefined && notOffered("verify", location.hash);
