@@ -22,8 +22,6 @@ export class ComparePage {
   #talk = h("section.talk");
   #prompt = h("textarea", { rows: 2, onkeydown: (event) => this.#promptKey(event) });
   #reason = h("input.reason", { maxlength: 2000, onkeydown: (event) => this.#reasonKey(event) });
-  #box = h("div.box");
-  #asking = h("div.composer");
   #verdicts = new Map(); // by battle id
   element = h("div.compare", {}, this.#picker.element, this.#talk);
 
@@ -126,7 +124,8 @@ export class ComparePage {
     const typed = this.#prompt.value && !this.#canned.includes(this.#prompt.value);
     this.#startOver();
     if (!typed && scene?.about.questions.length) this.#prompt.value = local(scene.about.questions[0].text);
-    if (matchMedia("(hover: hover)").matches) this.#prompt.focus({ preventScroll: true });
+    const typing = document.activeElement.matches("textarea, input[type=number]"); // as a slow upload ends
+    if (!typing && matchMedia("(hover: hover)").matches) this.#prompt.focus({ preventScroll: true });
   }
 
   async #reopen() {
@@ -256,7 +255,6 @@ export class ComparePage {
   }
 
   #draw() {
-    const focused = document.activeElement;
     const turns = this.#comparison?.turns ?? [];
     this.#live = this.#round && liveTurn(this.#round, () => this.#goOn());
     this.element.dataset.columns = (turns[0]?.answers ?? this.#round?.columns)?.length ?? 0;
@@ -269,7 +267,6 @@ export class ComparePage {
       this.#live?.element,
       defaults.serve_models && [this.#composer(), !this.#id && this.#setup.element],
     );
-    (focused.id === "shade" ? this.#talk.querySelector("#shade") : focused)?.focus({ preventScroll: true });
   }
 
   #welcome() {
@@ -285,13 +282,7 @@ export class ComparePage {
   #toolbar() {
     const hidden = this.#comparison?.hidden ?? this.#round?.columns[0].model == null;
     const checked = Boolean(preferences.shade);
-    const shade = h("input", {
-      id: "shade",
-      type: "checkbox",
-      role: "switch",
-      checked,
-      onchange: () => this.#toggleShade(),
-    });
+    const shade = h("input", { type: "checkbox", role: "switch", checked, onchange: () => this.#toggleShade() });
     return h(
       "div.row.toolbar",
       {},
@@ -333,10 +324,10 @@ export class ComparePage {
     const action = this.#running
       ? button(".stop", [t("Stop"), kbd("Esc")], (event) => event.detail < 2 && this.#stop())
       : button(this.#openTurn ? "" : ".primary", [t("Ask"), kbd("↵")], (event) => event.detail < 2 && this.#ask());
-    this.#asking.classList.toggle("running", this.#running);
-    return fill(
-      this.#asking,
-      fill(this.#box, this.#prompt, action),
+    return h(
+      this.#running ? "div.composer.running" : "div.composer",
+      {},
+      h("div.box", {}, this.#prompt, action),
       offered.length > 0 && h("div.chips", {}, offered.map(chip)),
     );
   }

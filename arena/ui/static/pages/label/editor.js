@@ -53,7 +53,7 @@ export class Editor {
     );
   }
 
-  /** @returns {import("./regions.js").Mark | null} */
+  /** @returns {import("../../lib/records.js").Mark | null} */
   get active() {
     return this.#active;
   }
@@ -243,7 +243,7 @@ export class Editor {
       this.#activate(here[(here.indexOf(this.#active) + 1) % here.length]);
   }
 
-  /** The span whose field is in use is the current one. Its row is not redrawn, which would lose the caret. */
+  /** The span whose field is in use is the current one. Its row is not redrawn, so that a press on it lands. */
   #follow(mark) {
     if (mark === this.#active || !this.work.marks.includes(mark)) return;
     [this.#active, this.#selection] = [mark, null];
@@ -314,8 +314,8 @@ export class Editor {
         event.preventDefault();
         this.#text.focus();
       };
-      return h(`input.${style}`, {
-        value: mark[key],
+      const input = h(`input.${style}`, {
+        key: [mark, key],
         placeholder,
         "aria-label": placeholder,
         maxlength: 2000,
@@ -324,6 +324,9 @@ export class Editor {
         onkeyup: () => this.#follow(mark), // arriving by Tab
         onpointerdown: () => this.#follow(mark),
       });
+      const text = mark[key] ?? "";
+      if (input.value !== text) input.value = text; // ⌫ empties a field that is in use
+      return input;
     };
     const deleted = mark.correction === "";
     const drawBox = () => {

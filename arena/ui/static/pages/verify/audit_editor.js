@@ -5,46 +5,69 @@ import { call, isAdmin } from "../../lib/api.js";
 import { button, composing, fill, h } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 
-/** @param {import("../../lib/records.js").AuditHeading} stored */
-export function auditControls(stored) {
-  const [element, audit] = [h("div.row.start.audit-name"), { ...stored }];
+/** @import { AuditHeading } from "../../lib/records.js" */
 
-  /** @param {{ name?: string, archived?: boolean }} changes */
-  const save = (changes) =>
-    attempt(async () => {
-      await call("edit_audit", { id: audit.id, ...changes });
-      Object.assign(audit, changes);
-      draw();
-    });
+export class AuditEditor {
+  #element = h("div.row.start.audit-name");
+  #name = h("input", { maxlength: 60, required: true });
+  #renaming = false;
 
-  function draw() {
-    fill(
-      element,
+  close() {
+    this.#renaming = false;
+  }
+
+  /** @param {AuditHeading} audit */
+  show(audit) {
+    this.#element.dataset.audit = audit.id;
+    return fill(this.#element, this.#renaming ? this.#form(audit) : this.#heading(audit));
+  }
+
+  /** @param {AuditHeading} audit */
+  #heading(audit) {
+    const rename = () => {
+      [this.#renaming, this.#name.value] = [true, audit.name];
+      this.show(audit);
+      this.#name.select();
+    };
+    const archive = () => this.#save(audit, { archived: !audit.archived });
+    return [
       h("h2", {}, audit.name),
       audit.archived && h("span.tag", {}, t("Archived")),
       isAdmin() && [
-        button(".quiet", t("Rename"), edit),
-        button(".quiet", audit.archived ? t("Bring back") : t("Archive"), () => save({ archived: !audit.archived })),
+        button(".quiet", t("Rename"), rename),
+        button(".quiet", audit.archived ? t("Bring back") : t("Archive"), archive),
       ],
-    );
+    ];
   }
 
-  function edit() {
+  /** @param {AuditHeading} audit */
+  #form(audit) {
+    const cancel = () => {
+      this.close();
+      this.show(audit);
+    };
     /** @param {KeyboardEvent} event */
-    const onkeydown = (event) => event.key === "Escape" && !composing(event) && draw();
-    const name = h("input", { value: audit.name, maxlength: 60, required: true, "aria-label": t("Name"), onkeydown });
+    const onkeydown = (event) => event.key === "Escape" && !composing(event) && cancel();
     /** @param {Event} event */
     const onsubmit = (event) => {
       event.preventDefault();
-      save({ name: name.value.trim() });
+      this.#save(audit, { name: this.#name.value.trim() });
     };
-    fill(
-      element,
-      h("form.row.start", { onsubmit }, name, h("button.primary", {}, t("Save")), button("", t("Cancel"), draw)),
-    );
-    name.select();
+    this.#name.ariaLabel = t("Name");
+    const buttons = [h("button.primary", {}, t("Save")), button("", t("Cancel"), cancel)];
+    return h("form.row.start", { onsubmit, onkeydown }, this.#name, buttons);
   }
 
-  draw();
-  return element;
+  /**
+   * @param {AuditHeading} audit
+   * @param {{ name?: string, archived?: boolean }} changes
+   */
+  #save(audit, changes) {
+    attempt(async () => {
+      await call("edit_audit", { id: audit.id, ...changes });
+      if (this.#element.dataset.audit !== audit.id) return; // another one is showing
+      this.close();
+      this.show({ ...audit, ...changes });
+    });
+  }
 }

@@ -6,7 +6,7 @@ import { call, defaults, isAdmin, isShowcase, poll } from "../../lib/api.js";
 import { button, fill, h, showAddress } from "../../lib/dom.js";
 import { t, told, when } from "../../lib/text.js";
 import { addressOf, viewIn } from "../history/view.js";
-import { auditControls } from "./audit_editor.js";
+import { AuditEditor } from "./audit_editor.js";
 import { AuditForm } from "./audit_form.js";
 import { auditAddress, auditResult } from "./audit_result.js";
 
@@ -35,7 +35,8 @@ const auditEntry = (heading) =>
 
 export class AuditsPage {
   element = h("div.sheet.verify.audits");
-  #form = new AuditForm((plan) => this.#start("start_audit", plan));
+  #form = new AuditForm((plan) => this.#start(() => call("start_audit", plan)));
+  #editor = new AuditEditor();
   #status = h("div.stack");
   #result = h("div.stack");
   #address = "audits";
@@ -43,8 +44,6 @@ export class AuditsPage {
   #audit = null; // null on the form
   #visits = 0;
   #sending = false;
-  /** @type {{ visit: number, element: Element } | undefined} */
-  #controls;
 
   /** The address is `audits`, `audits-RUN,RUN` to offer those runs, or `audit-ID` with an optional `.PAGE`. */
   async open(address = this.#address) {
@@ -53,7 +52,7 @@ export class AuditsPage {
     this.#address = "audits"; // one that cannot be opened is not taken up again
     fill(this.element, loading());
     fill(this.#status);
-    /** @type {AuditStatus | null} */
+    this.#editor.close();
     const status = await call("audit_status");
     try {
       if (id) await this.#showAudit(visit, id, Number(page), status);
@@ -115,16 +114,16 @@ export class AuditsPage {
     const running = status?.audit_id === audit.heading.id && !status.ended;
     const label = () =>
       attempt(async () => {
-        location.hash = `#/label/${isAdmin() ? await call("label_audit", { id }) : defaults.tour.queue_id}`;
+        location.hash = `#/label/${isAdmin() ? await call("label_audit", { id }) : defaults.tour?.queue_id}`;
       });
-    const resume = () => this.#start("resume_audit", { id });
+    const resume = () => this.#start(() => call("resume_audit", { id }));
     fill(
       this.element,
       !isShowcase() && h("a.link", { href: "#/verify/audits" }, `← ${t("Audits")}`),
       h(
         "div.row.spread",
         {},
-        h("div", {}, this.#controlsOf(audit.heading), byline(audit.heading)),
+        h("div", {}, this.#editor.show(audit.heading), byline(audit.heading)),
         !running &&
           h(
             "div.row",
@@ -139,24 +138,11 @@ export class AuditsPage {
     );
   }
 
-  /**
-   * Built once a visit, so that a name being typed outlasts the redraws of a running audit.
-   * @param {AuditHeading} heading
-   */
-  #controlsOf(heading) {
-    if (this.#controls?.visit !== this.#visits)
-      this.#controls = { visit: this.#visits, element: auditControls(heading) };
-    return this.#controls.element;
-  }
-
-  /**
-   * @param {string} action
-   * @param {object} args
-   */
-  async #start(action, args) {
+  /** @param {() => Promise<unknown>} send */
+  async #start(send) {
     if (this.#sending) return;
     this.#sending = true;
-    const started = call(action, args).finally(() => {
+    const started = send().finally(() => {
       this.#sending = false;
     });
     await attempt(async () => {

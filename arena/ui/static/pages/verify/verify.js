@@ -29,8 +29,6 @@ export class VerifyPage {
   #settings = new SettingsFold({ max_tokens: 160 });
   #pasteSettings = new SettingsFold({});
   #text = h("textarea", { rows: 1, onkeydown: (event) => this.#textKey(event) });
-  #box = h("div.box");
-  #composer = h("div.composer", {}, this.#box); // kept, so that a redraw does not interrupt typing
   #panel = h("section.talk");
   #columns = h("div.columns");
   element = h("div.compare.verify", {}, this.#picker.element, this.#panel);
@@ -40,7 +38,6 @@ export class VerifyPage {
   #address = "";
   #answer = null; // a stored answer that was sent here
   #results = new Map(); // by check id
-  #built = new WeakMap();
   #recent = {};
   #sending = false;
 
@@ -98,6 +95,7 @@ export class VerifyPage {
     if (shown?.check) this.#method.threshold = shown.check.threshold;
     if (shown?.check) this.#method.mode = shown.check.mode;
     this.#picker.show(shown ? shown.picture : this.#picker.picture);
+    fill(this.#columns, [...results.values()].map(this.#column)).dataset.count = results.size;
     this.#draw();
     for (const id of results.keys()) this.#follow(results, id).catch((error) => showError(error.message));
   }
@@ -106,7 +104,7 @@ export class VerifyPage {
     while (results.get(id).working) {
       results.set(id, await poll("check_result", { id }, 250));
       if (results !== this.#results) return;
-      this.#columns.children[[...results.keys()].indexOf(id)].replaceWith(this.#column(results.get(id)));
+      this.#drawColumn(id);
       if (this.#running) remark(this.#columns, this.#method.threshold);
       else this.#draw();
     }
@@ -151,23 +149,22 @@ export class VerifyPage {
   #vote({ battle_id }, choice, reason) {
     attempt(async () => {
       await call("vote", { battle_id, choice, reason, revises: null });
-      const results = this.#results; // only this column is drawn again, so the other keeps its reason
-      for (const [id, { check }] of results) {
-        if (check?.vote?.turns[0].battle_id === battle_id) results.set(id, await call("check_result", { id }));
-      }
-      if (results === this.#results) this.#draw();
+      const results = this.#results;
+      const [id] = [...results].find(([, { check }]) => check?.vote?.turns[0].battle_id === battle_id) ?? [];
+      if (!id) return;
+      results.set(id, await call("check_result", { id }));
+      if (results !== this.#results) return;
+      this.#drawColumn(id);
+      this.#draw();
     });
   }
 
-  /** A column is built once for each result, so a reason being typed in it outlasts its neighbour's updates. */
-  #column = (result) => {
-    if (!this.#built.has(result))
-      this.#built.set(
-        result,
-        resultColumn(result, (...ballot) => this.#vote(...ballot)),
-      );
-    return this.#built.get(result);
-  };
+  #column = (result) => resultColumn(result, (...ballot) => this.#vote(...ballot));
+
+  #drawColumn(id) {
+    const index = [...this.#results.keys()].indexOf(id);
+    fill(this.#columns, [...this.#columns.children].with(index, this.#column(this.#results.get(id))));
+  }
 
   #draw() {
     const captions = [this.#answer, ...[...this.#results.values()].map((result) => result.check)];
@@ -201,11 +198,7 @@ export class VerifyPage {
         : this.#method.needsWriter
           ? t("The model writes a caption, is questioned on the words it was unsure of, and rewrites what is refuted.")
           : t("The model writes a caption. Every claim in it is checked, and what is refuted is taken out.");
-    fill(
-      this.#box,
-      this.#text,
-      button(".primary", [t("Check"), kbd("↵")], () => this.#submit()),
-    );
+    const submit = button(".primary", [t("Check"), kbd("↵")], () => this.#submit());
     return [
       h(
         "div.row",
@@ -225,7 +218,7 @@ export class VerifyPage {
         h("h2", {}, probing ? t("Does it give the same answer twice?") : pasting ? t("Does this caption hold up?") : t("Does its caption hold up?")),
         h("p", {}, about),
       ),
-      this.#composer,
+      h("div.composer", {}, h("div.box", {}, this.#text, submit)),
       h(
         "div.setup",
         {},
@@ -276,7 +269,6 @@ export class VerifyPage {
     const captions = results.map(({ check }) => check?.result && check.caption_id).filter(Boolean);
     const byTriggers = results.some(({ check }) => check?.result?.by_triggers);
     const question = results[0].check?.prompt ?? results[0].probe?.fact;
-    fill(this.#columns, results.map(this.#column)).dataset.count = results.length;
     const stop = button("", [t("Stop"), kbd("Esc")], (event) => event.detail < 2 && this.#stop());
     return [
       h(
