@@ -15,6 +15,7 @@ from arena.errors import ArenaError
 
 if TYPE_CHECKING:
     from arena.lab import (
+        AgreementResult,
         AnswerResult,
         AuditResult,
         BoardResult,
@@ -24,13 +25,16 @@ if TYPE_CHECKING:
         JudgeResult,
         Lab,
         LocateResult,
+        RatesResult,
         RetestResult,
         RunReport,
         RunResult,
+        ScoreResult,
         VerifyResult,
     )
 
 __all__ = [
+    "AgreementResult",
     "AnswerResult",
     "ArenaError",
     "AuditResult",
@@ -41,9 +45,11 @@ __all__ = [
     "JudgeResult",
     "Lab",
     "LocateResult",
+    "RatesResult",
     "RetestResult",
     "RunReport",
     "RunResult",
+    "ScoreResult",
     "VerifyResult",
     "open",
 ]

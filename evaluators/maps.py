@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Cells = NDArray[np.float64]
+MapCells = NDArray[np.float64]
 FITTED_HEADS = Path(__file__).with_name("heads.json")  # by `python -m scripts.coco.heads`
 # Chosen on other photographs than those of the published figures.
 _BLUR = 0.65  # in cells of an 8 by 8 grid: an object draws several neighbours, and noise one
@@ -21,7 +21,7 @@ _LEAST_CELLS = 24  # along the longer side, so that the point can fall between t
 class Focus:
     """Places are fractions of the picture, from its top left corner."""
 
-    map: Cells  # from 0 to 1
+    map: MapCells  # from 0 to 1
     point: tuple[float, float]
     box: tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -36,7 +36,7 @@ def needs_baseline(model: str) -> bool:
     return model not in _fitted()
 
 
-def head_weights(model: str, layers: int, heads: int) -> Cells:
+def head_weights(model: str, layers: int, heads: int) -> MapCells:
     """(layers, heads): those fitted for a Hub id, or else the middle layers alike, which point best."""
     if model in _fitted():
         return np.array(_fitted()[model])

@@ -31,8 +31,6 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask one or more models about a picture, and store the answers. Exits with 1 if any fails."""
-    from arena.workflows.compare.results import answer_blocks, problem_notes
-
     with arena.open(name=name) as lab:
         result = lab.ask(
             None if picture == "-" else picture,
@@ -45,9 +43,6 @@ def ask(
             seed=seed,
             page=page,
         )
-    answered = any(answer.text or not answer.error for answer in result.answers)
-    print_result(
-        result, as_json, answer_blocks(result.answers) if answered else [problem_notes(result.answers)]
-    )
+    print_result(result, as_json, result.latest_blocks())
     if any(answer.error for answer in result.answers):
         raise typer.Exit(1)

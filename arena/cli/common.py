@@ -105,9 +105,3 @@ def printable(text: str) -> str:
     """A model's or a file's text may hold escape codes, which a terminal would obey, and half an emoji."""
     text = re.sub("[\ud800-\udfff]", "\ufffd", text.replace("\r\n", "\n"))
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda code: f"\\x{ord(code[0]):02x}", text)
-
-
-def system_lines(system: str | None) -> list[str]:
-    """The start of a system prompt, if there is one, to say what the tag in a name stands for."""
-    words = " ".join((system or "").split())
-    return [f"  system: {words[:80]}{'…' * (len(words) > 80)}"] if words else []

@@ -7,7 +7,7 @@ from typing import Literal
 
 from arena.io.translation import Text
 
-Place = Literal["best", "second"]
+Medal = Literal["best", "second"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Notes:
 class Cell:
     text: Text
     detail: Text = ""  # such as an interval; CSV gives it a column of its own, so that numbers stay numbers
-    place: Place | None = None
+    place: Medal | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Figure:
+class PictureBlock:
     path: str  # a picture's file; in a report, from the export's folder
 
 
@@ -87,7 +87,7 @@ class SideBySide:
     columns: Sequence[AnswerColumn]
 
 
-Block = Heading | Paragraph | Bullets | Notes | Table | Chart | Figure | SideBySide
+Block = Heading | Paragraph | Bullets | Notes | Table | Chart | PictureBlock | SideBySide
 
 
 class Readable(ABC):

@@ -34,7 +34,7 @@ def _node(block: blocks.Block) -> Node:
             return _table(block) if block.rows else ""
         case blocks.Chart():
             return drawn(block, translated)
-        case blocks.Figure(path):
+        case blocks.PictureBlock(path):
             return embedded_picture(Path(path), _PICTURE_SIDE) if Path(path).is_file() else ""
         case blocks.SideBySide(columns):
             return h("div", *map(_card, columns), style=_ROW)

@@ -35,7 +35,7 @@ def _lines(block: blocks.Block) -> Iterator[str]:
         case blocks.SideBySide(columns):
             for column in columns:
                 yield from _answer(column)
-        case blocks.Table() | blocks.Notes() | blocks.Chart() | blocks.Figure():
+        case blocks.Table() | blocks.Notes() | blocks.Chart() | blocks.PictureBlock():
             pass
 
 

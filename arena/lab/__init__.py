@@ -1,18 +1,21 @@
 """The Python API. A result has the fields of its command's `--json`, and a frame its export's columns."""
 
-from arena.lab.boards import BoardResult
-from arena.lab.comparisons import AnswerResult, ComparisonResult
-from arena.lab.diffs import DiffResult
-from arena.lab.exports import ExportResult
-from arena.lab.judgments import JudgeResult
+from arena.exchange.exports.results import ExportResult
 from arena.lab.lab import Lab
-from arena.lab.locations import LocateResult
-from arena.lab.retests import RetestResult
-from arena.lab.runs import RunReport, RunResult
 from arena.workflows.audit.results import AuditResult
+from arena.workflows.benchmark.diff_result import DiffResult
+from arena.workflows.benchmark.run_result import RunReport, RunResult
+from arena.workflows.benchmark.score_result import ScoreResult
 from arena.workflows.check.results import VerifyResult
+from arena.workflows.compare.results import AnswerResult, ComparisonResult
+from arena.workflows.judge.agreement import AgreementResult
+from arena.workflows.judge.results import JudgeResult
+from arena.workflows.label.rate_results import RatesResult
+from arena.workflows.look.results import LocateResult, RetestResult
+from arena.workflows.rank.results import BoardResult
 
 __all__ = [
+    "AgreementResult",
     "AnswerResult",
     "AuditResult",
     "BoardResult",
@@ -22,8 +25,10 @@ __all__ = [
     "JudgeResult",
     "Lab",
     "LocateResult",
+    "RatesResult",
     "RetestResult",
     "RunReport",
     "RunResult",
+    "ScoreResult",
     "VerifyResult",
 ]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.exchange.imports import answers, spans, votes
-from arena.exchange.imports.imported import Imported, ImportedAnswers, ImportedSpans, OnProgress, Stage
+from arena.exchange.imports.imported import Imported, ImportedAnswers, ImportedSpans, ImportStage, OnProgress
 from arena.lab.arguments import checked
 from arena.lab.host import Host
 from arena.workflows.benchmark.sets import SetChoice
 
-_STAGES: dict[Stage, str] = {
+_STAGES: dict[ImportStage, str] = {
     "rows": "Reading row {done:,}",
     "pictures": "Reading pictures: {done:,} of {total:,}",
     "storing": "Storing: {done:,} of {total:,}",
@@ -103,7 +103,7 @@ class ImportCalls:
     def _importing(self) -> Iterator[OnProgress]:
         with self._host.progress_line("Importing") as line:
 
-            def show(stage: Stage, done: int, total: int) -> None:
+            def show(stage: ImportStage, done: int, total: int) -> None:
                 line.set_description_str(_STAGES[stage].format(done=done, total=total), refresh=False)
                 line.update()  # which redraws it only now and then
 

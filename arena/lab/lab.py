@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -9,13 +10,12 @@ from pydantic import Field
 
 from arena.errors import ArenaError, message
 from arena.exchange.imports.captions import read_captions
-from arena.lab import comparisons, judgments, retests, runs
+from arena.lab import comparisons, retests, runs
 from arena.lab.arguments import (
     MaxTokens,
     Names,
     PictureArgument,
     Positive,
-    Repeats,
     Seed,
     Systems,
     Temperature,
@@ -23,35 +23,34 @@ from arena.lab.arguments import (
     listed,
     read_picture,
 )
-from arena.lab.comparisons import ComparisonResult
+from arena.lab.exports import ExportCalls
 from arena.lab.host import Host
 from arena.lab.imports import ImportCalls
-from arena.lab.judgments import JudgeResult
-from arena.lab.locations import LocateResult, locate_result
+from arena.lab.judgments import JudgeCalls
 from arena.lab.reading import ReadingCalls
-from arena.lab.retests import Edges, RetestResult
-from arena.lab.runs import RunReport
+from arena.lab.setup import SetupCalls
 from arena.lab.stored_runs import StoredRunCalls
+from arena.lab.upkeep import UpkeepCalls
 from arena.records.answers import Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
 from arena.workflows.audit import auditing
 from arena.workflows.audit.results import AuditResult, audit_result
 from arena.workflows.benchmark import running
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
+from arena.workflows.benchmark.run_result import RunReport
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check import checking
 from arena.workflows.check.jobs import CaptionCheck, NewCaption, given_caption
 from arena.workflows.check.results import VerifyResult, check_result
 from arena.workflows.compare import comparing, voting
+from arena.workflows.compare.results import ComparisonResult, comparison_result
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
-from arena.workflows.judge import plan
-from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.look import locating
+from arena.workflows.look.results import Edges, LocateResult, RetestResult, locate_result
 from arena.workflows.probing import Watch
 from evaluators.claims.triggers import THRESHOLD
-from evaluators.reading.charsets import saved_as
 
 
 def open_lab(folder: str | os.PathLike[str] | None, name: str, progress: bool) -> "Lab":
@@ -59,7 +58,7 @@ def open_lab(folder: str | os.PathLike[str] | None, name: str, progress: bool) -
     return Lab(Host(Arena(home), actor, progress=progress))
 
 
-class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
+class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, ImportCalls, StoredRunCalls):
     """An open data folder and its models. Get one from `arena.open`.
 
     A keyword is named as the command's option is, and one that may repeat there takes one value or a list.
@@ -122,9 +121,7 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
     @checked
     def comparison(self, comparison: str) -> ComparisonResult:
         """A stored comparison, by its id."""
-        return comparisons.comparison_result(
-            self._store, self._host.readable(self._host.comparison(comparison))
-        )
+        return comparison_result(self._store, self._host.readable(self._host.comparison(comparison)))
 
     @checked
     def verify(
@@ -187,7 +184,7 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
             source=Path(source) if source else [*map(self._store.runs.get, listed(run))],
             verifier=self._host.model(verifier),
             owner=self._host.actor,
-            read_table=saved_as(encoding, source)(read_captions),
+            read_table=partial(read_captions, encoding=encoding),
             detail=detail,
             limit=limit,
             writers=[*map(self._host.model, listed(models))],
@@ -258,40 +255,6 @@ class Lab(ReadingCalls, ImportCalls, StoredRunCalls):
         job = running.RunJob("run", run_plan)
         self._finish(job, lambda: runs.progress_of(job.progress))
         return runs.run_report(self._store, job, Path(official).expanduser() if official else None)
-
-    @checked
-    def judge(
-        self,
-        kind: Names | None = None,
-        *,
-        judge: str | None = None,
-        run: Names | None = None,
-        audit: str | None = None,
-        max_calls: Annotated[int, Field(ge=0)] | None = None,
-        repeat: Repeats = 1,
-        concurrency: Annotated[int, Field(ge=1, le=256)] | None = None,
-        estimate: bool = False,
-        confirm: Callable[[JudgeResult], bool] | None = None,
-        again: bool = False,
-    ) -> JudgeResult:
-        """Judge what is still unjudged. Pictures and answers go to the judge's provider.
-
-        `estimate` gives the cost and calls nothing. `confirm` is shown that cost, and can decline.
-        `again` also asks for what the judge refused, or replied to unreadably.
-        """
-        tasks = judgments.wanted_tasks(self._arena, listed(kind), listed(run), audit)
-        chosen = plan.choose_judge(self._arena, judge, concurrency)
-        if not estimate:
-            chosen.check_ready()
-        planned, before = judgments.planned_result(self._arena, chosen, tasks, repeat, again)
-        if estimate or (confirm and not confirm(before)):
-            return before
-        job = JudgeJob("judge", chosen, planned, max_calls)
-        try:
-            self._host.finish(job, lambda: judgments.progress_of(job))
-        except KeyboardInterrupt:
-            raise judgments.JudgingInterrupted(judgments.judge_result(self._arena, before, job)) from None
-        return judgments.judge_result(self._arena, before, job)
 
     def _question(
         self,

@@ -22,7 +22,7 @@ _UNWANTED = ["onnx/*", "original/*", "consolidated*", "checkpoint-*/*"]
 
 
 @dataclass(frozen=True)
-class Weights:
+class ModelFiles:
     folder: Path
     revision: str
 
@@ -35,7 +35,7 @@ def size_gb(entry: ModelEntry) -> float | None:
     return entry.parameters and round(entry.parameters * 2, 1)
 
 
-def find_weights(entry: ModelEntry) -> Weights | None:
+def find_weights(entry: ModelEntry) -> ModelFiles | None:
     """The model's files if all of them are on this machine. A model in the cache is never updated."""
     folder = Path(entry.id)
     if folder.is_absolute():
@@ -49,15 +49,15 @@ def find_weights(entry: ModelEntry) -> Weights | None:
                 "Move the adapter's files to a folder of their own.",
                 folder=folder,
             )
-        return Weights(folder, folders.fingerprint(folder))
+        return ModelFiles(folder, folders.fingerprint(folder))
     try:
         folder = _snapshot(entry, local_files_only=True)
     except (OSError, ValueError):
         return None
-    return Weights(folder, folder.name) if _is_complete(folder) else None
+    return ModelFiles(folder, folder.name) if _is_complete(folder) else None
 
 
-def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> Weights:
+def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> ModelFiles:
     class Reporting(tqdm):
         def __init__(self, *args: Any, name: str | None = None, **options: Any) -> None:
             # Of the Hub's three bars, this one counts the bytes written to disk.
@@ -81,10 +81,10 @@ def download(entry: ModelEntry, on_progress: Callable[[float], None]) -> Weights
             "{model} is incomplete: it needs config.json, a tokenizer, a processor and safetensors weights.",
             model=entry.id,
         )
-    return Weights(folder, folder.name)
+    return ModelFiles(folder, folder.name)
 
 
-def count_parameters(entry: ModelEntry, weights: Weights | None) -> float | None:
+def count_parameters(entry: ModelEntry, weights: ModelFiles | None) -> float | None:
     """Billions of parameters, found before any weights are downloaded."""
     if weights:
         return folders.parameters_in(weights.folder) / 1e9 or None
@@ -95,7 +95,7 @@ def count_parameters(entry: ModelEntry, weights: Weights | None) -> float | None
     return counts.total / 1e9 if counts else None
 
 
-def base_of(entry: ModelEntry, weights: Weights | None) -> NamedBase | None:
+def base_of(entry: ModelEntry, weights: ModelFiles | None) -> NamedBase | None:
     """What an adapter names as its base, found before any weights are downloaded; None for a whole model."""
     if weights:
         is_adapter = folders.holds_adapter(weights.folder)

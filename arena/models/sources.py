@@ -10,7 +10,7 @@ from arena.config.settings import ModelEntry
 from arena.errors import ArenaError
 from arena.models import download
 from arena.models.catalog import Catalog, ModelSpec
-from arena.models.download import Weights
+from arena.models.download import ModelFiles
 from arena.models.folders import NamedBase
 from arena.models.protocol import Progress
 
@@ -31,8 +31,8 @@ class ModelSource:
 @dataclass(frozen=True)
 class Files:
     source: ModelSource
-    model: Weights
-    adapter: Weights | None = None
+    model: ModelFiles
+    adapter: ModelFiles | None = None
 
     @property
     def revision(self) -> str:
@@ -102,7 +102,7 @@ def on_its_base(adapter: ModelEntry, base: ModelEntry) -> ModelEntry:
     return adapter.model_copy(update={**taken, "base": base.id})
 
 
-def _fetched(entry: ModelEntry, report: Callable[[Progress], None]) -> Weights:
+def _fetched(entry: ModelEntry, report: Callable[[Progress], None]) -> ModelFiles:
     if weights := download.find_weights(entry):
         return weights
     report(Progress("downloading"))

@@ -42,13 +42,13 @@ class Drop:
 
 
 Command = Load | Start | Step | Cancel | Drop
-Result = ModelReady | Update | Message | None  # a message is an error, and None the end
+WorkerResult = ModelReady | Update | Message | None  # a message is an error, and None the end
 
 
 @dataclass(frozen=True)
 class WorkerResponse:
     job: int | None  # None in answer to `Load`
-    result: Result
+    result: WorkerResult
 
 
 def job_of(command: Load | Step) -> int | None:

@@ -25,10 +25,10 @@ from arena.models.wire import (
     Drop,
     Load,
     ModelReady,
-    Result,
     Start,
     Step,
     WorkerResponse,
+    WorkerResult,
     job_of,
 )
 
@@ -88,7 +88,7 @@ class Worker:
             assert self._process.stdin
             self._process.stdin.close()
 
-    def _call(self, command: Load | Step, stop: threading.Event) -> Result:
+    def _call(self, command: Load | Step, stop: threading.Event) -> WorkerResult:
         with self._calling:
             unsent: Command | None = command
             while True:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NewType
 # A stored picture's file. The page, which may not know the server's paths, gets its `Picture` instead.
 PictureFile = NewType("PictureFile", Path)
 
-# As a field's metadata: the page needs it to draw the record, and `--json` leaves it out.
+# As a field's metadata: it is needed only to show the record, so `--json` leaves it out.
 PAGE_ONLY = {"page_only": True}
 
 if TYPE_CHECKING:

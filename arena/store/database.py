@@ -27,7 +27,7 @@ _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOP
 _CHANGES = "arena_changes"  # in a connection's info, while its transaction is being mirrored
 
 
-class Position(NamedTuple):
+class JournalPosition(NamedTuple):
     """Kept in a SQLite file's header, so that it is committed, copied and lost along with the rows."""
 
     store: int  # random, or 0 until there is a mirror
@@ -40,7 +40,7 @@ class RowChange(NamedTuple):
     rows: Sequence[Mapping[str, object]]  # of a deletion, only the keys
 
 
-Journal = Callable[[Position, Sequence[RowChange]], AbstractContextManager[None]]
+Journal = Callable[[JournalPosition, Sequence[RowChange]], AbstractContextManager[None]]
 
 
 class Database:
@@ -102,7 +102,7 @@ class Database:
                 return
             # Counted without a mirror too, so that one which is attached again sees what it has missed.
             store, transactions = position_of(connection)
-            set_position(connection, position := Position(store, transactions + 1))
+            set_position(connection, position := JournalPosition(store, transactions + 1))
             with journal(position, changes) if journal and changes else nullcontext():
                 connection.commit()
 
@@ -162,12 +162,12 @@ def _sqlite(connection: sa.Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def position_of(connection: sa.Connection) -> Position:
+def position_of(connection: sa.Connection) -> JournalPosition:
     query = "SELECT * FROM pragma_application_id, pragma_user_version"
-    return Position(*connection.exec_driver_sql(query).one())
+    return JournalPosition(*connection.exec_driver_sql(query).one())
 
 
-def set_position(connection: sa.Connection, position: Position) -> None:
+def set_position(connection: sa.Connection, position: JournalPosition) -> None:
     connection.exec_driver_sql(f"PRAGMA application_id = {position.store}")
     connection.exec_driver_sql(f"PRAGMA user_version = {position.transactions}")
 

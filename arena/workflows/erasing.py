@@ -17,7 +17,7 @@ from arena.records.ids import derived_id
 from arena.records.imports import Import
 from arena.records.page_fields import PAGE_ONLY
 from arena.store.erasure.counts import Counts
-from arena.store.erasure.erasure import Target
+from arena.store.erasure.erasure import ErasureTarget
 from arena.workflows.check.jobs import CheckJob
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
@@ -88,7 +88,7 @@ def erase(arena: Arena, what: What, which: str, jobs: Jobs | None = None) -> Era
     return ErasureResult(had_account + erased, counts, had_account, which, _in_words(counts, had_account))
 
 
-def _erase(arena: Arena, target: Target) -> tuple[int, Counts]:
+def _erase(arena: Arena, target: ErasureTarget) -> tuple[int, Counts]:
     """Files go before the records, without which a second try could not find them, and again after."""
     pictures = _pictures(arena, target.picture_ids)
     for picture in pictures:
@@ -111,14 +111,16 @@ def _finish(arena: Arena, pictures: Sequence[Picture]) -> None:
     (arena.home / _UNFINISHED).unlink(missing_ok=True)
 
 
-def _find(arena: Arena, what: What, which: str) -> Target | None:
+def _find(arena: Arena, what: What, which: str) -> ErasureTarget | None:
     """None if its records are gone, but its erasure was interrupted."""
     store = arena.store
     store.catch_up()
     imports = store.imports.all()  # for a person too, who may share a name with an earlier release's import
     if what == "picture":
         if _pictures(arena, [which]):
-            return Target(None, store.changes.with_changed([which]))  # a changed one still shows its source
+            return ErasureTarget(
+                None, store.changes.with_changed([which])
+            )  # a changed one still shows its source
     elif whose := _person(arena, which) if what == "person" else _import(imports, which):
         return _target_of(arena, whose)
     if _was_interrupted(arena.home, what, which):
@@ -129,10 +131,10 @@ def _find(arena: Arena, what: What, which: str) -> Target | None:
     raise ArenaError("There is no such picture, person or import in the store.")
 
 
-def _target_of(arena: Arena, whose: Actor | Import) -> Target:
+def _target_of(arena: Arena, whose: Actor | Import) -> ErasureTarget:
     scenes = Scenes(arena)
     own = [id_ for id_ in arena.store.erasure.pictures_of(whose) if not scenes.shows(id_)]
-    return Target(whose, arena.store.changes.with_changed(own))
+    return ErasureTarget(whose, arena.store.changes.with_changed(own))
 
 
 def _was_interrupted(home: Path, what: What, which: str) -> bool:

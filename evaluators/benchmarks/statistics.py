@@ -24,7 +24,7 @@ from evaluators.benchmarks.protocol import Item, Term
 from evaluators.clusters import clustered_rate
 
 LEVEL = 0.05
-Pictures = Mapping[str, str] | None
+PicturesByCase = Mapping[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class PairedTest:
     method: Literal["mcnemar", "t"]
 
 
-def _clusters(terms: Sequence[Term], pictures: Pictures) -> dict[str, int]:
+def _clusters(terms: Sequence[Term], pictures: PicturesByCase) -> dict[str, int]:
     """Each case's, numbered from 0."""
     cases, known = sorted({term.case for term in terms}), pictures or {}
     names = [("picture", known[case]) if case in known else ("case", case) for case in cases]
@@ -75,7 +75,7 @@ def _around(value: float, effects: Array, lowest: float) -> Estimate:
     return Estimate(value, max(lowest, value - margin), value + margin)
 
 
-def headline(terms: Sequence[Term], pictures: Pictures = None) -> Estimate:
+def headline(terms: Sequence[Term], pictures: PicturesByCase = None) -> Estimate:
     """With Wilson's interval where each term is right or wrong, and otherwise the delta method's."""
     clusters = _clusters(terms, pictures)
     if not terms or (found := _influence(terms, clusters)) is None:
@@ -86,7 +86,7 @@ def headline(terms: Sequence[Term], pictures: Pictures = None) -> Estimate:
 
 
 def paired_test(
-    first: Sequence[Term], second: Sequence[Term], pictures: Pictures = None
+    first: Sequence[Term], second: Sequence[Term], pictures: PicturesByCase = None
 ) -> PairedTest | None:
     """McNemar's exact test where each term is right or wrong, and otherwise a paired t test.
 

@@ -15,7 +15,7 @@ _LISTED = 30  # columns, in a message
 
 
 @dataclass(frozen=True)
-class Role:
+class ColumnRole:
     """Names are as `fold` gives them."""
 
     name: str
@@ -28,7 +28,7 @@ class Role:
 class Columns:
     """`chosen` maps a role to a column's name, or to "" for none. A chosen column plays no other role."""
 
-    roles: Sequence[Role]
+    roles: Sequence[ColumnRole]
     chosen: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

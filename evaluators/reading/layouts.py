@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from evaluators.errors import ArenaError, Message, message
-from evaluators.reading.columns import Columns, Role
+from evaluators.reading.columns import ColumnRole, Columns
 from evaluators.reading.rows import Row
 
 MAX_ANSWER_CHARACTERS = 200_000
@@ -63,7 +63,7 @@ class _AnyLayout(Columns):
         )
 
 
-class Table(Generic[L]):
+class OpenTable(Generic[L]):
     """Takes the first of the layouts that fits, or else the last, which is the plain one.
 
     With `any_header` it opens a table whose columns are not known, so that the user can be shown them.
@@ -72,7 +72,7 @@ class Table(Generic[L]):
     def __init__(
         self,
         path: Path,
-        roles: Sequence[Role],
+        roles: Sequence[ColumnRole],
         layouts: Sequence[L],
         chosen: Mapping[str, str] | None = None,
         encoding: str | None = None,

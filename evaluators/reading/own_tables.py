@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluators.errors import ArenaError
-from evaluators.reading.columns import Columns, Role
+from evaluators.reading.columns import ColumnRole, Columns
 from evaluators.reading.files import Folder
 from evaluators.reading.hub import DatasetName, read_dataset
 from evaluators.reading.row_pictures import RowPictures
@@ -18,15 +18,19 @@ PICTURE = (
 )
 QUESTION = ("question", "prompt", "質問", "問題", "設問", "質問文", "問題文", "プロンプト")
 ROLES = (
-    Role("picture", PICTURE, ("images", "image_1", "image1", "decoded_image"), required=True),
-    Role("question", QUESTION, ("text",), required=True),
-    Role("answer", ("answer", "gold", "correct_answer", "正解", "答え", "解答", "回答", "正答"), ("label",)),
-    Role("choices", ("choices", "options", "選択肢")),
-    Role("id", otherwise=("question_id", "id", "item_id", "qid", "index", "問題id", "問題番号", "番号")),
-    Role("category", ("category", "カテゴリ", "カテゴリー", "分類")),
-    Role("hint", otherwise=("hint",)),
-    Role("context", ("context", "description", "文脈", "説明", "コンテキスト")),
-    Role("page", ("page", "ページ")),
+    ColumnRole("picture", PICTURE, ("images", "image_1", "image1", "decoded_image"), required=True),
+    ColumnRole("question", QUESTION, ("text",), required=True),
+    ColumnRole(
+        "answer", ("answer", "gold", "correct_answer", "正解", "答え", "解答", "回答", "正答"), ("label",)
+    ),
+    ColumnRole("choices", ("choices", "options", "選択肢")),
+    ColumnRole(
+        "id", otherwise=("question_id", "id", "item_id", "qid", "index", "問題id", "問題番号", "番号")
+    ),
+    ColumnRole("category", ("category", "カテゴリ", "カテゴリー", "分類")),
+    ColumnRole("hint", otherwise=("hint",)),
+    ColumnRole("context", ("context", "description", "文脈", "説明", "コンテキスト")),
+    ColumnRole("page", ("page", "ページ")),
 )
 
 
@@ -76,7 +80,7 @@ def _columns(rows: Sequence[Row], chosen: Mapping[str, str]) -> Columns:
     return Columns(_roles_for(_header(rows)), chosen)
 
 
-def _roles_for(header: Collection[str]) -> list[Role]:
+def _roles_for(header: Collection[str]) -> list[ColumnRole]:
     """`text`, `label` and `hint` could be anything, except in the layouts of the tools that use them."""
     pope = "text" in header and ("question_id" in header or "label" in header)
     pope = pope and not any(name in header for name in QUESTION)

@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.io.pictures import normalise
 from arena.records.annotations import Work
 from arena.records.answers import Actor
-from arena.store.erasure.erasure import Target
+from arena.store.erasure.erasure import ErasureTarget
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.compare.voting import vote
@@ -86,7 +86,7 @@ def test_a_run_that_lost_an_item_still_opens_and_resumes(full):
 def test_an_uploaded_set_goes_with_its_last_picture(full):
     (kept,) = full.store.sets.all()
     for left, item in zip(([3], [2], [1], []), full.store.sets.items(kept.id), strict=True):
-        full.store.erasure.erase(Target(None, [item.picture_id]))
+        full.store.erasure.erase(ErasureTarget(None, [item.picture_id]))
         assert [each.items for each in full.store.sets.all()] == left
 
 

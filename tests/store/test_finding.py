@@ -15,7 +15,7 @@ from arena.records.browsing import AnswerFilter
 from arena.records.runs import Entry, Run, Selection, StoredItem
 from arena.records.stars import Star
 from arena.store import Store
-from arena.store.erasure.erasure import Target
+from arena.store.erasure.erasure import ErasureTarget
 from arena.store.search import finding
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.browse.finding import Browsing
@@ -179,7 +179,7 @@ def test_stars_are_listed_for_a_report_and_go_with_their_author(filled):
         "right": [""],
         "wrong": ["Ｆor the résumé"],
     }
-    filled.erasure.erase(Target(YOU))
+    filled.erasure.erase(ErasureTarget(YOU))
     assert list(filled.stars.of_answers(["right", "wrong", "unread"])) == ["wrong"]
 
 

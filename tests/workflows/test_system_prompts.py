@@ -6,7 +6,7 @@ import pytest
 
 import arena as api
 from arena.records.answers import Actor
-from arena.store.erasure.erasure import Target
+from arena.store.erasure.erasure import ErasureTarget
 from evaluators.leaks import recites
 from tests.support.calls import png
 from tests.support.captions import CAPTION, REWRITE, captioner
@@ -120,5 +120,5 @@ def test_a_prompt_is_erased_with_the_only_person_who_used_it(lab, arena):
     lab.ask(None, "What?", "qwen-x", system=TERSE)
     with api.open(name="poet") as theirs:
         theirs.ask(None, "What?", "qwen-x", system=[TERSE, POET])
-    arena.store.erasure.erase(Target(Actor("poet")))
+    arena.store.erasure.erase(ErasureTarget(Actor("poet")))
     assert {model.system for model in arena.store.tallies.models().values()} == {TERSE}

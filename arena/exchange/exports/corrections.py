@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from arena.errors import message
-from arena.exchange.exports.edits import Edit, Place, overlap
+from arena.exchange.exports.edits import Rewrite, Stretch, overlap
 from arena.exchange.exports.labels import Labelled, labelled_pages
-from arena.exchange.exports.people import People, marked_wrong
+from arena.exchange.exports.people import PeoplesWord, marked_wrong
 from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Mark
 from arena.records.answers import Actor, Answer
@@ -26,7 +26,7 @@ class Correction:
     actor: Actor
     original: Answer
     text: str
-    faults: Sequence[Place]  # what the actor found wrong in the original
+    faults: Sequence[Stretch]  # what the actor found wrong in the original
     uncorrected: int  # spans that were marked as wrong, and are still in the text
     stored: Answer | None = None  # a refinement is an answer of its own
 
@@ -50,7 +50,7 @@ def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Corre
     captions = {item.answer.id: item.answer for item in page}
     traces = [each for each in source.store.checks.of_captions(captions) if each.outcome == "rewritten"]
     repairs = source.store.answers.get_many(trace.refined_id for trace in traces)
-    people = People(source.store, [*captions.values(), *repairs.values()])
+    people = PeoplesWord(source.store, [*captions.values(), *repairs.values()])
     by_judges = (each for item in page for each in _by_judges(item, people))
     for correction in (*by_judges, *_by_verifiers(source.store, traces, captions | repairs, people)):
         if _overruled(correction, people):
@@ -61,7 +61,7 @@ def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Corre
             yield correction
 
 
-def _overruled(correction: Correction, people: People) -> bool:
+def _overruled(correction: Correction, people: PeoplesWord) -> bool:
     """Where people have labelled the answer, a model must change what they marked, and fault nothing else."""
     original = correction.original
     if people.vote_down(correction.text, original):
@@ -72,11 +72,11 @@ def _overruled(correction: Correction, people: People) -> bool:
     # By its words, since a verifier faults every mention of a claim, and a person may mark only one.
     faulted = {text[fault.start : fault.end] for fault in correction.faults}
     shared = {text[f.start : f.end] for f in correction.faults if any(overlap(f, span) for span in agreed)}
-    unchanged = all(map(Edit(text, correction.text).keeps_all, agreed))
+    unchanged = all(map(Rewrite(text, correction.text).keeps_all, agreed))
     return faulted != shared or unchanged or _contradicts(correction.faults, marked_wrong(labels))
 
 
-def _contradicts(faults: Sequence[Place], by_people: Sequence[Mark]) -> bool:
+def _contradicts(faults: Sequence[Stretch], by_people: Sequence[Mark]) -> bool:
     """Whether a judge gives other words for a span than a person did. A cut says nothing wrong."""
     replaced = (each for each in faults if isinstance(each, Mark) and each.correction)
     return any(
@@ -86,7 +86,7 @@ def _contradicts(faults: Sequence[Place], by_people: Sequence[Mark]) -> bool:
     )
 
 
-def _by_judges(item: Labelled, people: People) -> Iterable[Correction]:
+def _by_judges(item: Labelled, people: PeoplesWord) -> Iterable[Correction]:
     judged = (each for each in item.by_models if any(mark.origin == "judge" for mark in each.marks))
     marked, labels = (
         ((Actor(each.marker, "model"), each.marks) for each in judged),
@@ -113,7 +113,7 @@ def _from_marks(
 
 
 def _by_verifiers(
-    store: Store, traces: Sequence[Check], answers: dict[str, Answer], people: People
+    store: Store, traces: Sequence[Check], answers: dict[str, Answer], people: PeoplesWord
 ) -> Iterator[Correction]:
     marked = model_marks(store, {each.refined_id: answers[each.refined_id].reply.text for each in traces})
     seen = set()
@@ -128,12 +128,12 @@ def _by_verifiers(
 
 
 def _left_in(
-    repair: Answer, caption: Answer, trace: Check, people: People, by_models: Sequence[ModelMarks]
+    repair: Answer, caption: Answer, trace: Check, people: PeoplesWord, by_models: Sequence[ModelMarks]
 ) -> int:
     """How many wrong spans a repair holds, by whoever knows best."""
     if labels := people.labels(repair):
         return len(marked_wrong(labels))
-    edit = Edit(caption.reply.text, repair.reply.text)
+    edit = Rewrite(caption.reply.text, repair.reply.text)
     if labels := people.labels(caption):
         return sum(map(edit.keeps_any, marked_wrong(labels)))
     return max(

@@ -10,7 +10,7 @@ from arena.errors import message
 from arena.exchange.exports.battles import ExportedVote, votes
 from arena.exchange.exports.chat import ChatTurn, asked, first_question, prompt_turns, reply_turn
 from arena.exchange.exports.corrections import CorrectionOrigin, corrections
-from arena.exchange.exports.people import People, marked_wrong
+from arena.exchange.exports.people import PeoplesWord, marked_wrong
 from arena.exchange.exports.rows import ExportSource, ImageChange, PicturePath
 from arena.records.answers import Actor, Answer
 
@@ -66,7 +66,7 @@ def dpo_rows(source: ExportSource) -> Iterator[DpoRow]:
 
 def _preferences(source: ExportSource) -> Iterator[_Preference]:
     for page in chunked(votes(source), _PAGE):
-        people = People(
+        people = PeoplesWord(
             source.store, (side.answer for vote in page for side in (vote.a, vote.b) if side.answer)
         )
         for vote in page:
@@ -75,7 +75,7 @@ def _preferences(source: ExportSource) -> Iterator[_Preference]:
         yield _Preference(each.origin, each.actor, each.stored or each.text, each.original, each.uncorrected)
 
 
-def _voted(source: ExportSource, vote: ExportedVote, people: People) -> Iterator[_Preference]:
+def _voted(source: ExportSource, vote: ExportedVote, people: PeoplesWord) -> Iterator[_Preference]:
     a, b = vote.a.answer, vote.b.answer
     if not (a and b) or vote.winner not in ("model_a", "model_b"):
         return

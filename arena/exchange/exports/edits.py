@@ -8,18 +8,18 @@ from typing import Protocol
 _WORD = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\w")  # in a script without spaces, each character
 
 
-class Place(Protocol):
+class Stretch(Protocol):
     @property
     def start(self) -> int: ...
     @property
     def end(self) -> int: ...
 
 
-def overlap(one: Place, other: Place) -> bool:
+def overlap(one: Stretch, other: Stretch) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-class Edit:
+class Rewrite:
     def __init__(self, before: str, after: str) -> None:
         self._before, self._after = before, after
 
@@ -32,13 +32,13 @@ class Edit:
         kept = {block.a + offset for block in blocks for offset in range(block.size)}
         return [(word.start(), word.end(), number in kept) for number, word in enumerate(words)]
 
-    def _kept(self, span: Place) -> list[bool]:
+    def _kept(self, span: Stretch) -> list[bool]:
         return [kept for start, end, kept in self._words if start < span.end and span.start < end]
 
-    def keeps_all(self, span: Place) -> bool:
+    def keeps_all(self, span: Stretch) -> bool:
         quote = self._before[span.start : span.end]
         moved = self._after.count(quote) >= self._before.count(quote)
         return moved or all(self._kept(span))
 
-    def keeps_any(self, span: Place) -> bool:
+    def keeps_any(self, span: Stretch) -> bool:
         return self.keeps_all(span) or any(self._kept(span))

@@ -16,7 +16,7 @@ def marked_wrong(labels: Labels) -> list[Mark]:
     return list({(mark.start, mark.end): mark for mark in marks}.values())
 
 
-class People:
+class PeoplesWord:
     """Their labels and votes everywhere, so that no filter brings back what they overruled.
 
     A caption that is checked twice is stored twice, so what is said of an answer holds for its twins.

@@ -8,16 +8,16 @@ from pathlib import Path
 from arena.errors import ArenaError, Message, first_line, message
 from arena.exchange.imports.imported import collection_name
 from arena.exchange.imports.layouts import ANSWERS
-from arena.exchange.imports.layouts.protocol import AnswerLayout, Names
+from arena.exchange.imports.layouts.protocol import AnswerLayout, FileNames
 from arena.exchange.imports.model_names import says_nothing
 from arena.exchange.imports.pictures import Named, pictures_of
 from arena.exchange.imports.times import time_of
 from arena.models.reasoning import OUT_OF_TOKENS, separated
 from arena.records.answers import CONTROL_NAMES, ModelIdentity, Reply, StopReason, system_tag
 from evaluators.benchmarks.protocol import OtherColumn
-from evaluators.reading.columns import Role
+from evaluators.reading.columns import ColumnRole
 from evaluators.reading.files import PictureSource
-from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.own_tables import PICTURE, QUESTION
 from evaluators.reading.row_pictures import holds_picture
 from evaluators.reading.rows import Row, shown
@@ -27,20 +27,20 @@ _RESPONSE = ("response", "text", "model_output_text", "応答", "回答", "出�
 _CAPTION = ("model_output", "model_answer", "caption", "キャプション", "説明文")
 _GOLD = ("answer", "gold", "correct_answer", "ground_truth", "gt_answer", "gt")
 ROLES = (
-    Role("response", otherwise=(*_RESPONSE, *_CAPTION), required=True),
-    Role("id", otherwise=("question_id", "item_id", "id", "qid", "問題id", "問題番号", "番号")),
-    Role("picture", otherwise=(*PICTURE, "images", "image_1")),
-    Role("question", otherwise=("prompt", *QUESTION, "model_input")),
-    Role("model", otherwise=("model", "model_id", "model_name", "モデル")),
-    Role("answer", otherwise=(*_GOLD, "正解", "答え", "解答", "正答")),
-    Role("choices", otherwise=("choices", "options", "選択肢")),
-    Role("hint"),
-    Role("context", otherwise=("context", "文脈", "コンテキスト")),
-    Role("category", otherwise=("category", "カテゴリ", "カテゴリー", "分類")),
-    Role("reasoning", otherwise=("reasoning", "reasoning_content", "thinking")),
-    Role("stop_reason", otherwise=("stop_reason", "finish_reason")),
-    Role("error", otherwise=("error", "error_message")),
-    Role("time", otherwise=("tstamp", "created_at", "timestamp")),
+    ColumnRole("response", otherwise=(*_RESPONSE, *_CAPTION), required=True),
+    ColumnRole("id", otherwise=("question_id", "item_id", "id", "qid", "問題id", "問題番号", "番号")),
+    ColumnRole("picture", otherwise=(*PICTURE, "images", "image_1")),
+    ColumnRole("question", otherwise=("prompt", *QUESTION, "model_input")),
+    ColumnRole("model", otherwise=("model", "model_id", "model_name", "モデル")),
+    ColumnRole("answer", otherwise=(*_GOLD, "正解", "答え", "解答", "正答")),
+    ColumnRole("choices", otherwise=("choices", "options", "選択肢")),
+    ColumnRole("hint"),
+    ColumnRole("context", otherwise=("context", "文脈", "コンテキスト")),
+    ColumnRole("category", otherwise=("category", "カテゴリ", "カテゴリー", "分類")),
+    ColumnRole("reasoning", otherwise=("reasoning", "reasoning_content", "thinking")),
+    ColumnRole("stop_reason", otherwise=("stop_reason", "finish_reason")),
+    ColumnRole("error", otherwise=("error", "error_message")),
+    ColumnRole("time", otherwise=("tstamp", "created_at", "timestamp")),
 )
 # What VLMEvalKit, lmms-eval and FastChat write in an answer's place. A file keeps them when it is reshaped.
 _FAILED_CALL = re.compile(
@@ -90,27 +90,29 @@ def usually_reasons(answers: Collection[GivenAnswer]) -> bool:
 
 def open_answers(
     path: Path, chosen: Mapping[str, str] | None = None, encoding: str | None = None
-) -> Table[AnswerLayout]:
-    return Table(path, ROLES, ANSWERS, chosen, encoding)
+) -> OpenTable[AnswerLayout]:
+    return OpenTable(path, ROLES, ANSWERS, chosen, encoding)
 
 
 def open_undated(
     path: Path, chosen: Mapping[str, str] | None = None, encoding: str | None = None
-) -> Table[AnswerLayout]:
+) -> OpenTable[AnswerLayout]:
     """For a reader that keeps no dates, and so must not refuse a `timestamp` that is none."""
     return open_answers(path, {"time": "", **(chosen or {})}, encoding)
 
 
-def names_of(table: Table[AnswerLayout]) -> Names:
+def names_of(table: OpenTable[AnswerLayout]) -> FileNames:
     """The model and the set, as far as the file's name and folders give them."""
     stem = collection_name(table.path)
     found = (
-        table.layout.names(table.path) if table.layout.names else Names("" if says_nothing(stem) else stem)
+        table.layout.names(table.path)
+        if table.layout.names
+        else FileNames("" if says_nothing(stem) else stem)
     )
-    return Names(found.model, found.set or stem)
+    return FileNames(found.model, found.set or stem)
 
 
-def rival_response(table: Table[AnswerLayout]) -> str:
+def rival_response(table: OpenTable[AnswerLayout]) -> str:
     """Another column of a plain table that could as well hold the answers."""
     if table.layout.name or "response" in table.columns.chosen:
         return ""

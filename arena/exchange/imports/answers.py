@@ -37,7 +37,7 @@ from evaluators.benchmarks.collecting import collect
 from evaluators.benchmarks.heron import DOCUMENTED
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Example, OtherColumn
-from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.layouts import Cells, OpenTable
 
 _MOST_ENTRIES_FOR_A_ROW = 10
 _THE_SETS_OWN = ("choices", "context", "category")  # roles that only a file without a set has use for
@@ -104,7 +104,7 @@ def _set_beside(arena: Arena, path: Path) -> SetChoice:
 
 
 class _Reader:
-    def __init__(self, table: Table[AnswerLayout], model: str | None, on_progress: OnProgress) -> None:
+    def __init__(self, table: OpenTable[AnswerLayout], model: str | None, on_progress: OnProgress) -> None:
         self._table, self._names, self._on_progress = table, names_of(table), on_progress
         self._model = " ".join((model or "").split())
         self.rows, self.losses, self._guessed_model = 0, Losses(), ""

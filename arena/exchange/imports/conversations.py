@@ -11,18 +11,18 @@ _ASKERS, _ANSWERERS = (None, "user", "human"), (None, "assistant", "model", "gpt
 
 
 @dataclass
-class Conversation:
+class GivenConversation:
     exchanges: list[tuple[str, str]] = field(default_factory=list)  # questions and their answers
     pictures: list[Named] = field(default_factory=list)
     had_system_prompt: bool = False
 
 
-def read_conversation(cell: object) -> Conversation | None:
+def read_conversation(cell: object) -> GivenConversation | None:
     """None unless it is turns of a user and a model, one after the other."""
     listed = written_list(cell) if isinstance(cell, str) else cell
     if not isinstance(listed, list):
         return None
-    found, texts = Conversation(), list[str]()
+    found, texts = GivenConversation(), list[str]()
     # VisionArena wraps each turn in a list of its own.
     for turn in (each for group in listed for each in (group if isinstance(group, list) else [group])):
         if not isinstance(turn, dict) or "content" not in turn:

@@ -13,12 +13,12 @@ from arena.errors import Message, message
 SEVERAL_PICTURES = message("Rows that were left out, since they have several pictures")
 _OWN_COLLECTIONS = ("arena", "refinements")
 
-Stage = Literal["rows", "pictures", "storing"]
+ImportStage = Literal["rows", "pictures", "storing"]
 # With how many are done, and of how many, which is 0 while rows are read. Raising in it cancels the import.
-OnProgress = Callable[[Stage, int, int], None]
+OnProgress = Callable[[ImportStage, int, int], None]
 
 
-def unwatched(stage: Stage, done: int, total: int) -> None:
+def unwatched(stage: ImportStage, done: int, total: int) -> None:
     pass
 
 

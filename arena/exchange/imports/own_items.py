@@ -20,7 +20,7 @@ from arena.workflows.benchmark.own_sets import (
 )
 from evaluators.benchmarks.protocol import Example, Item, OtherColumn
 from evaluators.reading.files import PictureSource
-from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.rows import shown
 
 _OPTION = re.compile(r"^\(?([A-Z])[.):]\s*(\S.*)$", re.MULTILINE)
@@ -44,7 +44,7 @@ class Asked:
 
 
 class FileItems:
-    def __init__(self, table: Table[AnswerLayout], losses: Losses) -> None:
+    def __init__(self, table: OpenTable[AnswerLayout], losses: Losses) -> None:
         self._columns, self._losses = table.columns, losses
         self._pictures = PictureFinder(table.path, losses, needed=table.layout.pictures_beside)
 

@@ -13,7 +13,7 @@ from arena.workflows.benchmark.own_sets import load_table
 from arena.workflows.benchmark.sets import SetChoice, open_set, prepare
 from arena.workflows.context import Arena
 from evaluators.benchmarks.protocol import Loaded
-from evaluators.reading.columns import Columns, MissingColumns, Role
+from evaluators.reading.columns import ColumnRole, Columns, MissingColumns
 from evaluators.reading.layouts import header_of
 from evaluators.reading.own_tables import ROLES, OwnTable, table_of
 from evaluators.reading.row_pictures import SeveralPictures
@@ -98,7 +98,7 @@ def _any_rows(path: Path, chosen: Mapping[str, str], encoding: str | None) -> li
         return list(Columns(ROLES, chosen).read(path, encoding))
     except MissingColumns as missing:
         first = next(filter(None, missing.header), "")
-        return list(Columns([Role("picture", (first,), required=True)]).read(path, encoding))
+        return list(Columns([ColumnRole("picture", (first,), required=True)]).read(path, encoding))
 
 
 def _findings(loaded: Loaded) -> SetFindings:

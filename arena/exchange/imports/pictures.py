@@ -13,14 +13,14 @@ from arena.io.pictures import normalise
 from arena.records.answers import Actor
 from arena.store import Store
 from evaluators.reading.cell_pictures import marked_pictures
-from evaluators.reading.columns import Columns, Role
+from evaluators.reading.columns import ColumnRole, Columns
 from evaluators.reading.files import Folder, PictureSource, picture_source
 from evaluators.reading.layouts import Cells
 from evaluators.reading.row_pictures import RowPictures, holds_picture
 from evaluators.reading.rows import Row, written_list
 
 Named = str | PictureSource
-_ONE_COLUMN = Columns([Role("picture", ("picture",))])
+_ONE_COLUMN = Columns([ColumnRole("picture", ("picture",))])
 _MISSING = message("Pictures that are not beside the file")
 
 

@@ -12,11 +12,11 @@ from arena.exchange.imports.layouts import ANSWERS, SPANS, VOTES
 from arena.exchange.imports.pictures import PictureFinder, pictures_of
 from evaluators.reading.columns import MissingColumns
 from evaluators.reading.files import PictureSource
-from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.row_pictures import without_pictures
 from evaluators.reading.rows import Row, shown
 
-ImportKind = Literal["answers", "votes", "spans"]
+UploadKind = Literal["answers", "votes", "spans"]
 _KINDS = {
     "answers": (answer_rows.ROLES, ANSWERS),
     "votes": (vote_rows.ROLES, VOTES),
@@ -47,7 +47,7 @@ class Preview:
 
 
 def preview(
-    kind: ImportKind,
+    kind: UploadKind,
     path: Path,
     columns: Mapping[str, str] | None = None,
     rows: int = 5,
@@ -58,11 +58,11 @@ def preview(
     chosen, problem = dict(columns or {}), None
     unchosen = [role.name for role in roles if role.required and chosen.get(role.name) == ""]
     chosen = {role: column for role, column in chosen.items() if role not in unchosen}
-    table: Table[Any]
+    table: OpenTable[Any]
     try:
-        table = Table(path, roles, layouts, chosen, encoding)
+        table = OpenTable(path, roles, layouts, chosen, encoding)
     except MissingColumns:
-        table = Table(path, roles, layouts, chosen, encoding, any_header=True)
+        table = OpenTable(path, roles, layouts, chosen, encoding, any_header=True)
     if not table.columns.is_header(table.header):
         problem = table.columns.not_among(table.header).message
     found = {role.name: table.column(role.name) for role in roles}
@@ -82,7 +82,7 @@ def preview(
     )
 
 
-def _checker(kind: ImportKind, table: Table[Any]) -> Callable[[Cells], object]:
+def _checker(kind: UploadKind, table: OpenTable[Any]) -> Callable[[Cells], object]:
     if kind == "votes":
         return vote_rows.VoteReader(table, Losses()).read
     if kind == "spans":

@@ -25,19 +25,19 @@ from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
-from evaluators.reading.columns import Role
+from evaluators.reading.columns import ColumnRole
 from evaluators.reading.files import PictureSource
-from evaluators.reading.layouts import Cells, Table
+from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.own_tables import QUESTION
 
 _TEXT = ("model_output_text", "response", "text", "caption", "output", "answer", "応答", "回答", "出力")
 ROLES = (
-    Role("response", otherwise=_TEXT, required=True),
-    Role("spans", otherwise=("annotations", "hard_labels"), required=True),
-    Role("id", otherwise=("id",)),
-    Role("question", otherwise=("model_input", "prompt", *QUESTION)),
-    Role("picture", otherwise=("image", "image_name", "picture", "img", "photo", "画像")),
-    Role("model", otherwise=("model_id", "model")),
+    ColumnRole("response", otherwise=_TEXT, required=True),
+    ColumnRole("spans", otherwise=("annotations", "hard_labels"), required=True),
+    ColumnRole("id", otherwise=("id",)),
+    ColumnRole("question", otherwise=("model_input", "prompt", *QUESTION)),
+    ColumnRole("picture", otherwise=("image", "image_name", "picture", "img", "photo", "画像")),
+    ColumnRole("model", otherwise=("model_id", "model")),
 )
 _UNLABELLED = message("Rows that were left out, since nobody has labelled them")
 
@@ -61,7 +61,7 @@ def import_spans(
 ) -> ImportedSpans:
     """As a finished queue, which can be reviewed and adjudicated like any other."""
     name, losses = collection_name(path, collection), Losses()
-    table = Table(path, ROLES, SPANS, columns, encoding)
+    table = OpenTable(path, ROLES, SPANS, columns, encoding)
     queue_id = derived_id("imported queue", name)
     queue = store.queues.find(queue_id) or Queue(name, "spans", Actor(name, "import"), id=queue_id)
     reader = _Reader(store, table, queue, losses)
@@ -97,7 +97,7 @@ def import_spans(
 
 
 class _Reader:
-    def __init__(self, store: Store, table: Table[SpanLayout], queue: Queue, losses: Losses) -> None:
+    def __init__(self, store: Store, table: OpenTable[SpanLayout], queue: Queue, losses: Losses) -> None:
         self._store, self._layout, self._queue, self._losses = store, table.layout, queue, losses
         self._pictures = PictureFinder(table.path, losses, needed=table.layout.pictures_beside)
         self._keyed = keyed_answers(store)

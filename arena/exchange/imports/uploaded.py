@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 from arena.errors import ArenaError, Message, message
 from arena.exchange.imports import own_set
 from arena.exchange.imports.answers import import_answers
-from arena.exchange.imports.imported import Imported, Stage
+from arena.exchange.imports.imported import Imported, ImportStage
 from arena.exchange.imports.preview import Preview, preview
 from arena.exchange.imports.spans import import_spans
 from arena.exchange.imports.votes import import_votes
@@ -42,7 +42,7 @@ class ImportPlan(Strict):
 
 @dataclass(frozen=True)
 class ImportProgress:
-    stage: Stage | Literal["unpacking"]
+    stage: ImportStage | Literal["unpacking"]
     done: int = 0
     total: int = 0
 
@@ -95,7 +95,7 @@ class UploadJob(Job):
             with _confined(self._upload, self._plan):
                 self.outcome = self._import(arena, self._plan)
 
-    def _report(self, stage: Stage | Literal["unpacking"], done: int, total: int) -> None:
+    def _report(self, stage: ImportStage | Literal["unpacking"], done: int, total: int) -> None:
         if self.stop.is_set():
             raise ArenaError("Stopped")
         self.progress = ImportProgress(stage, done, total)

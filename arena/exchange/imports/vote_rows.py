@@ -3,33 +3,33 @@
 from dataclasses import dataclass
 
 from arena.errors import ArenaError, message
-from arena.exchange.imports.conversations import Conversation, read_conversation
+from arena.exchange.imports.conversations import GivenConversation, read_conversation
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.pictures import PictureFinder, pictures_of
 from arena.exchange.imports.times import time_of
-from evaluators.reading.columns import Role
+from evaluators.reading.columns import ColumnRole
 from evaluators.reading.files import PictureSource
-from evaluators.reading.layouts import Cells, Layout, Table
+from evaluators.reading.layouts import Cells, Layout, OpenTable
 from evaluators.reading.own_tables import QUESTION
 from evaluators.reading.rows import fold
 from evaluators.votes import Winner
 
 _TIME = ("tstamp", "timestamp", "datetime", "date_time", "voted_at", "created_at", "date", "time")
 ROLES = (
-    Role("model_a", otherwise=("model_a", "left"), required=True),
-    Role("model_b", otherwise=("model_b", "right"), required=True),
-    Role("winner", otherwise=("winner",), required=True),
-    Role("id", otherwise=("question_id", "id")),
-    Role("voter", otherwise=("worker", "judge")),
-    Role("time", otherwise=(*_TIME, "タイムスタンプ", "日時", "日付")),
-    Role("reason", otherwise=("reason",)),
-    Role("picture", otherwise=("images", "image", "picture", "画像")),
-    Role("conversation_a", otherwise=("conversation_a",)),
-    Role("conversation_b", otherwise=("conversation_b",)),
-    Role("question", otherwise=QUESTION),
-    Role("response_a", otherwise=("response_a",)),
-    Role("response_b", otherwise=("response_b",)),
-    Role("blind", otherwise=("blind", "anony")),
+    ColumnRole("model_a", otherwise=("model_a", "left"), required=True),
+    ColumnRole("model_b", otherwise=("model_b", "right"), required=True),
+    ColumnRole("winner", otherwise=("winner",), required=True),
+    ColumnRole("id", otherwise=("question_id", "id")),
+    ColumnRole("voter", otherwise=("worker", "judge")),
+    ColumnRole("time", otherwise=(*_TIME, "タイムスタンプ", "日時", "日付")),
+    ColumnRole("reason", otherwise=("reason",)),
+    ColumnRole("picture", otherwise=("images", "image", "picture", "画像")),
+    ColumnRole("conversation_a", otherwise=("conversation_a",)),
+    ColumnRole("conversation_b", otherwise=("conversation_b",)),
+    ColumnRole("question", otherwise=QUESTION),
+    ColumnRole("response_a", otherwise=("response_a",)),
+    ColumnRole("response_b", otherwise=("response_b",)),
+    ColumnRole("blind", otherwise=("blind", "anony")),
 )
 _WINNERS: dict[str, Winner] = {
     **dict.fromkeys(("model_a", "left"), "model_a"),
@@ -65,7 +65,7 @@ class GivenVote:
 
 
 class VoteReader:
-    def __init__(self, table: Table[Layout], losses: Losses) -> None:
+    def __init__(self, table: OpenTable[Layout], losses: Losses) -> None:
         self._losses = losses
         self._pictures = PictureFinder(table.path, Losses(), needed=False, confined=True)
 
@@ -118,12 +118,12 @@ class VoteReader:
         return [first.exchanges, second.exchanges], picture
 
 
-def _conversation(cells: Cells, side: str) -> Conversation | None:
+def _conversation(cells: Cells, side: str) -> GivenConversation | None:
     if cells.raw(f"conversation_{side}"):
         return read_conversation(cells.raw(f"conversation_{side}"))
     if not cells.text("question") or cells.raw(f"response_{side}") is None:
         return None
-    return Conversation([(cells.text("question"), cells.exact(f"response_{side}"))])
+    return GivenConversation([(cells.text("question"), cells.exact(f"response_{side}"))])
 
 
 def _flag(column: str, written: str, *, default: bool) -> bool:

@@ -19,7 +19,7 @@ from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
 from evaluators.language import detect_language
-from evaluators.reading.layouts import Table
+from evaluators.reading.layouts import OpenTable
 from evaluators.votes import Pair, Winner, choice_of
 
 _SWAPPED: dict[Winner, Winner] = {"model_a": "model_b", "model_b": "model_a"}
@@ -38,7 +38,7 @@ def import_votes(
 ) -> Imported:
     """All of the file or, on any mistake, none of it. `judge` names the model that cast these votes."""
     name, losses = collection_name(path, collection), Losses()
-    table = Table(path, ROLES, VOTES, columns, encoding)
+    table = OpenTable(path, ROLES, VOTES, columns, encoding)
     given = [*map(VoteReader(table, losses).read, table.rows(on_progress))]
     present = known_ballots(store, (each.ballot_id for each in given))  # as when our own export is imported
     new = [each for each in given if each.ballot_id not in present]

@@ -9,7 +9,7 @@ from itertools import accumulate
 from arena.errors import ArenaError, Message, message
 from arena.io.text import encodable
 from arena.models.catalog import ModelSpec
-from arena.models.hosted.chunks import Choice, Chunk, ScoredToken, Written
+from arena.models.hosted.chunks import Chunk, ChunkChoice, ScoredToken, Written
 from arena.models.hosted.dialect import EFFORT, Dialect
 from arena.models.hosted.failures import BrokenReply, short_context
 from arena.models.protocol import Alternative, Done, Request, Update
@@ -110,7 +110,7 @@ class Call:
             raise endless(self._spec)
         return wrote
 
-    def _take_choice(self, choice: Choice, whole: bool) -> None:
+    def _take_choice(self, choice: ChunkChoice, whole: bool) -> None:
         attempt = self._attempt
         # Some streams end by repeating the whole message.
         written = (None if attempt.length else choice.message) or choice.delta or Written()

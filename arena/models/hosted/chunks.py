@@ -35,20 +35,20 @@ class Logprobs(BaseModel):
     content: list[ScoredToken] | None = None
 
 
-class ContentPart(BaseModel):
+class ChunkPart(BaseModel):
     type: str = "text"
     text: str | None = None
     thinking: "Content" = None
 
 
-Content = str | ContentPart | list[str | ContentPart] | None
-ContentPart.model_rebuild()
+Content = str | ChunkPart | list[str | ChunkPart] | None
+ChunkPart.model_rebuild()
 _REASONING_PARTS = ("thinking", "reasoning")
 
 
-def _parts(content: Content) -> list[ContentPart]:
+def _parts(content: Content) -> list[ChunkPart]:
     listed = content if isinstance(content, list) else [content] if content else []
-    return [ContentPart(text=part) if isinstance(part, str) else part for part in listed]
+    return [ChunkPart(text=part) if isinstance(part, str) else part for part in listed]
 
 
 def _text(content: Content) -> str:
@@ -74,7 +74,7 @@ class Written(BaseModel):
         return _text(self.reasoning_content or self.reasoning) or in_parts  # vLLM fills both fields alike
 
 
-class Choice(BaseModel):
+class ChunkChoice(BaseModel):
     delta: Written | None = None
     message: Written | None = None
     logprobs: Dispensable[Logprobs] = None
@@ -85,7 +85,7 @@ class OutputDetails(BaseModel):
     reasoning_tokens: Dispensable[Count] = None
 
 
-class Counts(BaseModel):
+class TokenCounts(BaseModel):
     prompt_tokens: Dispensable[Count] = None
     completion_tokens: Dispensable[Count] = None
     total_tokens: Dispensable[Count] = None
@@ -97,5 +97,5 @@ class Chunk(BaseModel):
 
     model: Dispensable[str] = None
     system_fingerprint: Dispensable[str] = None
-    choices: list[Choice | None] | None = None
-    usage: Dispensable[Counts] = None
+    choices: list[ChunkChoice | None] | None = None
+    usage: Dispensable[TokenCounts] = None

@@ -13,7 +13,7 @@ class Family:
     # The processor's settings for low detail. Without any, the picture is scaled down.
     low_detail: Mapping[str, object] | None = None
     # Where its tokens lie in the picture, for maps of attention. They need the fast path.
-    layout: places.Layout | None = None
+    layout: places.TokenLayout | None = None
     # How its processor is held to the cap. Without one, a picture is scaled down until it fits.
     limit: caps.Limit | None = None
 

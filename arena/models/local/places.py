@@ -34,7 +34,7 @@ class Places:
 
 
 # From the processor, its output, the positions of the picture's tokens in that, and the picture's size.
-Layout = Callable[[Any, Any, Tensor, Size], Places]
+TokenLayout = Callable[[Any, Any, Tensor, Size], Places]
 
 
 def named_tiles(processor: Any, inputs: Any, positions: Tensor, _: Size) -> Places:

@@ -12,7 +12,7 @@ from arena.errors import ArenaError, first_line
 from arena.models.local.loading import LoadedModel
 from arena.models.local.picture_input import Sight
 from arena.models.local.places import Places
-from arena.models.local.system_role import Form, system_form, system_message
+from arena.models.local.system_role import SystemForm, system_form, system_message
 from arena.models.local.vocabulary import Vocabulary
 from arena.models.messages import ChatMessage, chat_messages
 from arena.models.protocol import Request
@@ -36,7 +36,7 @@ class Prompter:
         self.vocabulary = Vocabulary(processor.tokenizer, placeholders)
         config = loaded.model.config.get_text_config()
         self._context: int = getattr(config, "max_position_embeddings", None) or 2**31
-        self._system_forms: dict[bool, Form | None] = {}  # with a picture and without: Llama's differ
+        self._system_forms: dict[bool, SystemForm | None] = {}  # with a picture and without: Llama's differ
 
     def render(self, request: Request) -> str:
         turns = [self.vocabulary.as_text(turn) for turn in request.turns]
@@ -63,7 +63,7 @@ class Prompter:
         )
         return text
 
-    def _system_form(self, pictured: bool) -> Form | None:
+    def _system_form(self, pictured: bool) -> SystemForm | None:
         if pictured not in self._system_forms:
             self._system_forms[pictured] = system_form(self._apply_template, self._messages(["?"], pictured))
         return self._system_forms[pictured]

@@ -16,10 +16,10 @@ from arena.models.wire import (
     Drop,
     Load,
     ModelReady,
-    Result,
     Start,
     Step,
     WorkerResponse,
+    WorkerResult,
     job_of,
 )
 
@@ -61,7 +61,7 @@ class _Server:
                 pipe.write(pickle.dumps(WorkerResponse(job_of(command), result)))
                 pipe.flush()
 
-    def _obey(self, command: Command) -> Result:
+    def _obey(self, command: Command) -> WorkerResult:
         match command:
             case Load(options):
                 from arena.models.local.engine import Engine

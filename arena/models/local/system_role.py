@@ -5,15 +5,15 @@ from typing import Any, Literal
 
 from arena.models.messages import ChatMessage
 
-Form = Literal["text", "parts"]
+SystemForm = Literal["text", "parts"]
 _MARKER = "SYSTEM-PROMPT-MARKER"
 
 
-def system_message(text: str, form: Form) -> ChatMessage:
+def system_message(text: str, form: SystemForm) -> ChatMessage:
     return ChatMessage(role="system", content=text if form == "text" else [{"type": "text", "text": text}])
 
 
-def system_form(render: Callable[[list[Any]], str], conversation: list[ChatMessage]) -> Form | None:
+def system_form(render: Callable[[list[Any]], str], conversation: list[ChatMessage]) -> SystemForm | None:
     """The form in which a template takes a system message before this conversation, or None.
 
     One without the role may raise, drop the message without a word, or write it as another speaker's.
@@ -25,7 +25,7 @@ def system_form(render: Callable[[list[Any]], str], conversation: list[ChatMessa
         except Exception:  # a template is someone else's program, and raises every kind
             return ""
 
-    forms: tuple[Form, ...] = ("text", "parts")
+    forms: tuple[SystemForm, ...] = ("text", "parts")
     for form in forms:
         message = system_message(_MARKER, form)
         text, as_others = rendered(message), (rendered({**message, "role": r}) for r in ("user", "assistant"))

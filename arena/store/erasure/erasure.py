@@ -46,7 +46,7 @@ _PART_OF = {schema.sides: "battle_id", schema.stances: "probe_id"}
 
 
 @dataclass(frozen=True)
-class Target:
+class ErasureTarget:
     whose: Actor | Import | None
     picture_ids: Sequence[str] = ()
 
@@ -80,7 +80,7 @@ class Erasure:
                 staying -= set(only_in(connection, imported.id, table))
             return len(staying - set(contents_of(connection, imported).answers))
 
-    def preview(self, target: Target) -> Counts:
+    def preview(self, target: ErasureTarget) -> Counts:
         """By erasing it and rolling back, so that the two cannot differ."""
         with suppress(_Undo), self._database.write() as connection:
             census = Census(connection, target.whose)
@@ -89,7 +89,7 @@ class Erasure:
             raise _Undo
         return counts
 
-    def erase(self, target: Target) -> tuple[int, Counts]:
+    def erase(self, target: ErasureTarget) -> tuple[int, Counts]:
         """How many records went, and what. It leaves files and freed pages behind, for `Store.scrub`."""
         with self._database.write() as connection:
             census = Census(connection, target.whose)
@@ -98,7 +98,7 @@ class Erasure:
             return erased, census.gone()
 
 
-def _erase_target(connection: sa.Connection, target: Target) -> int:
+def _erase_target(connection: sa.Connection, target: ErasureTarget) -> int:
     whose = target.whose
     erased = _erase_import(connection, whose) if isinstance(whose, Import) else 0
     erased += _erase_ids(connection, pictures, target.picture_ids)

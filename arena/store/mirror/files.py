@@ -21,7 +21,7 @@ from more_itertools import chunked
 from arena.errors import ArenaError
 from arena.io.atomic import sync_folder
 from arena.store.access.privacy import close_to_others
-from arena.store.database import Position
+from arena.store.database import JournalPosition
 
 # Later releases keep the first two fields, the time and the schema revision, so that this one can refuse.
 _NAME = re.compile(r"(\d{20})-(\w+)-(?:([0-9a-f]{8})-(\d+)-(\d+)-([0-9a-f]{16})\.(?:json|db)$)?")
@@ -34,7 +34,7 @@ class MirrorFile:
 
     path: Path
     revision: str
-    position: Position
+    position: JournalPosition
     size: int
     digest: str
 
@@ -72,7 +72,7 @@ class MirrorFolder:
             if named := _NAME.match(name):
                 stamp, revision, store, count, size, digest = named.groups("0")
                 self._latest = max(self._latest, int(stamp))
-                position = Position(int(store, 16), int(count))
+                position = JournalPosition(int(store, 16), int(count))
                 files.append(MirrorFile(self._records / name, revision, position, int(size), digest))
         return files
 
@@ -81,14 +81,14 @@ class MirrorFolder:
             for some in chunked(files, 256):
                 yield from zip(some, readers.map(MirrorFile.read, some), strict=True)
 
-    def add_changes(self, revision: str, position: Position, data: bytes) -> MirrorFile:
+    def add_changes(self, revision: str, position: JournalPosition, data: bytes) -> MirrorFile:
         return self._add(revision, position, io.BytesIO(data), "json")
 
-    def add_snapshot(self, revision: str, position: Position, path: Path) -> MirrorFile:
+    def add_snapshot(self, revision: str, position: JournalPosition, path: Path) -> MirrorFile:
         with path.open("rb") as content:
             return self._add(revision, position, content, "db")
 
-    def _add(self, revision: str, position: Position, content: BinaryIO, suffix: str) -> MirrorFile:
+    def _add(self, revision: str, position: JournalPosition, content: BinaryIO, suffix: str) -> MirrorFile:
         self._latest = stamp = max(time.time_ns(), self._latest + 1)
         digest, size = _digest(content), content.tell()
         name = f"{stamp:020}-{revision}-{position.store:08x}-{position.transactions}-{size}-{digest}.{suffix}"

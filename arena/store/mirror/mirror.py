@@ -1,7 +1,8 @@
 """Keeping a SQLite store in step with a folder from which a wiped disk can be restored.
 
-Every database has an id and counts its transactions (`Position`), and the mirror's files are named after
-both. So a listing shows which files this database lacks, and which of its transactions the mirror lacks.
+Every database has an id and counts its transactions (`JournalPosition`), and the mirror's files are named
+after both. So a listing shows which files this database lacks, and which of its transactions the mirror
+lacks.
 """
 
 import json
@@ -17,7 +18,7 @@ from filelock import FileLock
 from arena.errors import ArenaError
 from arena.io.atomic import cannot_write, scratch_folder
 from arena.store.answers.pictures import Pictures
-from arena.store.database import Database, Position, RowChange, apply_change, position_of, set_position
+from arena.store.database import Database, JournalPosition, RowChange, apply_change, position_of, set_position
 from arena.store.mirror import snapshots
 from arena.store.mirror.files import MirrorFile, MirrorFolder
 
@@ -49,7 +50,7 @@ class Mirror:
             self._compact([file for file in files if file.position.store != position.store])
 
     @contextmanager
-    def _journal(self, position: Position, changes: Sequence[RowChange]) -> Iterator[None]:
+    def _journal(self, position: JournalPosition, changes: Sequence[RowChange]) -> Iterator[None]:
         data = json.dumps(changes, ensure_ascii=False).encode(errors="surrogatepass")
         file = self._folder.add_changes(self._database.revision, position, data)
         try:
@@ -68,7 +69,9 @@ class Mirror:
         except OSError as error:
             raise cannot_write(Path(error.filename or self._folder.path), error) from error
 
-    def _catch_up(self, *, with_snapshots: bool) -> tuple[Position, list[MirrorFile], list[MirrorFile]]:
+    def _catch_up(
+        self, *, with_snapshots: bool
+    ) -> tuple[JournalPosition, list[MirrorFile], list[MirrorFile]]:
         """Returns where this database then stands, all files, and those that it has newly taken in."""
         while True:
             with self._database.write(mirrored=False) as connection:
@@ -79,7 +82,7 @@ class Mirror:
                         folder=self._folder.path,
                     )
                 store, count = position_of(connection)
-                here = Position(store or 1 + secrets.randbelow(2**31 - 1), count)
+                here = JournalPosition(store or 1 + secrets.randbelow(2**31 - 1), count)
                 new = [f for f in files if f.position.store != here.store or f.position.transactions > count]
                 try:
                     taken = self._take_in(connection, new, files, with_snapshots=with_snapshots)
@@ -89,7 +92,7 @@ class Mirror:
                     connection.rollback()  # another machine has just compacted them
                     continue
                 last = max([count, *(f.position.transactions for f in new if f.position.store == here.store)])
-                if (position := Position(here.store, last)) != (store, count):
+                if (position := JournalPosition(here.store, last)) != (store, count):
                     set_position(connection, position)
                 return position, files, taken
 
@@ -150,7 +153,7 @@ class Mirror:
                 file.path.unlink(missing_ok=True)
 
 
-def _covers(files: Sequence[MirrorFile], position: Position, revision: str) -> bool:
+def _covers(files: Sequence[MirrorFile], position: JournalPosition, revision: str) -> bool:
     """Whether there is one snapshot of this database in today's format, and its few transactions since."""
     own = [file for file in files if file.position.store == position.store]
     bases = [file for file in own if file.is_snapshot]

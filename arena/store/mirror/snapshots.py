@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from arena.errors import ArenaError, first_line
 from arena.io.atomic import cannot_write, scratch_folder
-from arena.store.database import Database, Position, insert_new
+from arena.store.database import Database, JournalPosition, insert_new
 from arena.store.schema import metadata
 
 _PAGE = 500
@@ -40,10 +40,10 @@ def _writing_to(path: Path) -> Iterator[None]:
         raise
 
 
-def position_in(snapshot: Path) -> Position:
+def position_in(snapshot: Path) -> JournalPosition:
     with snapshot.open("rb") as file:
         user_version, application_id = struct.unpack(">60xi4xi", file.read(72))
-    return Position(application_id, user_version)
+    return JournalPosition(application_id, user_version)
 
 
 @contextmanager

@@ -42,7 +42,7 @@ class ExportOffer:
 
 
 @dataclass(frozen=True)
-class Choices:
+class ExportChoices:
     kinds: dict[str, ExportOffer]
     models: list[str]
     runs: list[tuple[str, str]]  # id and name, as in `queues`
@@ -78,9 +78,9 @@ class ExportProgress:
     warnings: list[Message]
 
 
-def export_choices(caller: Caller) -> Choices:
+def export_choices(caller: Caller) -> ExportChoices:
     store = caller.arena.store
-    return Choices(
+    return ExportChoices(
         kinds={
             name: ExportOffer(
                 kind.filters, list(dict.fromkeys(each.suffix for each in kind.formats.values()))

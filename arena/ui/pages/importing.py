@@ -14,7 +14,7 @@ from arena.records.runs import Selection
 from arena.ui.actions import Caller
 from arena.workflows.benchmark.own_sets import choice_columns
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
-from evaluators.reading.columns import Columns, Role
+from evaluators.reading.columns import ColumnRole, Columns
 from evaluators.reading.rows import Row, fold
 
 _THUMBNAIL = (240, 180)
@@ -30,7 +30,7 @@ class UploadStatus:
 
 
 @dataclass(frozen=True)
-class Contents:
+class UploadContents:
     tables: list[str]
     pictures: int
     whole: bool  # as a set, it is likelier to be the folder than any one table
@@ -91,13 +91,13 @@ def upload_status(caller: Caller, token: str) -> UploadStatus:
     return UploadStatus(job.progress, ended, job.error, job.outcome)
 
 
-def upload_contents(caller: Caller, token: str) -> Contents:
+def upload_contents(caller: Caller, token: str) -> UploadContents:
     upload = caller.services.uploads.get(token)
     tables, pictures = upload.tables(), upload.pictures()
     if not (tables or pictures):
         raise ArenaError("There is no table and no picture among these files.")
     whole = (upload.root / HERON_QUESTIONS).is_file() or all(name.lower().endswith(".txt") for name in tables)
-    return Contents(tables[:_MOST_TABLES], pictures, whole and pictures > 0)
+    return UploadContents(tables[:_MOST_TABLES], pictures, whole and pictures > 0)
 
 
 def import_preview(caller: Caller, token: str, plan: ImportPlan) -> PreviewView:
@@ -120,7 +120,7 @@ def import_preview(caller: Caller, token: str, plan: ImportPlan) -> PreviewView:
 
 def _choice_columns(found: Preview) -> list[str]:
     free = {fold(name): name for name in found.columns if name not in found.roles.values()}
-    names = choice_columns(Row("", dict.fromkeys(free)), Columns([Role("choices")]))
+    names = choice_columns(Row("", dict.fromkeys(free)), Columns([ColumnRole("choices")]))
     return [free[name] for name in names] if "choices" in found.roles else []
 
 

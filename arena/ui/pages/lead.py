@@ -18,7 +18,7 @@ from arena.workflows.label import editing, labelling, lists
 from arena.workflows.label.queues import add_from_runs, create_queue
 from arena.workflows.label.review import Dispute, SpanReport, span_report
 
-Limit = Annotated[int, Field(ge=1)] | None
+QueueLimit = Annotated[int, Field(ge=1)] | None
 _MOST_DISPUTES = 500
 
 
@@ -94,7 +94,7 @@ def make_queue(
     order: Order,
     hints: bool,
     public: bool,
-    limit: Limit,
+    limit: QueueLimit,
     reuses: bool = True,
     form: str = "",
 ) -> str:
@@ -114,7 +114,7 @@ def edit_queue(caller: Caller, queue_id: str, edit: editing.QueueEdit) -> None:
     editing.edit_queue(caller.arena.store, queue_id, edit)
 
 
-def add_to_queue(caller: Caller, queue_id: str, run_ids: list[str], limit: Limit) -> int:
+def add_to_queue(caller: Caller, queue_id: str, run_ids: list[str], limit: QueueLimit) -> int:
     store = caller.arena.store
     return add_from_runs(store, store.queues.get(queue_id), run_ids, limit)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.display.blocks import Block, Cell, Figure, Heading, Notes, Readable, Table
+from arena.display.blocks import Block, Cell, Heading, Notes, PictureBlock, Readable, Table
 from arena.errors import Message, message
 from arena.records.answers import REFINED, distinct_labels
 from arena.records.audits import Audit
@@ -106,7 +106,7 @@ class AuditResult(Readable):
             if doubts:
                 heading = f"{each.item_id}: {each.model}"
                 caption = marked_caption(heading, each.text, each.claims, doubts[:_CLAIMS_SHOWN])
-                blocks += [caption, Figure(str(each.picture))]
+                blocks += [caption, PictureBlock(str(each.picture))]
         return blocks
 
 

@@ -13,7 +13,7 @@ from arena.workflows.benchmark.diffing import paired_change
 from arena.workflows.benchmark.results import ItemResults, is_right
 from arena.workflows.benchmark.run_result import Gain, PictureEffect
 from evaluators.benchmarks.protocol import Benchmark, Result
-from evaluators.benchmarks.statistics import Pictures
+from evaluators.benchmarks.statistics import PicturesByCase
 
 
 def stand_ins(control: Control, items: Iterable[StoredItem], seed: int) -> dict[str, str | None]:
@@ -70,7 +70,9 @@ def picture_effect(seeing: ItemResults, control: ItemResults) -> PictureEffect:
     )
 
 
-def _gain(benchmark: Benchmark, pairs: Sequence[tuple[Result, Result]], pictures: Pictures) -> Gain | None:
+def _gain(
+    benchmark: Benchmark, pairs: Sequence[tuple[Result, Result]], pictures: PicturesByCase
+) -> Gain | None:
     """The control is the baseline, which the picture improves on."""
     change = paired_change(benchmark, [(control, seeing) for seeing, control in pairs], pictures)
     if change is None:

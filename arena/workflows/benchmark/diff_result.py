@@ -15,9 +15,9 @@ from evaluators.agreement import Estimate
 
 Direction = Literal["regressed", "fixed"]
 DiffOutcome = Literal["better", "worse", "chance", "untested"]
-PairedTest = Literal["mcnemar", "t"]
+TestName = Literal["mcnemar", "t"]
 
-_TESTS: dict[PairedTest, Message] = {
+_TESTS: dict[TestName, Message] = {
     "mcnemar": message("McNemar's exact test"),
     "t": message("Paired t test"),
 }
@@ -32,7 +32,7 @@ class ScoreChange:
     candidate: float
     difference: Estimate  # the candidate less the baseline, with its paired 95% interval
     p_value: float | None  # None where the cases are too few or too alike to test
-    method: PairedTest
+    method: TestName
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class DiffResult(Readable):
     cases: int
     difference: Estimate  # the candidate less the baseline, with its paired 95% interval
     p_value: float | None
-    method: PairedTest | None  # None until both have scores, which may take a judge
+    method: TestName | None  # None until both have scores, which may take a judge
     outcome: DiffOutcome
     verdict: Message  # the outcome, as a sentence
     categories: list[CategoryChange]  # the largest fall first

@@ -23,12 +23,12 @@ from arena.workflows.benchmark.score_table import run_labels
 from arena.workflows.benchmark.titles import FIGURE_TITLES
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Benchmark, Result
-from evaluators.benchmarks.statistics import LEVEL, Pictures, headline, holm, paired_test
+from evaluators.benchmarks.statistics import LEVEL, PicturesByCase, headline, holm, paired_test
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 
 _TOP_MARK = 10
 _LARGE_MOVE = 0.3  # of the scale, for a judge's mark or a partial score that stays on one side of right
-Pair = tuple[Result, Result]  # the baseline's and the candidate's
+ResultPair = tuple[Result, Result]  # the baseline's and the candidate's
 
 
 def diff_runs(store: Store, baseline: Run, candidate: Run, judge: str | None = None) -> DiffResult:
@@ -107,7 +107,9 @@ def changed_settings(baseline: Sequence[Setting], candidate: Sequence[Setting]) 
     ]
 
 
-def paired_change(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures) -> ScoreChange | None:
+def paired_change(
+    benchmark: Benchmark, pairs: Sequence[ResultPair], pictures: PicturesByCase
+) -> ScoreChange | None:
     """None if no case has a score in both. A judge's marks count only on items where both runs have them."""
     pairs = [pair if all(result.marks for result in pair) else _unmarked(pair) for pair in pairs]
     before, after = (benchmark.terms([pair[side] for pair in pairs]) for side in (0, 1))
@@ -119,7 +121,7 @@ def paired_change(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Picture
     return ScoreChange(test.cases, first, second, test.difference, test.p_value, test.method)
 
 
-def _unmarked(pair: Pair) -> Pair:
+def _unmarked(pair: ResultPair) -> ResultPair:
     first, second = (replace(result, marks=None) if result.marks else result for result in pair)
     return first, second
 
@@ -137,7 +139,7 @@ def _shared_entries(before: ItemResults, after: ItemResults) -> list[tuple[Entry
     return shared
 
 
-def _move(pair: Pair, judged: bool) -> int | None:
+def _move(pair: ResultPair, judged: bool) -> int | None:
     """-1 for a regression, 1 for a fix, 0 for neither; None if the two have no score of one kind."""
     # Each is the distance above the line between wrong and right.
     marks = [(each.marks[1] - each.marks[0]) / _TOP_MARK for each in pair if each.marks]
@@ -151,7 +153,9 @@ def _move(pair: Pair, judged: bool) -> int | None:
     return None
 
 
-def _categories(benchmark: Benchmark, pairs: Sequence[Pair], pictures: Pictures) -> list[CategoryChange]:
+def _categories(
+    benchmark: Benchmark, pairs: Sequence[ResultPair], pictures: PicturesByCase
+) -> list[CategoryChange]:
     within = grouped(pairs, lambda pair: pair[0].item.category or UNCATEGORISED)
     if len(within) < 2:
         return []
@@ -198,7 +202,7 @@ def _outcome(change: ScoreChange | None) -> DiffOutcome:
 
 
 def _notes(
-    loaded: tuple[ItemResults, ItemResults], shared: int, pairs: Sequence[Pair], judged: bool
+    loaded: tuple[ItemResults, ItemResults], shared: int, pairs: Sequence[ResultPair], judged: bool
 ) -> Iterator[Message]:
     before, after = (len(each.entries) for each in loaded)
     if shared < max(before, after):

@@ -8,9 +8,9 @@ from arena.display.blocks import (
     AnswerColumn,
     Block,
     Cell,
-    Figure,
     Notes,
     Paragraph,
+    PictureBlock,
     Readable,
     SideBySide,
     Table,
@@ -121,7 +121,7 @@ class VerifyResult(Readable):
             [Cell(c.phrase), Cell(c.verdict or ""), Cell(doubt_text(c.doubt)), Cell(c.question)]
             for c in sorted(asked.values(), key=lambda claim: -(claim.doubt or 0))
         ]
-        blocks: list[Block] = [Figure(str(self.picture))] if self.picture else []
+        blocks: list[Block] = [PictureBlock(str(self.picture))] if self.picture else []
         if self.caption:
             blocks += [marked_caption("Caption", self.caption, self.claims)]
         blocks += [Table(("Claim", "Verdict", "Doubt", "Question"), rows, figures=False)]
@@ -196,7 +196,7 @@ def _triggers(text: str, findings: Sequence[Finding], threshold: float) -> list[
     least_sure: dict[object, Finding] = {}
     for each in sorted(under, key=lambda each: -(each.probability or 0)):
         if each.verdict:
-            least_sure[each.question] = replace(each, probes=probes[each.question])
+            least_sure[each.question] = replace(each, probes=probes.get(each.question, ()))
         else:
             least_sure[each.start] = each
     in_order = sorted(least_sure.values(), key=lambda each: (each.start, each.end))

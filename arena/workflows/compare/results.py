@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
-from arena.display.blocks import AnswerColumn, Block, Figure, Heading, Notes, Paragraph, Readable, SideBySide
+from arena.display.blocks import (
+    AnswerColumn,
+    Block,
+    Heading,
+    Notes,
+    Paragraph,
+    PictureBlock,
+    Readable,
+    SideBySide,
+)
 from arena.errors import Message, message
 from arena.records.answers import Answer, StopReason
 from arena.records.battles import Battle
@@ -75,18 +84,23 @@ class ComparisonResult(Readable):
     earlier: list["ComparisonResult"] = field(default_factory=list)
 
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = [Figure(str(self.picture))] if self.picture else []
+        blocks: list[Block] = [PictureBlock(str(self.picture))] if self.picture else []
         for turn in (*self.earlier, self):
             blocks += [Heading(turn.prompt), *answer_blocks(turn.answers)]
             blocks += [Paragraph(f"Your vote: {turn.vote}")] if turn.vote else []
         return blocks
 
+    def latest_blocks(self) -> list[Block]:
+        """Without the question, for whoever has just typed it. If nobody answered, only why."""
+        answered = any(answer.text or not answer.error for answer in self.answers)
+        return answer_blocks(self.answers) if answered else [_problem_notes(self.answers)]
+
 
 def answer_blocks(answers: Sequence[AnswerResult]) -> list[Block]:
-    return [SideBySide([*map(_column, answers)]), problem_notes(answers)]
+    return [SideBySide([*map(_column, answers)]), _problem_notes(answers)]
 
 
-def problem_notes(answers: Sequence[AnswerResult]) -> Notes:
+def _problem_notes(answers: Sequence[AnswerResult]) -> Notes:
     """Apart from the columns, so that a command prints them to standard error."""
     problems = [
         f"{kind}: {told}" if len(answers) == 1 else f"{kind} in {answer.side}: {told}"

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from arena.display.blocks import Block, Bullets, Figure, Heading, Paragraph, Readable
+from arena.display.blocks import Block, Bullets, Heading, Paragraph, PictureBlock, Readable
 from arena.display.notebook import notebook_html
 from arena.errors import ArenaError
 from arena.io.overlay import lit
@@ -55,7 +55,7 @@ class LocateResult(Readable):
     def _repr_html_(self) -> str:
         with TemporaryDirectory() as folder:  # a figure is a file, and the overlay has none
             self.save(file := Path(folder) / "overlay.png")
-            return notebook_html([Figure(str(file)), *self.blocks()])
+            return notebook_html([PictureBlock(str(file)), *self.blocks()])
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class RetestResult(Readable):
         return [
             Heading(self.prompt),
             Paragraph("The original"),
-            Figure(str(self.source)),
+            PictureBlock(str(self.source)),
             *answer_blocks(self.before),
             Paragraph("With the box hidden" if self.change == "hide" else "With only the box"),
-            Figure(str(self.picture)),
+            PictureBlock(str(self.picture)),
             *answer_blocks(self.after),
         ]
 

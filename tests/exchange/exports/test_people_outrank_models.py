@@ -180,10 +180,10 @@ def test_cutting_part_of_a_wrong_span_is_not_enough(store, label, trained, befor
 
 @given(st.lists(st.booleans(), min_size=6, max_size=6))
 def test_an_edit_keeps_exactly_the_words_that_were_not_cut(kept):
-    from arena.exchange.exports.edits import Edit
+    from arena.exchange.exports.edits import Rewrite
 
     words = ["猫", "Three", "café", "塔", "42", "dog"]
     before = "🗼 " + ", ".join(words)
-    edit = Edit(before, " ".join(word for word, stays in zip(words, kept, strict=True) if stays))
+    edit = Rewrite(before, " ".join(word for word, stays in zip(words, kept, strict=True) if stays))
     assert [edit.keeps_all(mark(before, word)) for word in words] == kept
     assert edit.keeps_any(mark(before, before)) == any(kept)

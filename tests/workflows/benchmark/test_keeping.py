@@ -8,7 +8,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.answers import Actor
 from arena.store import Store
-from arena.store.erasure.erasure import Target
+from arena.store.erasure.erasure import ErasureTarget
 from arena.workflows.benchmark.keeping import edit_run, search_runs, to_resume
 from arena.workflows.benchmark.running import RunJob
 from arena.workflows.benchmark.scoreboard import Scoreboard
@@ -60,7 +60,7 @@ def test_edits_from_two_places_both_stand_and_an_erased_person_takes_only_theirs
             merged.merge(snapshot)
     assert merged.runs.get("second").note == "Ben's words"
     merged.close()
-    store.erasure.erase(Target(ben))
+    store.erasure.erase(ErasureTarget(ben))
     assert store.runs.get("second").note == ""
 
 

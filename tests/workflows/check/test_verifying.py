@@ -129,7 +129,7 @@ def test_no_rate_pools_a_repair_with_its_caption(arena, run):
     store.queues.add(queue := Queue("Both", "spans", ME), ids)
     label_next(store, queue, "one", mark(CAPTION, "fireworks"))
     label_next(store, queue, "one")
-    labelled = {each.model: each.people.rate.value for each in queue_rates(store, queue).models}
+    labelled = {each.model: each.rate for each in queue_rates(store, queue).rates if each.method == "people"}
     beside = {p.label: p.hallucinations.rate.value for p in profiles(arena, Scoreboard(store)).values()}
     assert labelled == beside == dict(zip(names, [1, 0], strict=True))
 

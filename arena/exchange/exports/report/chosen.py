@@ -18,7 +18,7 @@ from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.titles import FIGURE_TITLES
 from evaluators.benchmarks.tally import grouped
 
-Items = frozenset[tuple[str, str]]  # each is a benchmark's name and a stored item's id
+ItemKeys = frozenset[tuple[str, str]]  # each is a benchmark's name and a stored item's id
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,9 @@ def every_run(sets: Sequence[ChosenSet]) -> list[ChosenRun]:
     return [*chain.from_iterable(each.runs for each in sets)]
 
 
-def _side_by_side(runs: Sequence[Run], items: Mapping[str, Items]) -> dict[Items, list[Run]]:
+def _side_by_side(runs: Sequence[Run], items: Mapping[str, ItemKeys]) -> dict[ItemKeys, list[Run]]:
     """The runs on the same items, and a sample with the baseline of its whole set, on what they share."""
-    found: dict[Items, dict[str, Run]] = {}
+    found: dict[ItemKeys, dict[str, Run]] = {}
     baselines: list[Run] = []
     for own in grouped(runs, lambda run: run.selection.id).values():
         own, theirs = _baseline_first(own, runs), items[own[0].id]
@@ -108,7 +108,7 @@ def _baseline_first(own: list[Run], runs: Sequence[Run]) -> list[Run]:
     )
 
 
-def _within(loaded: ItemResults, shared: Items) -> ItemResults:
+def _within(loaded: ItemResults, shared: ItemKeys) -> ItemResults:
     entries = [e for e in loaded.entries if (loaded.run.selection.benchmark, e.stored.id) in shared]
     positions = {entry.position for entry in entries}
     wanted = {target for _, targets in judge_targets(loaded.run, entries) for target in targets}

@@ -7,9 +7,9 @@ from arena.display.blocks import (
     AnswerColumn,
     Block,
     Bullets,
-    Figure,
     Heading,
     Paragraph,
+    PictureBlock,
     Section,
     SideBySide,
 )
@@ -39,7 +39,7 @@ def comparison_sections(source: ExportSource, ids: Sequence[str], level: int = 2
         yield Section(
             [
                 Paragraph((mode, " · ", moment(first.created_at)), small=True),
-                *([Figure(image)] if image else []),
+                *([PictureBlock(image)] if image else []),
                 *(block for battle in turns for block in _turn(source, battle, level)),
             ]
         )

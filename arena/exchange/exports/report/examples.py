@@ -7,9 +7,9 @@ from itertools import chain, zip_longest
 from arena.display.blocks import (
     AnswerColumn,
     Block,
-    Figure,
     Heading,
     Paragraph,
+    PictureBlock,
     Section,
     SideBySide,
 )
@@ -102,7 +102,7 @@ def _section(source: ExportSource, example: _Example) -> Section:
         item.category and category_title(item.category),
         item.id,
     ]
-    blocks: list[Block] = [Heading(joined(" · ", where), 3), *([Figure(image)] if image else [])]
+    blocks: list[Block] = [Heading(joined(" · ", where), 3), *([PictureBlock(image)] if image else [])]
     blocks.append(Paragraph(item.prompt))
     if right := " / ".join(item.gold) or item.reference:
         told = (

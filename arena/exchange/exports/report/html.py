@@ -56,7 +56,7 @@ class HtmlReport(ReportFile):
                 return self._table(block)
             case blocks.Chart():
                 return h("figure", drawn(block, self.say))
-            case blocks.Figure(path):
+            case blocks.PictureBlock(path):
                 return self._figure(PicturePath(path))
             case blocks.SideBySide(columns):
                 return h("div", *map(self._answer, columns), class_="answers")

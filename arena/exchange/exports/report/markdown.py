@@ -42,7 +42,7 @@ class MarkdownReport(ReportFile):
                 return as_markdown(block, self.say)
             case blocks.Chart():
                 return self._chart(block)
-            case blocks.Figure(path):
+            case blocks.PictureBlock(path):
                 credit = markdown_text(credit_of(self.source.pictures[PicturePath(path)]))
                 return f"![{self._text(message('The picture asked about'))}]({path})\n\n{credit}".strip()
             case blocks.SideBySide(columns):

@@ -9,8 +9,8 @@ from arena.display.blocks import (
     Cell,
     Chart,
     Heading,
+    Medal,
     Paragraph,
-    Place,
     Table,
 )
 from arena.errors import Message, message
@@ -108,10 +108,10 @@ def _placed(texts: Iterable[str], values: Sequence[float | None]) -> list[Cell]:
     return [Cell(text, place=place) for text, place in zip(texts, places(values), strict=True)]
 
 
-def places(values: Sequence[float | None]) -> list[Place | None]:
+def places(values: Sequence[float | None]) -> list[Medal | None]:
     """Equals share a place, and two that are best leave no second. One alone is the best of nothing."""
     known = [round(value, 9) for value in values if value is not None]
-    by_betters: dict[int, Place] = {0: "best", 1: "second"} if len(known) > 1 else {}
+    by_betters: dict[int, Medal] = {0: "best", 1: "second"} if len(known) > 1 else {}
     return [
         None if value is None else by_betters.get(sum(other > round(value, 9) for other in known))
         for value in values

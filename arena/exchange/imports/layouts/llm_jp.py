@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.exchange.imports.layouts.protocol import AnswerLayout, Names, summary_value
+from arena.exchange.imports.layouts.protocol import AnswerLayout, FileNames, summary_value
 from evaluators.benchmarks import BENCHMARKS
 from evaluators.reading.json_files import json_rows
 from evaluators.reading.layouts import with_values
 from evaluators.reading.rows import Row
 
 
-def _names(path: Path) -> Names:
+def _names(path: Path) -> FileNames:
     manifest = path.with_name("manifest.json")
     if model := summary_value(manifest, "model_id"):
-        return Names(model, summary_value(manifest, "task_id"))
+        return FileNames(model, summary_value(manifest, "task_id"))
     folders = path.resolve().parent.parts
     for depth in (1, 2):  # a hosted model has no organisation
         above, task = ("", "", *folders[:-depth])[-2:]
         if above.lower().startswith("result") or task.lower() in BENCHMARKS:
-            return Names("/".join(folders[-depth:]), task)
-    return Names()
+            return FileNames("/".join(folders[-depth:]), task)
+    return FileNames()
 
 
 def _with_errors(path: Path) -> Callable[[Row], Row]:

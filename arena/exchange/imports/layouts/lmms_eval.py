@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.errors import message
-from arena.exchange.imports.layouts.protocol import AnswerLayout, Names, summary_value
+from arena.exchange.imports.layouts.protocol import AnswerLayout, FileNames, summary_value
 from arena.exchange.imports.model_names import says_nothing
 from evaluators.reading.layouts import with_values
 from evaluators.reading.rows import Row
@@ -12,11 +12,11 @@ _IDS = ("question_id", "id", "index")
 _ABOUT_THE_ITEM = ("question_type", "category", "question")
 
 
-def _names(path: Path) -> Names:
+def _names(path: Path) -> FileNames:
     date, _, task = path.stem.partition("_samples_")
     folder = path.resolve().parent.name
     model = summary_value(path.with_name(f"{date}_results.json"), "model_name")
-    return Names(model or ("" if says_nothing(folder) else folder.replace("__", "/")), task)
+    return FileNames(model or ("" if says_nothing(folder) else folder.replace("__", "/")), task)
 
 
 def _flat(row: Row) -> Row:

@@ -18,7 +18,7 @@ _MAX_SUMMARY_BYTES = 20 * MAX_SETTINGS_BYTES
 
 
 @dataclass(frozen=True)
-class Names:
+class FileNames:
     """Empty where the file's name and folders do not say."""
 
     model: str = ""
@@ -27,7 +27,7 @@ class Names:
 
 @dataclass(frozen=True, kw_only=True)
 class AnswerLayout(Layout):
-    names: Callable[[Path], Names] | None = None  # None if the user names the file
+    names: Callable[[Path], FileNames] | None = None  # None if the user names the file
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from arena.exchange.imports.layouts.protocol import AnswerLayout, Names
+from arena.exchange.imports.layouts.protocol import AnswerLayout, FileNames
 
 
-def _names(path: Path) -> Names:
+def _names(path: Path) -> FileNames:
     """Both names may hold underscores, so with more than one it takes a folder to say where they part."""
     folders = [each.name for each in path.resolve().parents[:2]]  # newer releases add one for the date
     model = next((name for name in folders if path.stem.startswith(f"{name}_")), "")
     if not model and path.stem.count("_") < 2:
         model = path.stem.partition("_")[0]
-    return Names(model, path.stem[len(model) + 1 :]) if model else Names()
+    return FileNames(model, path.stem[len(model) + 1 :]) if model else FileNames()
 
 
 LAYOUT = AnswerLayout(
