@@ -122,8 +122,6 @@ function drawHeader(header, pages, current, redraw, refused) {
     if (document.querySelector(":active")) addEventListener("pointerup", () => setTimeout(reopen, 400), { once: true });
     else reopen();
   };
-  const controls = () => [...header.querySelectorAll("a, button")];
-  const focused = controls().findIndex((control) => control.matches(":focus-visible"));
   fill(
     header,
     h("h1", {}, h("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), "VLM Arena"),
@@ -132,5 +130,4 @@ function drawHeader(header, pages, current, redraw, refused) {
     button(".quiet", other === "ja" ? "日本語" : "English", () => change({ language: other }), { lang: other }),
     button(".quiet.theme", "◐", toggleTheme, { "aria-label": t("Switch between light and dark") }),
   );
-  controls()[focused]?.focus(); // the keyboard keeps its place
 }

@@ -96,7 +96,7 @@ export class ModelList {
 
   #system([name], index) {
     const text = this.#systems[index] ?? this.find(name).system;
-    return this.prompts && isAdmin() && systemField(index + 1, text, (typed) => (this.#systems[index] = typed));
+    return this.prompts && isAdmin() && systemField(this, index + 1, text, (typed) => (this.#systems[index] = typed));
   }
 
   #row([name, quantization], index, lettered) {

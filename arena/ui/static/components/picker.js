@@ -136,7 +136,7 @@ export class Picker {
 
   #pageChooser({ file, page, pages }) {
     const onchange = ({ target }) => target.reportValidity() && this.#upload(file, target.valueAsNumber);
-    const input = h("input", { type: "number", required: true, min: 1, max: pages, value: page, onchange });
+    const input = h("input", { key: [this, "page"], type: "number", required: true, min: 1, max: pages, value: page, onchange });
     return h("label", {}, t("Page"), input, `/ ${pages}`);
   }
 

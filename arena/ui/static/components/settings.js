@@ -37,7 +37,7 @@ export class SettingsFold {
       const oninput = (event) => (values[key] = event.target.valueAsNumber);
       return (
         key in values &&
-        h("label", {}, label, h("input", { type: "number", required: true, value: values[key], oninput, ...limits }))
+        h("label", {}, label, h("input", { key: [this, key], type: "number", required: true, value: values[key], oninput, ...limits }))
       );
     };
     const details = detailOptions().filter(([key]) => session.role !== "visitor" || ["", "low", defaults.detail].includes(key));

@@ -12,8 +12,9 @@ const CHANGED = "arena-star";
  * `buttons` and `note` are placed apart. Other copies on the page follow what is done to this one.
  * @param {Pick<Actions["star_item"]["given"], "kind" | "id">} target
  * @param {StarView} stored
+ * @param {unknown[]} [key] Tells this copy from the others, so that a note being written outlasts a redraw.
  */
-export function starControls(target, stored) {
+export function starControls(target, stored, key) {
   let state = stored;
   let saving = Promise.resolve(true);
   const toggle = button(".quiet.star", "", () => save(() => ({ starred: !state.starred })), {
@@ -21,7 +22,7 @@ export function starControls(target, stored) {
   });
   const write = button(".quiet.write", "✎", () => edit());
   const problem = h("p.problem", { role: "alert" });
-  const note = h("div.star-note");
+  const note = h("div.star-note", { key });
   const buttons = h("span.star-buttons", { "data-star": target.id }, write, toggle);
 
   function draw() {

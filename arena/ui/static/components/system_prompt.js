@@ -5,14 +5,16 @@ import { t } from "../lib/text.js";
 
 /**
  * Folded away unless it holds a prompt.
+ * @param {object} list of models that it belongs to
  * @param {number} number of the model's row
  * @param {string} text
  * @param {(text: string) => void} oninput
  */
-export function systemField(number, text, oninput) {
+export function systemField(list, number, text, oninput) {
   const field = h(
     "textarea",
     {
+      key: [list, number],
       rows: 2,
       maxlength: 8000,
       placeholder: t("Such as: Answer in one short sentence."),

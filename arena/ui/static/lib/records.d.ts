@@ -59,6 +59,30 @@ export interface AnswerFilter {
   judge: string | null;
 }
 
+export interface AnswerResult {
+  side: string;
+  text: string;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed";
+  id: string | null;
+  error: Message | null;
+  warning: Message | null;
+  reasoning: string | null;
+  label: string | null;
+  model: string | null;
+  quantization: string | null;
+  revision: string | null;
+  method: string | null;
+  detail: string | null;
+  prompt_tokens: number | null;
+  output_tokens: number | null;
+  first_token_seconds: number | null;
+  seconds: number | null;
+  runtime: string | null;
+  system: string | null;
+  base: string | null;
+  picture_tokens: number | null;
+}
+
 export interface AnswerView {
   position: number;
   text: string;
@@ -145,8 +169,8 @@ export interface Batch {
 }
 
 export interface BattleVerdicts {
-  offer: JudgeOffer;
-  run: JudgeProgress | null;
+  offer: JudgeResult;
+  run: JudgeResult | null;
   judgments: JudgmentView[];
 }
 
@@ -163,13 +187,13 @@ export interface Bilingual {
   ja: string;
 }
 
-export interface Board {
+export interface BoardResult {
   judge: string | null;
   votes: number;
   left_out: number;
-  standings: Standing[];
-  records: [number, number, number, number, number][];
   notes: Message[];
+  ratings: RatingResult[];
+  records: [number, number, number, number, number][];
   filtered: boolean;
 }
 
@@ -190,6 +214,8 @@ export interface CategoryChange {
   name: string;
   adjusted_p: number | null;
   flagged: boolean;
+  finding: Message | null;
+  significance: string;
 }
 
 export interface Caught {
@@ -229,15 +255,6 @@ export interface CheckWithVote {
   result: VerifyResult | null;
 }
 
-export interface Choices {
-  kinds: Record<string, ExportOffer>;
-  models: string[];
-  runs: [string, string][];
-  queues: [string, string][];
-  collections: string[];
-  judges: string[];
-}
-
 export interface ClaimResult {
   kind: "word" | "object" | "attribute" | "count" | "statement";
   start: number;
@@ -271,12 +288,6 @@ export interface Conduct {
   score_deviation: number | null;
 }
 
-export interface Contents {
-  tables: string[];
-  pictures: number;
-  whole: boolean;
-}
-
 export interface CorrectedText {
   text: string;
   uncorrected: number;
@@ -301,15 +312,6 @@ export interface Counts {
   judgments: number;
   stars: number;
   by_others: number;
-}
-
-export interface Coverage {
-  answered: number;
-  failed: number;
-  refined: number;
-  readable: number;
-  points: number;
-  model: ModelIdentity | null;
 }
 
 export interface Credit {
@@ -386,20 +388,55 @@ export interface DiffChoice {
   label: Message;
 }
 
-export interface DiffView {
-  labels: [Message, Message];
-  metric: string;
+export interface DiffItem {
+  id: string;
+  change: "regressed" | "fixed";
+  category: string;
+  prompt: string;
+  gold: string[];
+  entries: [Entry, Entry];
+  baseline: string;
+  candidate: string;
+}
+
+export interface DiffResult {
+  baseline: DiffRun;
+  candidate: DiffRun;
+  set: string;
   judge: string | null;
-  judges: string[];
-  compared: number;
-  overall: ScoreChange | null;
+  cases: number;
+  difference: Estimate;
+  p_value: number | null;
+  method: "mcnemar" | "t" | null;
   outcome: "better" | "worse" | "chance" | "untested";
   verdict: Message;
   categories: CategoryChange[];
-  regressed: Record<string, number>;
-  fixed: Record<string, number>;
+  regressed: string[];
+  fixed: string[];
   settings: SettingChange[];
   notes: Message[];
+  items: DiffItem[];
+  metric: Message | string;
+  compared: number;
+  overall: ScoreChange | null;
+  test: Message | null;
+  counts: Message | null;
+}
+
+export interface DiffRun {
+  id: string;
+  name: string;
+  label: Message;
+  model: string;
+  score: number | null;
+  is_control: boolean;
+}
+
+export interface DiffView {
+  diff: DiffResult;
+  regressed: Record<string, number>;
+  fixed: Record<string, number>;
+  judges: string[];
 }
 
 export interface Disagreement {
@@ -448,16 +485,26 @@ export interface Effort {
   seconds: number;
 }
 
+export interface Entry {
+  position: number;
+  stored: StoredItem;
+  answer_id: string | null;
+  failed: boolean;
+  refined_id: string | null;
+  score: Score;
+}
+
 export interface Erasable {
   people: Person[];
   uploads: UploadedPicture[];
   imports: Import[];
 }
 
-export interface ErasurePreview {
-  which: string;
+export interface ErasureResult {
+  erased: number | null;
   counts: Counts;
   account: boolean;
+  which: string;
   lines: Message[];
 }
 
@@ -470,6 +517,15 @@ export interface Estimate {
 export interface Exclusion {
   reason: Message;
   count: number;
+}
+
+export interface ExportChoices {
+  kinds: Record<string, ExportOffer>;
+  models: string[];
+  runs: [string, string][];
+  queues: [string, string][];
+  collections: string[];
+  judges: string[];
 }
 
 export interface ExportOffer {
@@ -516,7 +572,7 @@ export interface FilterChoices {
   kinds: ("comparison" | "run" | "import" | "check" | "probe")[];
   models: [string, string][];
   sets: string[];
-  runs: RunChoice[];
+  runs: [Run, string][];
   categories: string[];
   columns: [string, string[]][];
   outcomes: ("correct" | "wrong" | "unreadable" | "unvoted" | "won" | "lost" | "tied" | "failed" | "refused" | "cut_off" | "disagree" | "right_without" | "contradicts")[];
@@ -542,11 +598,6 @@ export interface Filters {
   battles: boolean;
 }
 
-export interface Forecast {
-  labels: number;
-  enough: boolean;
-}
-
 export interface FoundAnswers {
   ids: string[];
   run_ids: string[];
@@ -565,6 +616,25 @@ export interface Gallery {
   scenes: Scene[];
   problems: Message[];
   photographs_missing: boolean;
+}
+
+export interface HallucinationRate {
+  model: string;
+  method: "people" | "model" | "ppi++";
+  judge: string | null;
+  rate: number | null;
+  lower: number | null;
+  upper: number | null;
+  counted: number;
+  answers: number;
+  more_labels: number | null;
+  note: string;
+  hallucinated: number | null;
+  effective_labels: number | null;
+  refusal: Message | null;
+  remarks: Message[];
+  estimate: Estimate;
+  out_of_reach: boolean;
 }
 
 export interface Hallucinations {
@@ -612,16 +682,6 @@ export interface Import {
   models: string[];
 }
 
-export interface ImportOutcome {
-  name: string;
-  imported: number;
-  skipped: number;
-  warnings: Message[];
-  excluded: Exclusion[];
-  set_id: string | null;
-  run_ids: string[];
-}
-
 export interface ImportPlan {
   kind: "set" | "answers" | "votes" | "spans";
   table: string;
@@ -638,6 +698,22 @@ export interface ImportProgress {
   stage: "rows" | "pictures" | "storing" | "unpacking";
   done: number;
   total: number;
+}
+
+export interface Imported {
+  imported: number;
+  skipped: number;
+  collection: string;
+  warnings: Message[];
+}
+
+export interface ImportedAnswers {
+  imported: number;
+  skipped: number;
+  collection: string;
+  warnings: Message[];
+  runs: string[];
+  models: string[];
 }
 
 export interface Item {
@@ -692,21 +768,27 @@ export interface JapaneseModel {
   has_been_run: boolean;
 }
 
-export interface JudgeOffer {
+export interface JudgeResult {
   judge: string;
-  hosted: boolean;
-  cost: Cost;
+  estimate: Cost;
+  remaining: number;
+  graded: number;
   ungraded: number;
-  problem: Message | null;
-  notice: Message | null;
-}
-
-export interface JudgeProgress {
-  tally: Tally;
-  ended: boolean;
+  calls: number;
+  tokens: number;
+  capped: boolean;
   error: Message | null;
   notice: Message | null;
+  conduct: Conduct[];
+  failed: number;
+  failure: Message | null;
+  left_ungraded: number;
+  name: string;
+  hosted: boolean;
+  problem: Message | null;
+  asked_before: number;
   delay: Message | null;
+  ended: boolean;
 }
 
 export interface JudgeTrust {
@@ -735,7 +817,7 @@ export interface KeyView {
 }
 
 export interface Leaderboard {
-  boards: Board[];
+  boards: BoardResult[];
   profiles: Record<string, Profile> | null;
   collections: string[];
 }
@@ -750,16 +832,10 @@ export interface Line {
   model_id: string;
   label: string;
   apart: Message[];
-  cells: Record<string, Summary>;
+  cells: Record<string, RunResult>;
   mean: number | null;
   mean_rank: number | null;
   control: boolean;
-}
-
-export interface ListedRun {
-  run: Run;
-  label: string;
-  answered: number;
 }
 
 export interface LiveColumn {
@@ -774,12 +850,14 @@ export interface LiveColumn {
   warning: Message | null;
 }
 
-export interface LocationView {
+export interface LocateResult {
   phrase: string;
+  model: string;
   point: [number, number];
-  box: Box;
+  box: [number, number, number, number];
   map: number[][];
   yes: number | null;
+  picture: Picture;
 }
 
 export interface Lookable {
@@ -804,7 +882,7 @@ export interface LookupView {
   ended: boolean;
   progress: Progress;
   place_in_queue: number;
-  locations: LocationView[];
+  locations: LocateResult[];
   error: Message | null;
 }
 
@@ -819,13 +897,6 @@ export interface Mark {
   origin_id: string | null;
   box: Box | null;
   box_origin: "drawn" | "attention" | "imported" | null;
-}
-
-export interface MarkerRates {
-  marker: string;
-  alone: Share;
-  powered: Powered | null;
-  refusal: Message | null;
 }
 
 export interface Meeting {
@@ -864,16 +935,6 @@ export interface ModelIdentity {
   options: string;
 }
 
-export interface ModelRates {
-  model: string;
-  answers: number;
-  people: Share;
-  not_random: Message | null;
-  forecast: Forecast | null;
-  markers: MarkerRates[];
-  notes: Message[];
-}
-
 export interface OfAnswer {
   answer_id: string;
 }
@@ -894,7 +955,7 @@ export interface OfferedComparisons {
 export interface OfferedRun {
   id: string;
   label: Message;
-  selection: Selection;
+  selection: RunSet;
   shortfall: Message | null;
   usual: boolean;
 }
@@ -905,7 +966,8 @@ export interface OnDesk {
 }
 
 export interface OpenRun {
-  views: RunView[];
+  runs: RunResult[];
+  labels: Record<string, Message>;
   judge: string | null;
   judges: string[];
 }
@@ -926,7 +988,7 @@ export interface Overview {
   table: ScoreTable;
   chosen: string[];
   left_out: string[];
-  unfinished: Summary[][];
+  unfinished: RunResult[][];
   judges: string[];
   published: PublishedRow[];
 }
@@ -1000,12 +1062,6 @@ export interface PictureEffect {
 export interface Piece {
   text: string;
   probability: number | null;
-}
-
-export interface Powered {
-  rate: Estimate;
-  effective_labels: number;
-  forecast: Forecast;
 }
 
 export interface PreviewView {
@@ -1107,11 +1163,6 @@ export interface QueueEdit {
   types: TypeEdit[] | null;
 }
 
-export interface QueueRates {
-  models: ModelRates[];
-  note: Message | null;
-}
-
 export interface QueueSettings {
   queue: Queue;
   batches: Batch[];
@@ -1136,23 +1187,44 @@ export interface Queued {
   added: number;
 }
 
-export interface Rating {
-  model: number;
+export interface RatesResult {
+  margin: number;
+  rates: HallucinationRate[];
+  scope: Message | null;
+}
+
+export interface RatingResult {
+  rank: number;
+  model: string;
   rating: number;
   lower: number;
   upper: number;
-  rank: number;
   votes: number;
   group: number;
   caveat: "unbeaten" | "winless" | "one_sided" | "few_votes" | "few_pictures" | null;
+  note: Message | null;
+  profile: Profile | null;
+  system: string;
   position: number;
   worst_rank: number;
+  id: string;
 }
 
 export interface Reopened {
   picture: Picture | null;
   comparison: ComparisonView | null;
   round: RoundView | null;
+}
+
+export interface Reply {
+  model: ModelIdentity;
+  text: string;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed";
+  tokens: Token[] | null;
+  usage: Usage;
+  error: Message | null;
+  reasoning: string;
+  warning: Message | null;
 }
 
 export interface ReportChoices {
@@ -1165,21 +1237,36 @@ export interface ReportPreview {
   warnings: Message[];
 }
 
+export interface RetestAnswer {
+  text: string;
+  html: string;
+  has_phrase: boolean;
+  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed" | null;
+  error: Message | null;
+  warning: Message | null;
+}
+
+export interface RetestResult {
+  prompt: string;
+  change: "hide" | "only";
+  box: [number, number, number, number];
+  source: Picture;
+  picture: Picture;
+  before: AnswerResult[];
+  after: AnswerResult[];
+}
+
 export interface RetestRow {
   model: string;
-  before: Said;
-  after: Said;
+  before: RetestAnswer;
+  after: RetestAnswer;
   progress: Progress | null;
 }
 
 export interface RetestView {
   id: string;
-  change: "hide" | "only";
-  box: Box;
+  retest: RetestResult;
   phrase: string;
-  source: Picture;
-  picture: Picture;
-  prompt: string;
   follows: boolean;
   rows: RetestRow[];
   place_in_queue: number;
@@ -1238,13 +1325,6 @@ export interface Run {
   archived: boolean;
 }
 
-export interface RunChoice {
-  id: string;
-  name: string;
-  model: string;
-  limit: number | null;
-}
-
 export interface RunFacts {
   run_id: string;
   run_name: string;
@@ -1256,7 +1336,8 @@ export interface RunFacts {
 }
 
 export interface RunList {
-  runs: ListedRun[];
+  runs: RunResult[];
+  ids: string[];
   archived: number;
 }
 
@@ -1268,25 +1349,65 @@ export interface RunProgress {
   seconds_left: number | null;
 }
 
-export interface RunView {
-  label: Message;
-  summary: Summary;
+export interface RunResult {
+  id: string;
+  name: string;
+  note: string;
+  archived: boolean;
+  label: string;
+  model: string;
+  metrics: Record<string, number | Record<string, number | null> | null>;
+  items: number;
+  answered: number;
+  failed: number;
+  error: Message | null;
+  problems: Message[];
+  headline: Estimate;
+  complete: boolean;
+  judge: string | null;
+  graded: number;
+  ungraded: number;
+  unjudged: number;
+  source: Message;
+  revision: Message;
+  quantization: string;
+  method: string;
+  detail: string;
+  system: string;
+  set: RunSet;
+  decoding: Decoding | null;
+  refine: string | null;
+  versions: Record<string, string>;
+  control: "none" | "swapped" | null;
+  picture_effects: PictureEffect[];
+  figures: Figure[];
+  created_at: number;
+  identity: ModelIdentity;
   settings: Setting[];
+  finished: boolean;
+  judged_headline: boolean;
+  shortfall: Message | null;
+  warning: Message | null;
+}
+
+export interface RunSet {
+  id: string;
+  name: string;
+  benchmark: string;
+  origin: string;
+  items: number;
+  starter: boolean;
+  limit: number | null;
+  seed: number;
+  excluded: Record<string, number>;
+  warnings: Message[];
+  notes: Message[];
 }
 
 export interface Running {
   progress: RunProgress;
   ended: boolean;
   errors: Message[];
-}
-
-export interface Said {
-  text: string;
-  html: string;
-  has_phrase: boolean;
-  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed" | null;
-  error: Message | null;
-  warning: Message | null;
 }
 
 export interface Scene {
@@ -1359,7 +1480,7 @@ export interface Session {
 }
 
 export interface SetColumn {
-  selection: Selection;
+  set: RunSet;
   counted: boolean;
 }
 
@@ -1373,25 +1494,20 @@ export interface Setting {
   key: string;
   name: Message;
   value: Message;
+  applies: boolean;
 }
 
 export interface SettingChange {
-  key: string;
-  name: Message;
+  name: string;
   baseline: Message;
   candidate: Message;
+  title: Message;
 }
 
 export interface ShadedPiece {
   text: string;
   probability: number | null;
   claim_probability: number | null;
-}
-
-export interface Share {
-  answers: number;
-  hallucinated: number;
-  rate: Estimate;
 }
 
 export interface Shown {
@@ -1429,8 +1545,14 @@ export interface SpanAgreement {
 }
 
 export interface SpanReport {
+  answers: number;
+  iou: Estimate;
+  type: Estimate;
+  alpha: Estimate;
+  baseline_iou: Estimate;
+  precision: Estimate;
+  recall: Estimate;
   labelled: number;
-  people: SpanAgreement;
   models: Record<string, SpanAgreement>;
   marks: number;
   accepted: number;
@@ -1456,14 +1578,6 @@ export interface StanceView {
   affirms: boolean | null;
 }
 
-export interface Standing {
-  id: string;
-  label: string;
-  rating: Rating;
-  note: Message | null;
-  system: string;
-}
-
 export interface StarView {
   starred: boolean;
   note: string;
@@ -1478,6 +1592,12 @@ export interface StoredAnswer {
   has_writer: boolean;
 }
 
+export interface StoredItem {
+  id: string;
+  item: Item;
+  picture_id: string | null;
+}
+
 export interface StoredItemView {
   item: ItemView;
   label: string;
@@ -1485,34 +1605,16 @@ export interface StoredItemView {
   checks: CheckLink[];
 }
 
-export interface Summary {
-  run: Run;
-  coverage: Coverage;
-  headline: Estimate;
-  figures: Figure[];
-  judge: string | null;
-  graded: number;
-  ungraded: number;
-  unjudged: number;
-  finished: boolean;
-  warning: Message | null;
-  judged_headline: boolean;
-  shortfall: Message | null;
-}
-
-export interface Tally {
-  total: number;
-  statuses: Record<string, number>;
-  calls: number;
-  tokens: number;
-  capped: boolean;
-  failure: Message | null;
-}
-
 export interface Thing {
   text: string;
   phrase: string;
   noun: string;
+}
+
+export interface Token {
+  start: number;
+  end: number;
+  logprob: number;
 }
 
 export interface Tour {
@@ -1527,14 +1629,12 @@ export interface Tour {
   blind_ids: string[];
 }
 
-export interface TrialView {
+export interface TrialStatus {
   ended: boolean;
   progress: Progress;
   text: string;
-  stop_reason: "finished" | "length" | "stopped" | "refused" | "failed" | null;
-  seconds: number | null;
+  reply: Reply | null;
   error: Message | null;
-  warning: Message | null;
 }
 
 export interface Trigger {
@@ -1550,7 +1650,7 @@ export interface Trigger {
 }
 
 export interface TrustReport {
-  people: People;
+  votes: People;
   left_out: number;
   judges: JudgeTrust[];
   rivalries: Rivalry[];
@@ -1569,11 +1669,17 @@ export interface TypeEdit {
   name: string;
 }
 
+export interface UploadContents {
+  tables: string[];
+  pictures: number;
+  whole: boolean;
+}
+
 export interface UploadStatus {
   progress: ImportProgress;
   ended: boolean;
   error: Message | null;
-  outcome: ImportOutcome | null;
+  outcome: Selection | Imported | ImportedAnswers | null;
 }
 
 export interface UploadedPicture {
@@ -1691,8 +1797,8 @@ export interface Actions {
   edit_queue: { given: { queue_id: string; edit: Given<QueueEdit> }; result: null };
   edit_runs: { given: { run_ids: string[]; name?: string | null; note?: string | null; archived?: boolean | null }; result: null };
   erasable: { given: { search: string }; result: Erasable };
-  erase: { given: { what: "picture" | "person" | "import"; which: string }; result: number };
-  export_choices: { given: Record<string, never>; result: Choices };
+  erase: { given: { what: "picture" | "person" | "import"; which: string }; result: ErasureResult };
+  export_choices: { given: Record<string, never>; result: ExportChoices };
   export_preview: { given: { kind: string; filters: Given<Filters>; names: boolean; found?: Given<AnswerFilter> | null }; result: ExportPreview };
   export_progress: { given: { token: string }; result: ExportProgress };
   follow_up: { given: { comparison_id: string; prompt: string }; result: RoundView };
@@ -1705,13 +1811,13 @@ export interface Actions {
   item_to_compare: { given: { run_ids: string[]; position: number }; result: string };
   items_of_run: { given: { run_ids: string[]; filter: Given<AnswerFilter>; order?: "newest" | "oldest" | "position" | "score_low" | "score_high" | "doubt_high" | "doubt_low" | "longest" | "shortest"; offset?: number }; result: Items };
   judge_all: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; max_calls: number; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: null };
-  judge_offer: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: JudgeOffer };
-  judge_run: { given: Record<string, never>; result: JudgeProgress | null };
+  judge_offer: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: JudgeResult };
+  judge_run: { given: Record<string, never>; result: JudgeResult | null };
   kept_sets: { given: Record<string, never>; result: Selection[] };
   label_audit: { given: { id: string }; result: string };
   leaderboard: { given: { only: Given<VoteFilter>; control_length: boolean; with_profiles?: boolean }; result: Leaderboard };
   leave_desk: { given: { queue_id: string }; result: null };
-  list_runs: { given: { search: string; archived: boolean }; result: RunList };
+  list_runs: { given: { search: string; archived: boolean; limit?: number | null }; result: RunList };
   look: { given: { subject: Given<OfAnswer> | Given<OnDesk>; phrases: string[]; model?: [string, "nf4" | "int8" | "none" | null] | null; download?: boolean }; result: LookupView };
   lookable: { given: { subject: Given<OfAnswer> | Given<OnDesk> }; result: Lookable };
   make_queue: { given: { name: string; kind: "spans" | "pairs"; run_ids: string[]; guidelines: string; labels: string[]; per_item: number; order: "random" | "suspect"; hints: boolean; public: boolean; limit: number | null; reuses?: boolean; form?: string }; result: string };
@@ -1723,14 +1829,13 @@ export interface Actions {
   open_desk: { given: { queue_id: string; position?: number | null }; result: Desk };
   open_run: { given: { run_id: string; judge: string | null }; result: OpenRun };
   own_items: { given: { queue_id: string; showing: "all" | "skipped" | "unsubmitted"; limit: number }; result: OwnList };
-  picture_effects: { given: { run_id: string; judge: string | null }; result: PictureEffect[] };
-  preview_erasure: { given: { what: "picture" | "person" | "import"; which: string }; result: ErasurePreview };
+  preview_erasure: { given: { what: "picture" | "person" | "import"; which: string }; result: ErasureResult };
   probe_fact: { given: { picture_id: string; fact: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number }; result: string[] };
   queue_found: { given: { filter: Given<AnswerFilter>; queue_id: string | null; name: string }; result: Queued };
   queue_settings: { given: { queue_id: string }; result: QueueSettings };
   queue_sources: { given: Record<string, never>; result: QueueSource[] };
   queues: { given: Record<string, never>; result: QueueCard[] };
-  rates: { given: { queue_id: string; margin: number }; result: QueueRates };
+  rates: { given: { queue_id: string; margin: number }; result: RatesResult };
   reassign: { given: { queue_id: string; positions: number[]; name: string | null }; result: null };
   remove_model: { given: { name: string }; result: null };
   remove_set: { given: { id: string }; result: null };
@@ -1770,7 +1875,7 @@ export interface Actions {
   trust: { given: { blind_only: boolean }; result: TrustReport };
   try_model: { given: { name: string; prompt: string; picture_id: string | null }; result: string };
   unpack_upload: { given: { token: string }; result: null };
-  upload_contents: { given: { token: string }; result: Contents };
+  upload_contents: { given: { token: string }; result: UploadContents };
   upload_status: { given: { token: string }; result: UploadStatus };
   verify_answers: { given: { answer_ids: string[]; how: Given<How> }; result: string[] };
   verify_captions: { given: { picture_id: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number; how: Given<How> }; result: string[] };
@@ -1779,6 +1884,6 @@ export interface Actions {
   watch: { given: { comparison_id: string }; result: RoundView | null };
   watch_look: { given: { id: string }; result: LookupView | null };
   watch_retest: { given: { id: string }; result: RetestView | null };
-  watch_trial: { given: { key: string }; result: TrialView | null };
+  watch_trial: { given: { key: string }; result: TrialStatus | null };
   withdraw_ruling: { given: { queue_id: string; position: number; seen: string }; result: null };
 }

@@ -87,7 +87,7 @@ export class Inspector {
         h("h2", {}, selectionName(run.set)),
         run.set.starter && h("span.tag", {}, t("Ours, and not comparable with published scores")),
       ),
-      runControls(run, run.label, () => this.load(), run.name && h("small", {}, run.model)),
+      runControls(run, this, run.label, () => this.load(), run.name && h("small", {}, run.model)),
       h(
         "div.row.start",
         {},

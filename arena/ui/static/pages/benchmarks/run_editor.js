@@ -15,16 +15,22 @@ const drafts = new Map();
 
 /**
  * @param {RunResult} run
+ * @param {unknown[]} key
  * @param {(saved: boolean) => unknown} onclose
  */
-function editor(run, onclose) {
+function editor(run, key, onclose) {
   // Only what is typed here is sent, so that a note from another tab survives a new name.
   const draft = drafts.get(run.id) ?? {};
   drafts.set(run.id, draft);
-  const name = h("input", { value: draft.name ?? run.name, maxlength: 80, placeholder: t("Such as: step-1200") });
-  const note = h("textarea", { rows: 2, maxlength: 2000 }, draft.note ?? run.note);
-  name.addEventListener("input", () => Object.assign(draft, { name: name.value }));
-  note.addEventListener("input", () => Object.assign(draft, { note: note.value }));
+  const name = h("input", {
+    key: [...key, "name"],
+    value: draft.name ?? run.name,
+    maxlength: 80,
+    placeholder: t("Such as: step-1200"),
+    oninput: () => Object.assign(draft, { name: name.value }),
+  });
+  const oninput = () => Object.assign(draft, { note: note.value });
+  const note = h("textarea", { key: [...key, "note"], rows: 2, maxlength: 2000, oninput }, draft.note ?? run.note);
   /** @param {boolean} saved */
   const close = (saved) => {
     drafts.delete(run.id);
@@ -53,12 +59,14 @@ function editor(run, onclose) {
 
 /**
  * @param {RunResult} run
+ * @param {object} shownBy The list or page that it is in.
  * @param {unknown} title
  * @param {() => unknown} onchange
  * @param {unknown} [details] Shown under the title.
  */
-export function runControls(run, title, onchange, details) {
-  const element = h("div.run-controls", { "data-run": run.id });
+export function runControls(run, shownBy, title, onchange, details) {
+  const key = [shownBy, run.id];
+  const element = h("div.run-controls", { "data-run": run.id, key });
   const archive = () => attempt(() => call("edit_runs", { run_ids: [run.id], archived: !run.archived }).then(onchange));
   const edit = () => {
     drafts.set(run.id, {});
@@ -83,7 +91,7 @@ export function runControls(run, title, onchange, details) {
         run.note && !editing && h("p.run-note", {}, run.note),
       ),
       editing
-        ? editor(run, closed)
+        ? editor(run, key, closed)
         : isAdmin() &&
             h(
               "div.row",

@@ -25,7 +25,7 @@ export const chooseRuns = (ids, on) =>
 
 export class RunList {
   element = h("section.stack.run-list", { hidden: true });
-  #search = h("input", { type: "search", maxlength: 500, oninput: () => attempt(() => this.#reload()) });
+  #search = h("input", { type: "search", maxlength: 500, oninput: () => attempt(() => this.load()) });
   #tools = h("div.row.start");
   #rows = h("div.card");
   #call = latestOnly();
@@ -42,12 +42,7 @@ export class RunList {
   open() {
     this.#search.placeholder = this.#search.ariaLabel = t("Search names, notes, models and sets");
     fill(this.element, h("h2", {}, t("All runs")), this.#tools, this.#rows);
-    return this.#reload();
-  }
-
-  /** For a run's progress, which must not take the field from someone who is typing in it. */
-  async load() {
-    if (!this.#rows.querySelector("form")) await this.#reload();
+    return this.load();
   }
 
   /** @param {string[]} ids */
@@ -56,7 +51,7 @@ export class RunList {
     for (const box of this.#rows.querySelectorAll("input[type=checkbox]")) box.checked = this.#chosen.has(box.value);
   }
 
-  async #reload() {
+  async load() {
     const asked = { search: this.#search.value, archived: this.#archived, limit: this.#most };
     const found = await this.#call("list_runs", asked);
     if (!found) return;
@@ -66,7 +61,7 @@ export class RunList {
     const shelf = (label, on) => {
       const change = () => {
         this.#archived = on;
-        attempt(() => this.#reload());
+        attempt(() => this.load());
       };
       return button("", label, change, { "aria-pressed": on === this.#archived });
     };
@@ -82,7 +77,7 @@ export class RunList {
     );
     const more = () => {
       this.#most += 5 * AT_A_TIME;
-      attempt(() => this.#reload());
+      attempt(() => this.load());
     };
     fill(
       this.#rows,
@@ -122,8 +117,8 @@ export class RunList {
       run.id.slice(0, 8),
     ];
     const link = h("a", { href: `#/benchmarks/${run.id}` }, title);
-    const changed = () => Promise.all([this.#reload(), this.#onchange()]);
+    const changed = () => Promise.all([this.load(), this.#onchange()]);
     const details = h("small", {}, facts.filter(Boolean).join(" · "));
-    return h("div.listed-run", {}, !run.archived && box, runControls(run, link, changed, details));
+    return h("div.listed-run", {}, !run.archived && box, runControls(run, this, link, changed, details));
   }
 }

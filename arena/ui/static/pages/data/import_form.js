@@ -7,7 +7,7 @@ import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
 import { findings, firstRows, isReady, roleFields, USUAL } from "./import_preview.js";
 
-/** @import { Contents, Given, ImportPlan, PreviewView, Selection } from "../../lib/records.js" */
+/** @import { UploadContents, Given, ImportPlan, PreviewView, Selection } from "../../lib/records.js" */
 
 const ENCODINGS = [
   ["utf-8", "UTF-8"],
@@ -42,7 +42,7 @@ export class ImportForm {
 
   /**
    * @param {string} token
-   * @param {Contents} contents
+   * @param {UploadContents} contents
    * @param {(plan: Given<ImportPlan>) => void} onimport
    */
   constructor(token, contents, onimport) {

@@ -85,7 +85,8 @@ export const checkLink = ({ id, mode, created_at }) =>
  */
 export function listedEntry(entry, { href, sort = "", inRun = false } = {}) {
   const { kind, id, picture_id, question, text, checks } = entry;
-  const star = starControls({ kind: kind === "comparison" || kind === "probe" ? kind : "answer", id }, entry.star);
+  const starredAs = kind === "comparison" || kind === "probe" ? kind : "answer";
+  const star = starControls({ kind: starredAs, id }, entry.star, ["listed note", id]);
   const about = h(
     "div",
     {},

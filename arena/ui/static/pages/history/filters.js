@@ -96,7 +96,14 @@ function columnChooser(name, values, view, change) {
   }
   const id = `column-${encodeURIComponent(name)}`;
   const onchange = () => change({ [key]: input.value });
-  const input = h("input", { list: id, value: view[key], "aria-label": name, placeholder: `${name} =`, onchange });
+  const input = h("input", {
+    key: [change, name],
+    list: id,
+    value: view[key],
+    "aria-label": name,
+    placeholder: `${name} =`,
+    onchange,
+  });
   input.classList.toggle("in-use", key in view);
   const suggested = options.map((value) => h("option", { value }));
   return [input, h("datalist", { id }, suggested)];

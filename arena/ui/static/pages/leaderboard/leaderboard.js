@@ -79,7 +79,6 @@ export class LeaderboardPage {
     };
     const choice = (label, key, options) =>
       selectField(label, [["", t("All")], ...options], this.#chosen[key], set(key));
-    if (this.#filters.contains(document.activeElement) && document.activeElement.type === "date") return; // half typed
     fill(
       this.#filters,
       h(
