@@ -62,7 +62,7 @@ def test_hallucination_rates_profiles_and_span_agreement(arena, runs):
 
 def test_a_benchmark_s_interval_and_test(arena, runs):
     found = diff_runs(arena.store, *runs)
-    assert ends(found.baseline.headline) == EIGHT_OF_TWELVE
+    assert found.baseline.score == pytest.approx(8 / 12)
     assert (found.overall.cases, found.overall.p_value, found.outcome) == (60, 2 / 2**4, "chance")
     assert found.overall.difference.lower < 0
     assert "count pictures" in str(found.notes[0])
