@@ -1,26 +1,43 @@
 """What a language must provide: tagged words, the claims in a text, and the wording of questions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-ClaimKind = Literal["word", "object", "attribute", "count", "statement"]
-ClaimVerdict = Literal["supported", "refuted", "unsure", "unreadable"]
+ClaimKind = Literal[
+    "object", "attribute", "count", "action", "position", "name", "writing", "denial", "statement", "word"
+]  # a word is the paper's
+ClaimVerdict = Literal["supported", "refuted", "unsure", "unreadable", "unchecked"]
+SIDES = ("left", "right")
 Offsets = tuple[int, int]  # half-open, in code points
 
 
 @dataclass(frozen=True)
 class Claim:
+    """Its `value` is the same in every language where it can be:
+
+    | kind      | subject                   | value                                                   |
+    | object    | the thing                 |                                                         |
+    | attribute | the thing                 | a colour's English name, or else the word               |
+    | count     | the thing                 | the number, in digits                                   |
+    | action    | who does it               | the phrase                                              |
+    | position  | the thing, or a name      | "left" or "right" of the picture, or else the phrase    |
+    | name      | the name, without "the"   | "person" if it may be one's, which nobody is asked about |
+    | writing   | what it is on, if said    | the quoted words                                        |
+    | denial    | what is said to be absent | "name" if that is a name                                |
+    | statement | the sentence              |                                                         |
+    """
+
     kind: ClaimKind
     span: Offsets
-    focus: tuple[Offsets, ...]  # the words that make the claim; the least probable one decides
+    focus: tuple[Offsets, ...]  # the words that make the claim, and that a correction replaces
     subject: str  # in dictionary form, so that repeats can be merged
-    value: str  # the adjective, or the number in digits
-    question: str  # answered by yes or no
+    value: str
+    question: str  # yes affirms the claim; but for a denial it asks whether the thing is there
     statement: str = ""
     denial: str = ""
     open_question: str = ""  # asks for the value without suggesting it
-    full_question: str = ""  # with the word before the noun too, in case the two are one name
+    full_question: str = ""  # a second wording, to try before a thing is given up: a hot dog is no dog
 
     @property
     def key(self) -> str:
@@ -54,12 +71,19 @@ class Grammar:
     words: Callable[[str], list[Offsets]]  # every word and punctuation mark
     content_words: Callable[[str], list[Offsets]]  # nouns, adjectives and quantifiers
     claims: Callable[[str], list[Claim]]
-    colours: Mapping[str, tuple[str, ...]]  # each colour's spellings
+    colours: Mapping[str, tuple[str, ...]]  # each colour's spellings, by its English name; the usual first
     wording: Wording
     filler: frozenset[str] = frozenset()  # words that add nothing to a stated fact
     # For one line without markup: its claims, and the edits that take one of them out
     claims_in_prose: Callable[[str], list[Claim]] = lambda _: []
     removal: Callable[[str, Claim], list[Edit]] = lambda text, _: [Edit(0, len(text))]
+    # The edits that give a colour, count, side, name or writing another value. The first replaces the focus.
+    correction: Callable[[str, Claim, str], list[Edit]] = lambda *_: []
+    restated: Callable[[Claim, str], Claim] = lambda claim, _: claim  # with another value, and its questions
+    listing: Callable[[Sequence[Claim]], str] = lambda _: ""  # a sentence that says only that these are there
+    # With an English subject and questions, for a witness that reads nothing else; None if words are lacking
+    in_english: Callable[[Claim], Claim | None] = lambda claim: claim
+    language: Literal["en", "ja"] = "en"
 
 
 _NUMBERS = (
