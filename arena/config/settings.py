@@ -89,6 +89,7 @@ class ModelEntry(Strict):
 
     # Shown in listings
     japanese: bool | None = None
+    witnesses: bool = False  # as a verifier, it has an image-text model and OCR beside it
     tested: Literal["real weights", "toy model", "loopback server", "not run"] = "not run"
 
     @property

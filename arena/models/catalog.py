@@ -21,6 +21,7 @@ from arena.records.answers import REASONING, Detail, ModelIdentity, Quantization
 from arena.records.ids import derived_id
 
 QUANTIZATIONS: tuple[str, ...] = get_args(Quantization)
+WITNESSES = "+witnesses"
 _HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*")
 _CPU_PAIR = ("smolvlm-256m", "smolvlm-500m")
 # Japanese-capable and free of remote code, best first.
@@ -143,6 +144,9 @@ class Catalog:
         if name.lower().endswith(REASONING):
             base, entry = self._find(name[: -len(REASONING)])
             return base + REASONING, entry.model_copy(update={"reasoning": entry.reasoning or True})
+        if name.lower().endswith(WITNESSES):
+            base, entry = self._find(name[: -len(WITNESSES)])
+            return base + WITNESSES * (not entry.witnesses), entry.model_copy(update={"witnesses": True})
         folder = os.path.expanduser(name)  # pathlib raises on an unknown user and on a very long name
         is_folder = os.path.isdir(folder)
         source = os.path.realpath(folder) if is_folder else name
@@ -169,7 +173,9 @@ class Catalog:
         return _spec_like(model, entry)
 
     def entry_of(self, model: ModelIdentity) -> ModelEntry | None:
-        entry = self.entries.get(model.name) or self.entries.get(model.name.removesuffix(REASONING))
+        entry = self.entries.get(model.name) or self.entries.get(
+            model.name.replace(WITNESSES, "").removesuffix(REASONING)
+        )
         return entry if entry and entry.id == model.source else None
 
     def spec_asked_for(self, model: ModelIdentity) -> ModelSpec:
@@ -220,6 +226,7 @@ def _spec_like(model: ModelIdentity, entry: ModelEntry) -> ModelSpec:
     then = {
         "reasoning": model.reasoning == "on" or model.reasoning or False,
         "picture_tokens": model.picture_tokens or DEFAULT_PICTURE_TOKENS,
+        "witnesses": entry.witnesses or WITNESSES in model.name,
     }
     entry = entry.model_copy(update={key: was for key, was in then.items() if was != getattr(entry, key)})
     return ModelSpec(model.name, _as_trained(entry), model.quantization, model.system)

@@ -12,9 +12,11 @@ from evaluators.verification.protocol import Finding
 
 CheckOutcome = Literal[
     "rewritten",
+    "flagged",
     "nothing_refuted",
     "unconfirmed",
     "nothing_confirmed",
+    "unchecked",
     "no_claims",
     "no_triggers",
     "unreadable",

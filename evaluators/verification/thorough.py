@@ -1,85 +1,232 @@
-"""Ask one plain question about every claim, weigh the evidence, and cut out what is refuted."""
+"""Put every claim to the witness that can see its kind, weigh the evidence, and repair what is refuted."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from evaluators.claims import forms
-from evaluators.claims.grammar import Claim, Grammar
+from evaluators.claims.grammar import Claim, ClaimVerdict, Grammar
 from evaluators.claims.prose import before_the_cut
-from evaluators.tokens import Token, probability
-from evaluators.verification.calibration import LEANS_TO_NO, Evidence, Rule, calibration_of
-from evaluators.verification.protocol import Caption, CheckedCaption, Finding, Method, Probe, Verifier
-from evaluators.verification.repair import repaired
+from evaluators.errors import ArenaError
+from evaluators.tokens import probability
+from evaluators.verification.calibration import (
+    LEANS_TO_NO,
+    WITNESSES,
+    Calibration,
+    Rule,
+    calibration_of,
+    log_odds,
+    topic_of,
+)
+from evaluators.verification.protocol import (
+    Caption,
+    CheckedCaption,
+    Finding,
+    Method,
+    Probe,
+    Unchecked,
+    Verifier,
+    Witness,
+)
+from evaluators.verification.questions import Questioning
+from evaluators.verification.repair import repair
 
-_WORDS_TOKENS = 16  # for a verifier whose first token does not tell
+_SENTENCE = 100  # characters
+_CUT = ("object", "denial")  # the other kinds are changed only where a witness knows a better value
+
+
+@dataclass
+class Case:
+    """One claim, however often it is made, and all that is known about it."""
+
+    mentions: list[Claim]
+    topic: str
+    sentence: "Case | None" = None  # the statement that first makes it
+    parts: list["Case"] = field(default_factory=list)  # of a statement
+    probes: list[Probe] = field(default_factory=list)
+    rule: Rule | None = None
+    reason: Unchecked | None = None
+
+    @property
+    def claim(self) -> Claim:
+        return self.mentions[0]
+
+    def agreement(self, *styles: str) -> float | None:
+        """The highest: one wording or one look that finds a thing is enough."""
+        found = (each.agreement for each in self.probes if each.style in styles)
+        return max((each for each in found if each is not None), default=None)
+
+    @property
+    def better(self) -> str | None:
+        return next((each.better for each in self.probes if each.better), None)
+
+    @property
+    def features(self) -> dict[str, float]:
+        """What a rule may weigh. Where a second question was not asked, the first stands in."""
+        own = self.agreement("match", "reading")
+        first = self.agreement("yes_no") if own is None else own
+        if first is None:
+            return {}
+        weakest = max((each.doubt or 0 for each in self.parts), default=0)
+        chances = {
+            "yes_no": first,
+            "short": self.agreement("short"),
+            "closer": self.agreement("closer", "yes_no"),
+            "sentence": self.sentence.agreement("yes_no") if self.sentence else None,
+            "weakest": 1 - weakest if weakest else None,
+        }
+        return {
+            **{name: log_odds(first if chance is None else chance) for name, chance in chances.items()},
+            "place": math.log1p(self.claim.focus[0][0] / _SENTENCE),
+            "mentions": math.log(len(self.mentions)),
+            "intercept": 1,
+        }
+
+    @property
+    def doubt(self) -> float | None:
+        """A diagram's own word settles a term. One that the diagram lacks is in doubt, whatever it shows."""
+        written = self.agreement("term")
+        if written is not None and written >= LEANS_TO_NO:
+            return 1 - written
+        doubt = self.rule.doubt(features) if self.rule and (features := self.features) else None
+        return doubt if written is None else max(doubt or 0, LEANS_TO_NO)
+
+    @property
+    def may_be_refuted(self) -> bool:
+        """Only the picture refutes, and only where every look agrees. Nothing is cut for coming late."""
+        if any(each.style == "term" for each in self.probes):  # a small model cannot read a diagram
+            return False
+        seen = self.agreement("match", "reading", "yes_no", "closer")
+        return seen is not None and seen < LEANS_TO_NO and (self.topic in _CUT or self.better is not None)
+
+    @property
+    def verdict(self) -> ClaimVerdict:
+        if (doubt := self.doubt) is None:
+            return "unchecked" if self.reason else "unreadable"
+        rule = self.rule or Rule()
+        if rule.refuted_from is not None and doubt >= rule.refuted_from and self.may_be_refuted:
+            return "refuted"
+        return "unsure" if doubt >= min(rule.unsure_from, LEANS_TO_NO) else "supported"
 
 
 def check(caption: Caption, verifier: Verifier) -> CheckedCaption:
-    mentions, rules = claims_of(caption), calibration_of(verifier.model).kinds
-    repeats: dict[str, list[Claim]] = {}
-    for claim in mentions:
-        repeats.setdefault(claim.key, []).append(claim)
-    readable = [first for first, *_ in repeats.values() if verifier.can_read(first.question)]
-    probes = question(readable, verifier, caption.grammar)
-    findings = [_finding(c, repeats[c.key], probes.get(c.key, ()), caption, rules[c.kind]) for c in mentions]
-    refuted = {c.key for c, found in zip(mentions, findings, strict=True) if found.verdict == "refuted"}
-    return CheckedCaption(findings, repaired(caption.text, refuted, caption.grammar))
+    cases = gather(caption, verifier, calibration_of(verifier.model))
+    verdicts = {key: case.verdict for key, case in cases.items()}
+    refuted = {key: cases[key].better for key, verdict in verdicts.items() if verdict == "refuted"}
+    supported = {key for key, verdict in verdicts.items() if verdict == "supported"}
+    mended = repair(caption.text, refuted, supported, caption.grammar)
+    findings = [
+        finding
+        for key, case in cases.items()
+        for finding in _findings(case, caption, mended.corrections.get(key))
+    ]
+    findings.sort(key=lambda each: (each.start, each.end))
+    return CheckedCaption(findings, mended.text, flagged=mended.flagged)
 
 
-def claims_of(caption: Caption) -> list[Claim]:
-    """Every mention, in reading order."""
+def gather(caption: Caption, verifier: Verifier, calibration: Calibration) -> dict[str, Case]:
+    """The evidence on each claim, by its key."""
+    grammar, cases = caption.grammar, _cases(caption)
+    for case in cases.values():
+        if case.claim.value == "person" and case.claim.kind == "name":
+            for each in filter(None, (case, case.sentence)):
+                each.reason = "person"
+    for witness in verifier.witnesses:
+        _hear(
+            witness, [c for c in cases.values() if not c.reason and witness.sees(c.claim, grammar)], grammar
+        )
+    asked = {}
+    for key, case in cases.items():
+        if case.reason or case.rule or (case.agreement("term") or 0) >= LEANS_TO_NO:
+            continue
+        case.rule = calibration.rule(case.topic, grammar.language)
+        names_a_place = case.claim.kind == "denial" and case.claim.value == "name"
+        if case.rule is None or (names_a_place and calibration.measured_at):
+            case.reason = "kind"
+        else:
+            asked[key] = case
+    _question(verifier, asked, grammar, measured=bool(calibration.measured_at))
+    return cases
+
+
+def _cases(caption: Caption) -> dict[str, Case]:
+    grammar, cases = caption.grammar, dict[str, Case]()
     end = before_the_cut(caption.text) if caption.cut_off else len(caption.text)
-    return sorted((c for c in caption.grammar.claims(caption.text) if c.span[1] <= end), key=lambda c: c.span)
+    claims = (claim for claim in grammar.claims(caption.text) if claim.span[1] <= end)
+    sentence, sentence_end = None, 0
+    for claim in sorted(claims, key=lambda claim: (claim.span[0], claim.kind != "statement")):
+        case = cases.setdefault(claim.key, Case([], topic_of(claim, grammar)))
+        case.mentions.append(claim)
+        if claim.kind == "statement":
+            sentence, sentence_end = case, claim.span[1]
+        elif sentence and claim.focus[0][0] < sentence_end and len(case.mentions) == 1:
+            case.sentence = sentence
+            sentence.parts.append(case)
+    return cases
 
 
-def question(claims: Sequence[Claim], verifier: Verifier, grammar: Grammar) -> dict[str, tuple[Probe, ...]]:
-    """By key. A thing that is denied is asked again under its whole name, since a hot dog is no dog."""
-    first = _ask({claim.key: claim.question for claim in claims}, verifier, grammar)
-    denied = (c for c in claims if (yes := first[c.key].agreement) is not None and yes < LEANS_TO_NO)
-    second = _ask({c.key: c.full_question for c in denied if c.full_question}, verifier, grammar)
-    return {key: (each, second[key]) if key in second else (each,) for key, each in first.items()}
+def _hear(witness: Witness, cases: Sequence[Case], grammar: Grammar) -> None:
+    """A thing goes on to the verifier whatever a witness says of it. The other kinds end here."""
+    try:
+        found = witness.evidence([case.claim for case in cases], grammar) if cases else []
+        failure = None
+    except ArenaError as error:
+        found, failure = [None] * len(cases), error
+    for case, probe in zip(cases, found, strict=True):
+        case.probes += [probe] if probe else []
+        if case.topic == "object":
+            continue
+        case.rule = calibration_of(WITNESSES).rule(case.topic, grammar.language)
+        if failure:
+            case.probes.append(Probe("match", case.claim.question, str(failure), None, witness.name))
+        if probe is None or probe.agreement is None:
+            case.reason = "unavailable" if failure else "nothing_seen"
 
 
-def _ask(questions: Mapping[str, str], verifier: Verifier, grammar: Grammar) -> dict[str, Probe]:
-    def probes(keys: Sequence[str], max_tokens: int) -> dict[str, Probe]:
-        asked = [forms.yes_no(grammar.wording.yes_or_no.format(question=questions[key])) for key in keys]
-        found = {}
-        responses = verifier.ask([form.prompt for form in asked], max_tokens) if asked else ()
-        for key, form, response in zip(keys, asked, responses, strict=True):
-            yes, said = forms.agreement(form, response.first_tokens), forms.stance(form, response.text)
-            agreement = float(said) if yes is None and said is not None else yes
-            found[key] = Probe(form.style, form.prompt, response.text, agreement)
-        return found
+def _question(verifier: Verifier, cases: dict[str, Case], grammar: Grammar, *, measured: bool) -> None:
+    """In the caption's language, or else in English through the dictionary."""
+    worded: dict[str, Claim | None] = {key: case.claim for key, case in cases.items()}
+    if not verifier.reads_japanese and grammar.language == "ja":
+        from evaluators.claims import english  # slow to import
 
-    found = probes(list(questions), 1)
-    return found | probes([key for key, each in found.items() if each.agreement is None], _WORDS_TOKENS)
-
-
-def evidence_on(
-    repeats: Sequence[Claim], probes: Sequence[Probe], tokens: Sequence[Token] | None
-) -> Evidence | None:
-    """The writer's probability is the first mention's: a repeat is easy to predict, true or not."""
-    if not (readable := [each.agreement for each in probes if each.agreement is not None]):
-        return None
-    start = repeats[0].focus[0][0]
-    opening = next((token for token in tokens or () if token.start <= start < token.end), None)
-    return Evidence(max(readable), start, len(repeats), math.exp(opening.logprob) if opening else None)
+        worded, grammar = {key: grammar.in_english(c.claim) for key, c in cases.items()}, english.GRAMMAR
+    readable = {key: claim for key, claim in worded.items() if claim and verifier.can_read(claim.question)}
+    for key in cases.keys() - readable.keys():
+        cases[key].reason = "language"
+    for key, probes in Questioning(verifier, grammar, measured=measured).evidence(readable).items():
+        cases[key].probes += probes
 
 
-def _finding(
-    claim: Claim, repeats: Sequence[Claim], probes: tuple[Probe, ...], caption: Caption, rule: Rule
-) -> Finding:
-    scores = (probability(caption.tokens or (), *span) for span in claim.focus)
-    least = min((score for score in scores if score is not None), default=None)
+def _findings(case: Case, caption: Caption, correction: str | None) -> list[Finding]:
+    verdict, claim = case.verdict, case.claim
     found = Finding(
-        claim.kind, *claim.span, least, claim.question, probes=probes if claim is repeats[0] else ()
+        claim.kind,
+        *claim.span,
+        probability=None,
+        question=claim.question,
+        verdict=verdict,
+        doubt=case.doubt,
+        subject="" if claim.kind == "statement" else claim.subject,
+        correction=correction,
+        reason=case.reason if verdict == "unchecked" else None,
+        auroc=case.rule.auroc if case.rule and case.features and case.agreement("term") is None else None,
     )
-    if not probes:
-        return found
-    if (evidence := evidence_on(repeats, probes, caption.tokens)) is None:
-        return replace(found, verdict="unreadable")
-    return replace(found, verdict=rule.verdict(evidence), doubt=rule.doubt(evidence))
+    return [
+        replace(
+            found,
+            start=each.span[0],
+            end=each.span[1],
+            probability=_confidence(each, caption),
+            probes=tuple(case.probes) if each is claim else (),
+        )
+        for each in case.mentions
+    ]
+
+
+def _confidence(claim: Claim, caption: Caption) -> float | None:
+    """The writer's, in the claim's least probable word. A whole sentence has none."""
+    spans = () if claim.kind == "statement" else claim.focus
+    scores = (probability(caption.tokens or (), *span) for span in spans)
+    return min((score for score in scores if score is not None), default=None)
 
 
 METHOD = Method("thorough", check)

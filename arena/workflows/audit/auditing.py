@@ -25,9 +25,7 @@ from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check.checking import DEFAULT_MODE, CheckPlan, check_caption, statement
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
-from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch
-from evaluators.language import has_japanese
 
 _FAILURES_IN_A_ROW = 5
 _CAPTION_TOKENS = 256
@@ -199,8 +197,7 @@ class AuditJob(Job):
         plan = CheckPlan(verifier=spec, detail=detail)
         items = store.audits.items(audit.id)
         checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
-        reads = reads_japanese(arena.catalog, spec)
-        done = {id_ for id_, check in checks.items() if is_settled(check) and _is_sound(check, reads)}
+        done = {id_ for id_, check in checks.items() if is_settled(check) and _is_whole(check)}
         waiting = [item for item in items if item.verification_id not in done]
         self._progress = AuditProgress("checking", len(items) - len(waiting), len(items))
         watch, failures = Watch(self.stop, on_update=self._on_update, background=True), 0
@@ -211,9 +208,7 @@ class AuditJob(Job):
         }
         for item in sorted(waiting, key=lambda item: pictures[item.answer_id]):
             caption = store.answers.get(item.answer_id)
-            check = _earlier(store, caption, audit, reads) or check_caption(
-                arena, caption, plan, audit.owner, watch
-            )
+            check = _earlier(store, caption, audit) or check_caption(arena, caption, plan, audit.owner, watch)
             if check.outcome == "stopped":
                 return
             store.audits.update(audit.id, replace(item, verification_id=check.id))
@@ -223,22 +218,17 @@ class AuditJob(Job):
                 raise ArenaError.of(statement(check))
 
 
-def _earlier(store: Store, caption: Answer, audit: Audit, reads: bool) -> Check | None:
+def _earlier(store: Store, caption: Answer, audit: Audit) -> Check | None:
     """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""
     for check in reversed(store.checks.of_captions([caption.id])):
         same = check.verifier and replace(check.verifier, revision="", method="") == audit.verifier
         doubted = any(finding.doubt is not None for finding in check.findings)
-        if (
-            same and doubted and check.mode == DEFAULT_MODE and _is_sound(check, reads)
-        ) or caption.reply.error:
+        if (same and doubted and check.mode == DEFAULT_MODE and _is_whole(check)) or caption.reply.error:
             return check
     return None
 
 
-def _is_sound(check: Check, reads_japanese: bool) -> bool:
-    """A stored check may have cut a colour, or put Japanese to a verifier that cannot read it."""
-    return not any(
-        (each.verdict == "refuted" and each.kind != "object")
-        or (each.verdict and has_japanese(each.question) and not reads_japanese)
-        for each in check.findings
-    )
+def _is_whole(check: Check) -> bool:
+    """Not if a witness could not be had, nor if an earlier release made it, which saw few kinds of claim."""
+    sees_every_kind = any(each.subject or each.kind == "statement" for each in check.findings)
+    return (sees_every_kind or not check.findings) and all(f.reason != "unavailable" for f in check.findings)

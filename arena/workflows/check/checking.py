@@ -7,28 +7,27 @@ from dataclasses import dataclass, replace
 from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
-from arena.records.answers import Actor, Answer, Decoding, Detail, ModelIdentity, Reply
+from arena.records.answers import Actor, Answer, Detail, ModelIdentity, Reply
 from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.ids import new_id
 from arena.workflows.asking import ask, question_like, refuse_controls, request_for
+from arena.workflows.check.verifier import Asking, Unanswered
 from arena.workflows.context import Arena
-from arena.workflows.models.japanese import reads_japanese
-from arena.workflows.probing import Watch, ask_all
+from arena.workflows.probing import Watch
 from evaluators.claims.triggers import THRESHOLD, grammar_for, word_claims
-from evaluators.language import detect_language
 from evaluators.reasoning import split_reasoning
-from evaluators.verification import METHODS, Caption, Finding, Response, Verifier
+from evaluators.verification import METHODS, Caption, Finding
 from evaluators.verification.calibration import calibration_of
 
 DEFAULT_MODE = "thorough"
 
 _STATEMENTS: dict[CheckOutcome, Message] = {
     "rewritten": message("The model wrote the caption again."),
-    "nothing_refuted": message(
-        "Nothing was refuted. Only objects, attributes and counts were checked, so the rest may be wrong."
-    ),
+    "flagged": message("A claim was refuted, but the caption could not be mended, so it is left as it is."),
+    "nothing_refuted": message("Every claim that was found is supported."),
     "unconfirmed": message("Nothing was refuted, but not every claim could be confirmed."),
     "nothing_confirmed": message("Nothing could be confirmed, and nothing was refuted."),
+    "unchecked": message("None of the caption's claims could be checked."),
     "no_claims": message("The caption makes no claim that can be checked."),
     "no_triggers": message("No claim was under the threshold, so nothing was checked."),
     "unreadable": message(
@@ -43,10 +42,7 @@ _STATEMENTS: dict[CheckOutcome, Message] = {
     ),
     "stopped": message("Stopped"),
 }
-_REPAIRED = message(
-    "The refuted claims were taken out. Only objects, attributes and counts were checked, "
-    "so the rest may be wrong."
-)
+_REPAIRED = message("The refuted claims were corrected or taken out, and the rest is unchanged.")
 UNREAD_LANGUAGE = ("other_language", "verifier_lacks_japanese")
 CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", *UNREAD_LANGUAGE)
 
@@ -108,7 +104,8 @@ def check_caption(
 
 def is_calibrated(verifier: ModelIdentity) -> bool:
     """At another precision or detail a verifier gets the same weights, but nobody has measured them."""
-    return calibration_of(verifier.source).measured_at == f"{verifier.quantization}@{verifier.detail}"
+    measured_at = calibration_of(verifier.source).measured_at
+    return verifier.method != "endpoint" and measured_at == f"{verifier.quantization}@{verifier.detail}"
 
 
 def statement(check: Check) -> Message:
@@ -123,9 +120,8 @@ class _Ended(Exception):
         self.outcome, self.error = outcome, error
 
 
-def _require_complete(reply: Reply) -> None:
-    if reply.stop_reason == "failed" or reply.stop_reason == "stopped":
-        raise _Ended(reply.stop_reason, reply.error)
+def _ending(reply: Reply) -> _Ended:
+    return _Ended("stopped" if reply.stop_reason == "stopped" else "failed", reply.error)
 
 
 class _Run:
@@ -140,16 +136,27 @@ class _Run:
         self.verifier: ModelIdentity | None = None
 
     def finish(self) -> CheckOutcome:
-        caption, spec = self._readable(), self._plan.verifier or self._writer()
-        verifier = Verifier(self._ask, spec.entry.id, reads_japanese(self._arena.catalog, spec))
-        if not verifier.reads_japanese and detect_language(caption.text) == "ja":
+        caption, (spec, about) = self._readable(), self._asking()
+        asking = Asking(self._arena, spec, about, self._watch)
+        verifier = asking.verifier()
+        if self._method.needs_writer and not verifier.reads_japanese and caption.grammar.language == "ja":
             raise _Ended("verifier_lacks_japanese")
-        checked = self._method.check(caption, verifier)
+        try:
+            checked = self._method.check(caption, verifier)
+        except Unanswered as unanswered:
+            raise _ending(unanswered.reply) from None
+        except ArenaError as error:  # from a closer look
+            raise (
+                _Ended("stopped") if self._watch.stop.is_set() else _Ended("failed", error.message)
+            ) from error
+        finally:
+            self.verifier = asking.answered_by
         self.passes = (Pass(self._caption.id, tuple(checked.findings)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
-            chosen, about = self._asking()
-            self.verifier = chosen.identity(about.detail)
+            self.verifier = spec.identity(about.detail)
+        if checked.flagged:
+            return "flagged"
         if checked.rewrite_prompt:
             self._keep(self._rewritten(checked.rewrite_prompt), checked.findings)
             return "rewritten"
@@ -188,17 +195,6 @@ class _Run:
         )
         return spec, replace(request_for(self._arena, spec, looking), alternatives=True, reasoning="")
 
-    def _ask(self, questions: Sequence[str], max_tokens: int) -> list[Response]:
-        """Each as a fresh conversation on the same picture, so that no earlier answer can sway it."""
-        self._watch.on_step("checking")
-        spec, about = self._asking()
-        requests = [replace(about, turns=(each,), decoding=Decoding(max_tokens)) for each in questions]
-        replies = ask_all(self._arena, spec, requests, self._watch)
-        for done in replies:
-            _require_complete(done.reply)
-            self.verifier = done.reply.model
-        return [Response(d.reply.text, [(a.text, a.probability) for a in d.alternatives]) for d in replies]
-
     def _writer(self) -> ModelSpec:
         try:
             return self._arena.catalog.spec_of(self._caption.reply.model)
@@ -221,7 +217,8 @@ class _Run:
     def _keep(self, answer: Answer, findings: Sequence[Finding]) -> None:
         """As the refined caption, noting which refuted claims it still makes, and which new ones."""
         self.made.append(answer := replace(answer, parent_id=self._caption.id, relation="refines"))
-        _require_complete(answer.reply)
+        if answer.reply.stop_reason in ("failed", "stopped"):
+            raise _ending(answer.reply)
         self.refined, text = answer, answer.reply.text
         words = [(self._caption.reply.text[f.start : f.end].lower(), f.verdict) for f in findings]
         before, refuted = {word for word, _ in words}, {w for w, verdict in words if verdict == "refuted"}
@@ -240,6 +237,8 @@ def _without_repair(findings: Sequence[Finding]) -> CheckOutcome:
         return "no_claims"
     if verdicts == {"supported"}:
         return "nothing_refuted"
-    if verdicts == {"unreadable"}:
+    if verdicts - {"unchecked"} == {"unreadable"}:
         return "unreadable"
+    if verdicts == {"unchecked"}:
+        return "unchecked"
     return "unconfirmed" if "supported" in verdicts else "nothing_confirmed"

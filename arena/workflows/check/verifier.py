@@ -1,0 +1,94 @@
+"""A model of the arena's as the verifier of one picture, with its witnesses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from arena.io.atomic import scratch_folder
+from arena.models.catalog import ModelSpec
+from arena.models.protocol import Request
+from arena.records.answers import Decoding, ModelIdentity, Reply
+from arena.workflows.check.witnesses import WITNESSES, witnesses_for
+from arena.workflows.context import Arena
+from arena.workflows.look.locating import locate
+from arena.workflows.models.japanese import reads_japanese
+from arena.workflows.probing import Watch, ask_all
+from evaluators.verification import Response, Verifier
+from evaluators.verification.calibration import calibration_of
+from evaluators.verification.protocol import Edges
+
+# The four corners overlap, so that nothing small is cut in two. Things share them, and each is read once.
+_CORNER = 0.6
+_LONGEST_SIDE = 2048
+
+
+class Unanswered(Exception):
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+
+
+class Asking:
+    """`about` is the request that every question follows, with its picture and detail."""
+
+    def __init__(self, arena: Arena, spec: ModelSpec, about: Request, watch: Watch) -> None:
+        assert about.picture
+        self._arena, self._spec, self._about, self._watch = arena, spec, about, watch
+        self._picture = about.picture
+        self.answered_by: ModelIdentity | None = None
+
+    def verifier(self) -> Verifier:
+        entry = self._spec.entry
+        model = "" if entry.hosted else entry.id  # a server's copy was not measured, and has no map
+        names = [*WITNESSES] if entry.witnesses else []
+        return Verifier(
+            ask=self._ask,
+            model=model,
+            reads_japanese=reads_japanese(self._arena.catalog, self._spec),
+            look_closer=self._look_closer if calibration_of(model).measured_at else None,
+            witnesses=witnesses_for(self._arena, names, self._picture, self._watch),
+        )
+
+    def _ask(self, questions: Sequence[str], max_tokens: int, picture: Path | None = None) -> list[Response]:
+        """Each as a fresh conversation on the same picture, so that no earlier answer can sway it."""
+        self._watch.on_step("checking")
+        about = replace(self._about, picture=picture or self._picture, decoding=Decoding(max_tokens))
+        requests = [replace(about, turns=(each,)) for each in questions]
+        replies = ask_all(self._arena, self._spec, requests, self._watch)
+        for done in replies:
+            if done.reply.stop_reason in ("failed", "stopped"):
+                raise Unanswered(done.reply)
+            self.answered_by = done.reply.model
+        return [Response(d.reply.text, [(a.text, a.probability) for a in d.alternatives]) for d in replies]
+
+    def _look_closer(self, asked: Sequence[tuple[str, str]]) -> list[tuple[Edges, Response]]:
+        """In the corner where the model's attention for each thing peaks."""
+        things, detail = [thing for thing, _ in asked], self._about.detail
+        located = locate(self._arena, self._spec, self._picture.stem, things, detail, self._watch)
+        corners = [_corner_at(*each.point) for each in located]
+        responses: dict[int, Response] = {}
+        with scratch_folder(self._arena.home) as folder:
+            for corner in dict.fromkeys(corners):
+                places = [place for place, own in enumerate(corners) if own == corner]
+                replies = self._ask([asked[place][1] for place in places], 1, self._crop(corner, folder))
+                responses.update(zip(places, replies, strict=True))
+        return [(corner, responses[place]) for place, corner in enumerate(corners)]
+
+    def _crop(self, corner: Edges, folder: Path) -> Path:
+        path = (
+            folder / f"{self._picture.stem}-{corner[0]:.1f}-{corner[1]:.1f}.bmp"
+        )  # its name keys the caches
+        with Image.open(self._picture) as whole:
+            left, top, right, bottom = (
+                round(e * side) for e, side in zip(corner, whole.size * 2, strict=True)
+            )
+            part = whole.crop((left, top, right, bottom))
+        part.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        part.save(path)
+        return path
+
+
+def _corner_at(x: float, y: float) -> Edges:
+    left, top = (0 if each < 0.5 else 1 - _CORNER for each in (x, y))
+    return left, top, left + _CORNER, top + _CORNER
