@@ -4,7 +4,8 @@ No model writes here: a small one drops true sentences and invents new ones when
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import dataclass
 
 from evaluators.claims.grammar import Claim, Grammar, Offsets
 from evaluators.claims.prose import ProseLine, prose_lines
@@ -15,6 +16,18 @@ _EMPHASIS = re.compile(
 _LINE_END = re.compile(r"[^\r\n]*")
 
 Traced = list[tuple[str, int]]  # each character of an edited text, with the place that it came from
+
+
+@dataclass(frozen=True)
+class Repair:
+    text: str
+    flagged: bool
+    corrections: Mapping[str, str]
+
+
+def repair(text: str, refuted: Mapping[str, str | None], supported: Set[str], grammar: Grammar) -> Repair:
+    mended = repaired(text, refuted, grammar)
+    return Repair(mended, False, {}) if mended.strip() else Repair(text, True, {})
 
 
 def repaired(text: str, refuted: Collection[str], grammar: Grammar) -> str:
