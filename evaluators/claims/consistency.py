@@ -46,13 +46,14 @@ def stated_fact(text: str, grammar: Grammar) -> Claim | None:
 
     None for a question, and for a text that names nothing in the picture.
     """
-    claims = grammar.claims(text)
+    claims = [claim for claim in grammar.claims(text) if claim.kind != "statement"]
     if not claims or text.rstrip().endswith(("?", "？")):
         return None
     stated = _words(text, grammar)
-    whole = [claim for claim in claims if claim.open_question and stated <= _words(claim.statement, grammar)]
-    rank = {"count": 0, "attribute": 1}
-    return min(whole, key=lambda claim: rank.get(claim.kind, 2), default=_as_stated(text, grammar))
+    rank = {"count": 0, "attribute": 1, "object": 2}  # the kinds that a short answer settles
+    askable = [claim for claim in claims if claim.kind in rank and claim.open_question]
+    whole = [claim for claim in askable if stated <= _words(claim.statement, grammar)]
+    return min(whole, key=lambda claim: rank[claim.kind], default=_as_stated(text, grammar))
 
 
 def _words(text: str, grammar: Grammar) -> set[str]:
@@ -83,7 +84,8 @@ def _place(fact: Claim) -> int:
 
 def three_forms(fact: Claim, grammar: Grammar) -> tuple[Form, Form, Form]:
     if options := _options(fact, grammar):
-        choice = choice_form(fact.open_question, options, options.index(fact.value), grammar)
+        shown = [rivals(fact, grammar)[value][0] for value in options]  # in the fact's language
+        choice = choice_form(fact.open_question, shown, options.index(fact.value), grammar)
     else:
         choice = either_or_forms(fact, grammar)[_place(fact) % 2]
     return yes_no_form(fact, grammar), choice, short_form(fact, grammar)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from kanjize import kanji2number
 from text_to_num import alpha2digit
 
-from evaluators.claims.japanese import GRAMMAR
+from evaluators.claims import japanese_words
 from evaluators.marking.separators import with_points
 
 _KANJI = "〇零一二三四五六七八九十百千万億"
@@ -57,7 +57,7 @@ def _japanese(found: re.Match[str]) -> str:
 @lru_cache(maxsize=1024)
 def _in_context(before: str, numeral: str, after: str) -> str:
     """Only where the dictionary ends a word, so not in 三角形 or 九州, nor in the rough 数十."""
-    edges = {edge - len(before) for word in GRAMMAR.words(before + numeral + after) for edge in word}
+    edges = {edge - len(before) for word in japanese_words.words(before + numeral + after) for edge in word}
     is_whole = 0 in edges and (len(numeral) in edges or after.startswith(("つ", "人", "色")))
     if not is_whole or before.endswith(("数", "何")) or after.startswith("数"):
         return numeral

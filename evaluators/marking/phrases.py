@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from evaluators.claims.japanese import GRAMMAR
+from evaluators.claims import japanese_words
 from evaluators.marking.numerals import with_digits
 from evaluators.marking.replies import (
     JAPANESE,
@@ -78,7 +78,7 @@ def _straddles_words(text: str, start: int, end: int) -> bool:
     if not (start and re.match("[一-龥]{3}", text[start - 1 : end])):
         return False
     offset = max(0, start - 8)
-    words = GRAMMAR.words(text[offset : end + 4])
+    words = japanese_words.words(text[offset : end + 4])
     return any(first < start - offset < last < end - offset for first, last in words)
 
 

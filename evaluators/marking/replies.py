@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from evaluators.claims.japanese import GRAMMAR
+from evaluators.claims import japanese_words
 from evaluators.sentences import sentence_spans
 
 JAPANESE = "[\u3001-\u30ff\u3400-\u9fff]"
@@ -148,7 +148,7 @@ def key_words(question: str) -> list[str]:
     if "?" in text:  # an instruction may come before or after
         text = "".join(sentences(text.partition("?")[0])[-1:])
     if re.search(JAPANESE, text):
-        words = [text[start:end] for start, end in GRAMMAR.content_words(text)]
+        words = [text[start:end] for start, end in japanese_words.content_words(text)]
     else:
         words = re.findall(r"\w+", text)
     return [word for word in words if word not in _LITTLE_WORDS]

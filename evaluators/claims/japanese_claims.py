@@ -1,0 +1,408 @@
+"""The claims in Japanese prose. Where the parse leaves a doubt, there is no claim."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from evaluators.claims.grammar import Claim, Offsets, canonical
+from evaluators.claims.japanese_clauses import QUOTATION, Mood, clause_at, clauses, is_negated
+from evaluators.claims.japanese_parse import Sentence, Word, parse, sentences
+from evaluators.claims.japanese_phrases import (
+    Modifier,
+    Phrase,
+    is_visible_quality,
+    last_in_list,
+    modifiers,
+    next_in_list,
+    opening,
+    owned,
+    owner,
+    particle_of,
+    phrase_of,
+    phrases,
+    predicate_of,
+)
+from evaluators.claims.japanese_questions import worded
+from evaluators.claims.japanese_vocabulary import (
+    AMOUNT,
+    COLOURS,
+    EXISTING,
+    PICTURE,
+    RELATIONS,
+    SIDE,
+    STAYING,
+    word_set,
+)
+
+# After a noun: it is a likeness, an alternative or a contrast, and need not be there.
+_ONLY_MENTIONED = re.compile(
+    "[」』]?(?:など)?(?:のよう|の様[なに]|みたい|らし[きい]|っぽ|だ?と(?:思|見られ|考え)|[にと]似|に見え(?=る[^。、])|"
+    "(?:で[はも]?|じゃ)(?:な[いく]|ありません)|なし|無し|抜き|以外|の代わり|より|とは?(?:異な|違)|と同[じ様]|と比|"
+    "か(?![らけ])|、?(?:または|又は|あるいは|もしくは)|を(?:模|かたど|モチーフ|イメージ|思わせ|連想|待|探)|"
+    "の(?:形|柄|模様|味|ため|ぬいぐるみ|置物|像|模型|人形|おもちゃ|マーク|ロゴ|キャラクター)|行き|方面|へ向か|に向か)"
+)
+_AN_ALTERNATIVE = re.compile(r"(?:または|又は|あるいは|もしくは|まるで)、?\Z")
+_MATERIALS = word_set("木 石 紙 革 布 鉄 竹 金 銀 金属 ガラス プラスチック レンガ コンクリート 陶器")
+_VIEWS = PICTURE | word_set("風景 景色 夜景 街並み 町並み 街 町 通り 都市 中心部 様子 姿 眺め 一部 夕暮れ")
+_ROUGHLY_BEFORE = re.compile(r"(?:約|およそ|少なくとも|もう|うち|他の|別の|各|第|[\d〜~、,.数何百千万])\Z")
+_ROUGHLY_AFTER = re.compile("以[上下]|ほど|程|くらい|ぐらい|前後|目|ずつ|[かや〜~]|乗り|用|分|前|で(?!す)")
+_PREDICATE = re.compile("(?:の色)?[はが]、?(?:とても|すべて|全て)?")
+_ENDS_A_PREDICATE = re.compile(
+    r"(?:です|だ|である)?(?:[。！が]|\Z)|で、|て?、|をして(?:いま[すし]|いる|おり)"
+)
+_NOT_ACTIONS = EXISTING | word_set(
+    """位置 広がる 示す 表す 表現 成る 為る 持つ 捉える 与える 含む 似る 異なる 続く 付く 入る 出る 作り出す 醸し出す 演出
+    提供 強調 引き立てる 目立つ 楽しむ 向く 感ずる 行う 使う 備える 添える 囲む 占める 残る 利用 使用"""
+) - {"持つ", "見る"}
+_IS_WRITTEN = re.compile(
+    "(?:など)?(?:[とが](?:[^、。「」]{1,8}で|大きく)?(?:書[かい]|記さ|記載|表[示記]|印[刷字]|刻ま|描か|読め|あ[りる])|"
+    "(?:という|といった|との|の)[^、。「」]{0,6}?(?:文字|単語|ロゴ|表[示記]|テキスト|数字|看板|標識)|を(?:表示|示して))"
+)
+_WRITING_IS = re.compile(r"(?:書かれて(?:いる|ある)(?:の|文字|言葉|単語)|文字|テキスト)は、?\Z")
+
+
+def claims(text: str) -> list[Claim]:
+    found, topic = [], ""
+    for start, end in sentences(text):
+        own, topic = _of_sentence(text[start:end], topic)
+        found += [_moved(claim, start) for claim in own]
+    return found
+
+
+def _moved(claim: Claim, by: int) -> Claim:
+    span, *focus = ((start + by, end + by) for start, end in (claim.span, *claim.focus))
+    return replace(claim, span=span, focus=tuple(focus))
+
+
+@lru_cache(maxsize=2048)
+def _of_sentence(text: str, topic: str) -> tuple[tuple[Claim, ...], str]:
+    """The topic is what the sentence before was about. With the claims comes the next topic."""
+    sentence = parse(text)
+    found = list(_writing(sentence))
+    written = [claim.span for claim in found]
+    unquoted = [each for each in phrases(sentence) if not any(a <= each.start < b for a, b in written)]
+    present = [each for each in unquoted if _is_present(sentence, each)]
+    for phrase in unquoted:
+        if phrase in present:
+            found += _about(sentence, phrase)
+        elif _is_denied(sentence, phrase):
+            span = (phrase.start, phrase.end)
+            found.append(worded("denial", span, span, phrase.text, "name" if phrase.sort == "place" else ""))
+        found += _positions(sentence, phrase, present, topic)
+    found += (claim for word in sentence.words for claim in _actions(sentence, word, present))
+    found.sort(key=lambda claim: (claim.span[1], claim.kind not in ("object", "name")))
+    if found and all(clause.mood == "stated" for clause in clauses(sentence)):
+        found.append(worded("statement", (0, len(text)), (0, len(text)), text))
+    return tuple(found), _topic(sentence, present)
+
+
+def _topic(sentence: Sentence, present: list[Phrase]) -> str:
+    """The one thing or place that a sentence brings in, as in 東京タワーです or 塔があります."""
+    main = [each for each in present if each.head.role in ("ROOT", "nsubj") and each.sort != "person"]
+    listed = any(next_in_list(sentence, each) in main for each in present)
+    named = [each for each in main if each.head.role == "ROOT"] or main
+    return named[0].text if len(named) == 1 and not listed else ""
+
+
+def _mood(sentence: Sentence, position: int) -> Mood:
+    return clause_at(sentence, position).mood
+
+
+def _is_only_mentioned(sentence: Sentence, phrase: Phrase) -> bool:
+    """Also if the phrase that it leads up to is: the 猫 of 猫の耳のような."""
+    if _AN_ALTERNATIVE.search(sentence.text, 0, opening(sentence, phrase)):
+        return True
+    following: Phrase | None = phrase
+    while following:
+        if _ONLY_MENTIONED.match(sentence.text, following.head.end):
+            return True
+        following = owned(sentence, following) or next_in_list(sentence, following)
+    return False
+
+
+def _is_present(sentence: Sentence, phrase: Phrase) -> bool:
+    mood, particle = _mood(sentence, phrase.start), particle_of(sentence, last_in_list(sentence, phrase))
+    if phrase.sort == "other" or mood == "aside" or _is_only_mentioned(sentence, phrase):
+        return False
+    if mood == "request" and particle not in ("は", "として"):  # it may ask for what is not there
+        return False
+    if (whole := owned(sentence, phrase)) and not _is_there_as_owner(phrase, whole):
+        return False
+    if any(
+        each.start <= phrase.start < each.end
+        for other in phrases(sentence)
+        for each in modifiers(sentence, other)
+    ):
+        return False  # オレンジの服
+    predicate = predicate_of(sentence, phrase)
+    if predicate and is_negated(sentence, predicate):
+        return (
+            predicate.norm not in EXISTING - {"見る"}
+            and particle in ("は", "が")
+            and phrase.head.role == "nsubj"
+        )
+    return True
+
+
+def _is_there_as_owner(phrase: Phrase, whole: Phrase) -> bool:
+    if phrase.sort != "place":
+        return not (phrase.text in _MATERIALS and whole.sort == "thing")
+    # 日本の車 may be anywhere, and 京都の文化 is nowhere.
+    is_located = whole.sort == "thing" and phrase.head.entity != "Country"
+    return (
+        is_located
+        or whole.sort == "place"
+        or whole.text in _VIEWS
+        or whole.text in RELATIONS
+        or bool(SIDE.fullmatch(whole.text))
+    )
+
+
+def _is_denied(sentence: Sentence, phrase: Phrase) -> bool:
+    """Absent from the whole picture: 机の上に猫はいません and 白い猫はいません leave room for a cat."""
+    if phrase.sort not in ("thing", "place") or _mood(sentence, phrase.start) != "stated":
+        return False
+    last = last_in_list(sentence, phrase)
+    if (whole := owned(sentence, last)) and whole.text == "姿":
+        last = whole
+    predicate = predicate_of(sentence, last)
+    if not predicate or predicate.norm not in EXISTING or not is_negated(sentence, predicate):
+        return False
+    if not re.fullmatch(
+        "(?:など)?[はがも]、?(?:どこにも|全く|まったく)?", sentence.text[last.head.end : predicate.start]
+    ):
+        return False
+    first = next(each for each in phrases(sentence) if each == phrase or last_in_list(sentence, each) == last)
+    clause = clause_at(sentence, phrase.start)
+    whole_picture = (
+        rf"(?:また|しかし|ただし|なお|いいえ)?、?(?:この)?(?:(?:{'|'.join(PICTURE)})(?:の中)?に?は?、?)?"
+    )
+    ending = sentence.text[predicate.start : clause.end]
+    return (
+        bool(re.fullmatch(whole_picture, sentence.text[clause.start : first.start]))
+        and opening(sentence, phrase) == phrase.start
+        and bool(re.fullmatch(r"[^、。]{0,6}(?:ません|ない(?:です)?|なく|ず)(?:が|けど)?[、。！]?", ending))
+    )
+
+
+def _about(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
+    span = (phrase.start, phrase.end)
+    if phrase.sort != "thing":
+        yield worded("name", span, span, phrase.text, "person" if phrase.sort == "person" else "")
+        return
+    yield worded("object", span, span, phrase.text)
+    predicate = predicate_of(sentence, phrase)
+    if _mood(sentence, phrase.start) != "stated" or (predicate and is_negated(sentence, predicate)):
+        return
+    whole = owned(sentence, phrase)
+    before = [
+        each for each in modifiers(sentence, phrase) if not _may_be_anothers(sentence, each, phrase, whole)
+    ]
+    for each in (*before, *_said_after(sentence, phrase)):
+        focus = (each.start, each.end)
+        if each.is_amount:
+            yield from _count(sentence, phrase, each)
+        elif is_visible_quality(sentence, each, phrase):
+            value = canonical(each.text, COLOURS)
+            yield worded("attribute", _around(span, focus), focus, phrase.text, value, each.text)
+
+
+def _around(one: Offsets, other: Offsets) -> Offsets:
+    return min(one[0], other[0]), max(one[1], other[1])
+
+
+def _may_be_anothers(sentence: Sentence, modifier: Modifier, phrase: Phrase, whole: Phrase | None) -> bool:
+    """The hair is long in 髪の長い女性, and the men are two in 二人の眼鏡の男性."""
+    word = next(each for each in sentence.words if each.end >= modifier.end)
+    if any(
+        sentence.text[each.end : modifier.start] in ("の", "が") for each in sentence.children(word, "nsubj")
+    ):
+        return True
+    if modifier.is_amount:
+        is_verbs_object = particle_of(sentence, phrase) == "を" and sentence.words[word.head] != phrase.head
+        return is_verbs_object or bool(whole and whole.sort == "thing")
+    return bool(whole and whole.sort == "thing" and word.head == whole.head.index)
+
+
+def _said_after(sentence: Sentence, phrase: Phrase) -> Iterator[Modifier]:
+    """猫が三匹, or 空は青い."""
+    text, end = sentence.text, phrase.head.end
+    amount = AMOUNT.match(text, end) or (
+        text[end : end + 1] in "がはをも"
+        and AMOUNT.match(text, end + 1 + text.startswith(("、", " "), end + 1))
+    )
+    listed = any(next_in_list(sentence, each) == phrase for each in phrases(sentence))
+    if amount and not text.startswith("の", amount.end()) and not (listed and amount.start() > end):
+        yield Modifier(amount.start(), amount.end(), amount[0])
+    if not (link := _PREDICATE.match(text, end)):
+        return
+    for word in [each for each in sentence.words if each.start >= link.end()][:2]:
+        if _ENDS_A_PREDICATE.match(text, word.end):
+            said = re.sub(r"く\Z", "い", text[link.end() : word.end])
+            yield Modifier(link.end(), word.end, said)
+            return
+
+
+def _count(sentence: Sentence, phrase: Phrase, amount: Modifier) -> Iterator[Claim]:
+    text, value = sentence.text, _number(amount.text)
+    if _ROUGHLY_BEFORE.search(
+        text[: amount.start].removesuffix("、")
+        if not re.search(r"[\d一二三四五六七八九]、\Z", text[: amount.start])
+        else "約"
+    ):
+        return
+    if _ROUGHLY_AFTER.match(text, amount.end) or any(
+        w.tag.startswith("動詞") for w in sentence.children(phrase.head, "acl")
+    ):
+        return  # 座っている二人の男性 may be two of many
+    predicate = predicate_of(sentence, phrase)
+    if value == "1" and amount.start < phrase.start and not (predicate and predicate.norm in EXISTING):
+        return  # 一人の男性 is "a man"
+    qualities = [
+        each
+        for each in modifiers(sentence, phrase)
+        if not each.is_amount and is_visible_quality(sentence, each, phrase)
+    ]
+    described = "".join(each.text + ("" if each.text.endswith("い") else "の") for each in qualities)
+    focus = (amount.start, amount.end)
+    yield worded(
+        "count",
+        _around((phrase.start, phrase.end), focus),
+        focus,
+        described + phrase.text,
+        value,
+        amount.text,
+    )
+
+
+def _number(amount: str) -> str:
+    amount = unicodedata.normalize("NFKC", amount).replace("ひと", "一").replace("ふた", "二")
+    if digits := re.match(r"\d+", amount):
+        return str(int(digits[0]))
+    number = 0
+    for numeral in re.findall("[一二三四五六七八九十]", amount):
+        number = (number or 1) * 10 if numeral == "十" else number + int(unicodedata.numeric(numeral))
+    return str(number)
+
+
+def subject_of(sentence: Sentence, predicate: Word) -> Word | None:
+    """Its own, or the noun that its clause describes, or the subject that it shares with the next clause."""
+    if subjects := sentence.children(predicate, "nsubj"):
+        return subjects[-1]
+    head = sentence.words[predicate.head]
+    if predicate.role == "acl":
+        return head
+    shared = subject_of(sentence, head) if predicate.role == "advcl" and head.role != "acl" else None
+    return shared if shared and shared.index < predicate.index else None
+
+
+def _positions(sentence: Sentence, place: Phrase, present: list[Phrase], topic: str) -> Iterator[Claim]:
+    text = sentence.text
+    said = text[place.start : place.head.end]
+    side, landmark = SIDE.fullmatch(said), owner(sentence, place)
+    if not (side or said in RELATIONS) or _mood(sentence, place.start) != "stated":
+        return
+    focus = (place.start, place.head.end)
+    follows_another = text.endswith(("の", "から見て", "のすぐ", "の少し"), 0, place.start)
+    if side and (landmark.text in PICTURE if landmark else not follows_another):
+        value = "left" if side["side"] == "左" else "right"
+        focus = (place.start + side.start("side"), place.head.end)
+    elif landmark in present and landmark:
+        value, focus = f"{landmark.text}の{said}", (landmark.start, place.head.end)
+    else:
+        return
+    for thing in _placed(sentence, place, bool(side)):
+        if thing is None and topic:
+            yield worded("position", focus, focus, topic, value)
+        elif thing and thing in present and thing != landmark and thing.sort != "person":
+            yield worded("position", _around((thing.start, thing.end), focus), focus, thing.text, value)
+
+
+def _placed(sentence: Sentence, place: Phrase, is_side: bool) -> list[Phrase | None]:
+    """What is said to be at a place. None stands for a subject that is left out."""
+    if thing := owned(sentence, place):
+        if thing.text != "方":
+            return [] if owned(sentence, thing) or place.text.endswith("手") else [thing]
+        place = thing
+    particle = particle_of(sentence, place)
+    if particle in ("です", "だ"):
+        predicate: Word | None = place.head
+    elif particle in ("に", "には", "にも", "で", "では", ""):
+        predicate = predicate_of(sentence, place)
+        # 右に曲がる and 右手に持つ name no side.
+        if predicate and is_side and particle != "で" and predicate.norm not in STAYING:
+            return []
+    else:
+        return []
+    if (
+        not predicate
+        or is_negated(sentence, predicate)
+        or (is_side and place.text.endswith("手") and particle == "で")
+    ):
+        return []
+    if sentence.children(predicate, "obj") and particle != "で":  # it is the object that is there
+        return []
+    if not (subject := subject_of(sentence, predicate)) or subject.text in ("それ", "これ"):
+        has_other_topic = any(
+            word.text in ("は", "が") and word.start > place.head.end + 1 for word in sentence.words
+        )
+        return [] if has_other_topic else [None]
+    if subject.text == "の":  # 右にあるのは塔です
+        subject = sentence.words[subject.head]
+    last = phrase_of(sentence, subject)
+    return [each for each in phrases(sentence) if last_in_list(sentence, each) == last]
+
+
+def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[Claim]:
+    """What is going on, as 〜ている says. A passive tells of no doer."""
+    ending = sentence.ending(verb)
+    forms = [word.norm for word in ending if word.norm != "為る"]
+    if forms[:2] not in (["て", "居る"], ["で", "居る"], ["て", "おる"]) or verb.role in ("aux", "fixed"):
+        return
+    if verb.norm in _NOT_ACTIONS or is_negated(sentence, verb) or _mood(sentence, verb.start) != "stated":
+        return
+    subject = subject_of(sentence, verb)
+    doer = phrase_of(sentence, subject) if subject else None
+    if not doer or doer not in present or doer.sort != "thing":
+        return
+    start, targets = verb.start, [phrase_of(sentence, each) for each in sentence.children(verb, "obj")]
+    for each in present:
+        if each != doer and sentence.text[each.end : verb.start] in ("を", "に"):
+            start = each.start
+    if targets and (start == verb.start or targets[-1] not in present):
+        return
+    end = next(word.end for word in ending if word.text in ("て", "で"))
+    focus = (start, end)
+    yield worded(
+        "action", _around((doer.start, doer.end), focus), focus, doer.text, sentence.text[start:end] + "いる"
+    )
+
+
+def _writing(sentence: Sentence) -> Iterator[Claim]:
+    text = sentence.text
+    for first in QUOTATION.finditer(text):
+        end = first.end()
+        while more := re.compile(
+            rf"(?:（[^（）]*）)?[、とや]{{0,2}}(?:{QUOTATION.pattern})|（[^（）]*）"
+        ).match(text, end):
+            end = more.end()
+        if not (_IS_WRITTEN.match(text, end) or _WRITING_IS.search(text, 0, first.start())):
+            continue
+        clause = clause_at(sentence, first.start())
+        if clause.mood != "stated" or re.search("ません|ない|なく", text[end : clause.end]):
+            continue
+        things = [each for each in phrases(sentence) if each.sort == "thing"]
+        after = [
+            each for each in things if re.fullmatch(".{1,7}(?:た|る)", text[end : opening(sentence, each)])
+        ]
+        before = [
+            each
+            for each in things
+            if text[each.end : first.start()].rstrip("、") in ("に", "には", "が", "は")
+        ]
+        on = after[:1] or before
+        focus = (first.start() + 1, first.end() - 1)
+        if text[slice(*focus)].strip():
+            yield worded("writing", focus, focus, on[0].text if on else "", text[slice(*focus)])
