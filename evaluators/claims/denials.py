@@ -8,7 +8,7 @@ _REACH = 120  # characters on either side
 
 # A denial reaches to the end of its noun phrase, or list of them: "no boats near the tower" has a tower.
 _ENDS_A_PHRASE = (
-    "a an the and but except only just than that which who what where whether if is are was were has have "
+    "a an the no and but except only just than that which who what where whether if is are was were has have "
     "of in on at by to from with near beside behind above below under over around inside atop doubt"
 )
 _WORD = rf"(?!(?:{_ENDS_A_PHRASE.replace(' ', '|')}|or|nor)\b)[\w-]+"

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 from textblob.en.inflect import pluralize
 
-from evaluators.claims.english_words import Word, article_for, tagged, word_set
+from evaluators.claims.english_lexicon import word_set
+from evaluators.claims.english_words import Word, article_for, tagged
 from evaluators.claims.grammar import Claim, Edit
 from evaluators.sentences import sentence_spans
 

@@ -1,104 +1,388 @@
-"""English words and their parts of speech, from TextBlob's pattern tagger."""
+"""English words and their parts of speech.
+
+TextBlob's pattern tagger gives a word its commonest tag wherever it stands, so rules mend that by context.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from textblob.en import parser
 
-from evaluators.claims.grammar import NUMBER_SPELLINGS, Offsets, canonical
+from evaluators.claims.english_inflection import can_be_noun, ing_form, is_plural, listed_tag, singular_of
+from evaluators.claims.english_lexicon import (
+    ANIMATE,
+    COLOUR_WORDS,
+    COMPOUNDS,
+    DESCRIBING,
+    DESCRIPTIONS,
+    ING_NOUNS,
+    OTHER_COLOURS,
+    PICTURES,
+    SHADES,
+    word_set,
+)
+from evaluators.claims.grammar import NUMBER_SPELLINGS, Offsets
+from evaluators.sentences import sentence_spans
 
 # Its lexicon loads on first use, and meanwhile another thread would take every word for a noun.
 parser.find_tags(["a"])
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_COLOUR_NAMES = ("red", "blue", "green", "yellow", "black", "white", "orange", "pink", "brown")
-COLOURS = {name: (name,) for name in _COLOUR_NAMES} | {
-    "purple": ("purple", "violet"),
-    "gray": ("gray", "grey"),
-}
-_QUANTIFIERS = word_set("several many few some all both each every numerous multiple various")
-# The tagger knows words, not contexts, and takes these for plural nouns.
-_VERBS = word_set(
-    "features displays shows stands captures rests points faces forms casts offers presents showcases"
-)
 TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:-[^\W_]+|['’](?!s\b)[^\W_]+)*|['’]s\b|\S")
+# Rules look along a sentence, so one that never ends is read in pieces.
+_PIECE = re.compile(r".{1,500}\Z|.{250,500}[,;]\s+|.{1,500}\s+|\S+\s*", re.DOTALL)
+
+BE = word_set("is are was were be been being am isn't aren't wasn't weren't")
+AUXILIARIES = BE | word_set("has have had do does did")
+CLAUSE_OPENERS = word_set("while whereas but although though because where when which who that as ; :")
+_NUMBERS = frozenset(word for words in NUMBER_SPELLINGS.values() for word in words)
+_QUANTIFIERS = word_set("several many few some all both each every numerous multiple various")
+_SINGULAR_OPENERS = word_set("a an another this each every one")
+_SUBJECT_PRONOUNS = word_set("he she it they we who which someone")
+# After a noun, a caption nearly always has these as verbs.
+_VERBS = word_set(
+    """feature display show stand capture rest point face form cast offer present showcase sit lie look walk
+    run play ride wait hold span line tower rise hang lean head travel work pose smile"""
+)
+_TAGS = {
+    **dict.fromkeys(
+        word_set("beside atop amid amidst alongside underneath beneath towards inside outside"), "IN"
+    ),
+    **dict.fromkeys(word_set("nearby upward downward headfirst midair partway halfway further daily"), "RB"),
+    **dict.fromkeys(word_set("bear sink monitor curb remote handle tie skateboard t-shirt"), "NN"),
+    **dict.fromkeys(word_set("overcast multi urban suburban"), "JJ"),
+    **dict.fromkeys(word_set("people leaves"), "NNS"),
+    **dict.fromkeys(word_set("isn't aren't wasn't weren't doesn't don't"), "VBZ"),
+    **dict.fromkeys(word_set("can't cannot won't"), "MD"),
+    "'s": "POS",
+}
 
 _Role = Literal["noun", "adjective", "number", "quantifier", "article", "other"]
 
 
 @dataclass(frozen=True)
 class Word:
-    text: str
+    text: str  # without a capital that only starts a sentence
     span: Offsets
-    tag: str
-    role: _Role
+    tag: str  # the Penn Treebank's, or MOD for any other word that describes the noun after it
 
-    @property
+    @cached_property
     def lower(self) -> str:
-        return self.text.lower()
+        return self.text.lower().replace("’", "'")
+
+    @cached_property
+    def role(self) -> _Role:
+        if self.tag == "CD":
+            return "number"
+        if self.lower in _QUANTIFIERS:
+            return "quantifier"
+        if self.lower in ("a", "an", "the"):
+            return "article"
+        if self.tag.startswith("JJ"):
+            return "adjective"
+        return "noun" if self.tag.startswith("NN") else "other"
 
     @property
     def plural(self) -> bool:
-        return self.tag in ("NNS", "NNPS") or self.lower == "people"
+        return self.tag in ("NNS", "NNPS")
+
+    @property
+    def singular(self) -> str:
+        return singular_of(self.lower) if self.plural else self.lower
+
+    @property
+    def proper(self) -> bool:
+        return self.tag.startswith("NNP")
 
     @property
     def finite(self) -> bool:
         """Whether it is a verb that can carry a sentence."""
-        return self.role == "other" and (self.tag in ("VBZ", "VBP", "VBD", "MD") or self.lower in _VERBS)
+        return self.tag in ("VBZ", "VBP", "VBD", "MD")
+
+    @property
+    def determiner(self) -> bool:
+        return self.role == "article" or self.tag in ("PRP$", "POS") or self.lower in _DETERMINERS
+
+    @property
+    def describes(self) -> bool:
+        return self.role == "adjective" or self.tag == "MOD"
 
 
-def _role(word: str, tag: str) -> _Role:
-    if word.isdecimal() or canonical(word, NUMBER_SPELLINGS).isdecimal() or tag == "CD":
-        return "number"
-    if not word[0].isalpha():
-        return "other"
-    if word in _QUANTIFIERS:
-        return "quantifier"
-    if word in ("a", "an", "the"):
-        return "article"
-    if tag.startswith("JJ") or canonical(word, COLOURS) in COLOURS:
-        return "adjective"
-    return "noun" if tag.startswith("NN") else "other"
+_DETERMINERS = word_set("another any this these those every no")
+_NO_WORD = Word("", (0, 0), "")
+
+
+def at(words: Sequence[Word], place: int) -> Word:
+    """An empty word beyond either end."""
+    return words[place] if 0 <= place < len(words) else _NO_WORD
+
+
+def sentences(text: str) -> Iterator[Offsets]:
+    for start, end in sentence_spans(text):
+        yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
 
 
 def tagged(text: str) -> list[Word]:
-    found = list(TOKEN.finditer(text))
-    # A capital at the start of a sentence or a list item does not make a name.
-    starts = [not re.search(r"[\w,] +$", text[max(0, match.start() - 4) : match.start()]) for match in found]
-    shown = [match[0].lower() if start else match[0] for match, start in zip(found, starts, strict=True)]
-    tags = [tag for _, tag in parser.find_tags(shown)]
-    words = [
-        Word(w, m.span(), tag, _role(w.lower(), tag)) for w, m, tag in zip(shown, found, tags, strict=True)
+    return [
+        replace(word, span=(start + word.span[0], start + word.span[1]))
+        for start, end in sentences(text)
+        for word in tagged_sentence(text[start:end])
     ]
-    for index in range(1, len(words)):
-        words[index] = _in_context(words[index], words[:index][-3:], words[index + 1 : index + 2])
-    return words
 
 
-def _in_context(word: Word, before: Sequence[Word], after: Sequence[Word]) -> Word:
-    previous = before[-1]
-    if word.lower in _VERBS and previous.role == "noun":
-        return replace(word, role="other")
-    opened = previous.role in ("article", "number") or (
-        previous.role == "adjective" and any(w.role in ("article", "number") for w in before)
-    )
-    goes_on = any(
-        w.role in ("noun", "adjective") or w.tag in ("VB", "VBG", "VBN") or w.text in (",", "and")
-        for w in after
-    )
-    # "the cross", "a small oval": whatever ends a phrase that an article opened is its noun.
-    if opened and (
-        word.tag == "VB" or (word.role == "adjective" and not goes_on and word.lower not in COLOURS)
+@lru_cache(maxsize=1024)
+def tagged_sentence(sentence: str) -> tuple[Word, ...]:
+    found = list(TOKEN.finditer(sentence))
+    shown = _without_idle_capitals([match[0] for match in found])
+    words = [
+        Word(text, match.span(), _tag_alone(text, tag))
+        for match, (text, tag) in zip(found, parser.find_tags(shown), strict=True)
+    ]
+    for rule in (_in_set_phrase, _in_context):
+        for place in range(len(words)):
+            if tag := rule(words, place):
+                words[place] = replace(words[place], tag=tag)
+    return tuple(words)
+
+
+def _without_idle_capitals(texts: Sequence[str]) -> list[str]:
+    """A capital makes no name at the start of a sentence, or where every word has one."""
+    letters = [text for text in texts if text[0].isalpha()]
+    if all(text[0].isupper() for text in letters) and any(listed_tag(t.lower()) == "IN" for t in letters):
+        return [text.lower() for text in texts]
+    shown = []
+    for previous, text, following in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
+        tag = listed_tag(text.lower())
+        if tag:
+            named = tag[:2] in ("NN", "JJ") and following.istitle() and text.lower() not in _QUANTIFIERS
+        else:
+            named = bool(listed_tag(text)) or not re.search(r"(?:er|ist|s|ing|ed|ly|board)$|['’-]", text)
+        opens = not (previous[-1:].isalnum() or previous in (",", "&"))
+        shown.append(text.lower() if opens and not named and not text[1:2].isupper() else text)
+    return shown
+
+
+def _tag_alone(text: str, tag: str) -> str:
+    lower = text.lower().replace("’", "'")
+    if lower.isdecimal() or lower in _NUMBERS:
+        return "CD"
+    if not text[0].isalpha() and lower != "'s":
+        return "CD" if text[0].isdigit() else "SYM"
+    if text[0].isupper() and lower != "i":
+        common = (
+            (listed_tag(lower) in ("NN", "NNS", "")
+            and not text.istitle())
+            or lower.startswith(("frisbee", "t-shirt"))
+        )
+        if common:
+            return "NNS" if text.endswith("s") else "NN"
+        return "JJ" if tag == "JJ" and not listed_tag(lower) else "NNP"
+    if lower in _TAGS:
+        return _TAGS[lower]
+    if "'" in lower and lower != "o'clock":
+        return "VBZ"  # "they're"
+    if lower in COLOUR_WORDS or lower in OTHER_COLOURS:
+        return "JJ"
+    if not tag.startswith("NN"):
+        return tag
+    if "-" in lower and re.search(r"(?:ed|like|style|ing)$", lower):
+        return "JJ"
+    if re.search("[aeiouy].*ing$", lower) and lower not in ING_NOUNS:
+        return "VBG"
+    return "NNS" if is_plural(lower, tag) else "NN"
+
+
+def _in_set_phrase(words: Sequence[Word], place: int) -> str:
+    previous, word, following = at(words, place - 1), words[place], at(words, place + 1)
+    if f"{word.lower} {singular_of(following.lower)}" in COMPOUNDS:
+        return "NN"
+    if f"{previous.lower} {singular_of(word.lower)}" in COMPOUNDS:
+        return "NN" if singular_of(word.lower) == word.lower else "NNS"
+    if word.proper:
+        return ""
+    if {f"{previous.lower} {word.lower}", f"{word.lower} {following.lower}"} & DESCRIPTIONS:
+        return "MOD"
+    if word.lower in SHADES and following.lower in COLOUR_WORDS:
+        return "MOD"
+    after = at(words, place + 2)
+    if (
+        following.lower in DESCRIBING
+        and word.role in ("noun", "adjective")
+        and (after.tag[:2] in ("NN", "JJ") or after.tag == "VBG")
     ):
-        return replace(word, role="noun", tag="NN")
-    return word
+        is_verb = following.lower in ("looking", "like", "flying", "dressed") and word.role == "noun"
+        return "" if is_verb or word.lower in COLOUR_WORDS | OTHER_COLOURS else "MOD"
+    return "MOD" if word.lower in DESCRIBING and previous.tag == "MOD" else ""
+
+
+def _in_context(words: Sequence[Word], place: int) -> str:
+    """The words before it are mended already."""
+    word, previous = words[place], at(words, place - 1)
+    if word.tag == "POS":
+        return "VBZ" if previous.lower in word_set("it there that here he she what") else ""
+    if word.lower in AUXILIARIES or word.proper:
+        return ""
+    if f"{previous.lower} {word.singular}" in COMPOUNDS:
+        return ""
+    if previous.lower == "in" and not listed_tag(word.lower) and listed_tag(word.text.title()) == "NNP":
+        return "NNP"  # "in asia"
+    if word.tag in ("VBG", "VBN", "VBD"):
+        return _participle(words, place)
+    if word.tag in ("VB", "VBP", "VBZ"):
+        if _is_noun_after_all(words, place):
+            return "NNS" if word.tag == "VBZ" else "NN"
+        return "" if word.tag == "VBZ" else _plain_verb(words, place)
+    if word.role == "noun" and _is_verb_after_all(words, place):
+        return "VBG" if word.lower in ING_NOUNS else "VBZ" if word.plural else _plain_verb(words, place)
+    if word.tag == "JJ" and _ends_a_phrase(words, place):
+        return "NN"
+    if word.tag in ("RB", "IN") and previous.role == "article" and _noun_follows(words, place):
+        return "MOD"  # "a nearby table", "a very tall man"
+    return ""
+
+
+def _plain_verb(words: Sequence[Word], place: int) -> str:
+    previous = at(words, place - 1)
+    return "VBP" if previous.role in ("noun", "adjective") or previous.tag in ("PRP", "WP", "WDT") else "VB"
+
+
+def _is_open(words: Sequence[Word], place: int) -> bool:
+    """Whether the words before this place have begun a noun phrase, which still lacks its noun."""
+    previous = at(words, place - 1)
+    if previous.role == "adjective":
+        lead = at(words, place - 2)
+        return lead.lower not in BE and not (lead.lower == "in" and words[place].lower in _VERBS)
+    if previous.role == "number":
+        return previous.lower != "one"
+    return (
+        (previous.determiner and previous.lower != "this")
+        or previous.tag == "MOD"
+        or previous.lower in word_set("several many few numerous multiple various")
+    )
+
+
+def _noun_follows(words: Sequence[Word], place: int) -> bool:
+    for word in words[place + 1 : place + 5]:
+        if word.role == "noun" or (word.tag == "VB" and can_be_noun(word.lower)):
+            return True
+        if not (word.describes or word.tag in ("VBN", "VBG")):
+            break
+    return False
+
+
+def _participle(words: Sequence[Word], place: int) -> str:
+    word, previous, following = words[place], at(words, place - 1), at(words, place + 1)
+    opened = _is_open(words, place)
+    past_after_preposition = word.tag != "VBG" and (previous.tag == "IN" or not previous.text)
+    in_a_row = previous.text in (",", "and") and at(words, place - 2).describes and _is_open(words, place - 2)
+    if (opened or past_after_preposition or in_a_row) and _noun_follows(words, place):
+        return "MOD"
+    if opened and following.text in (",", "and") and previous.determiner:
+        return "MOD"
+    if opened and word.lower in ING_NOUNS:
+        return "NN"
+    # "A bus stopped at a curb" may be a phrase, and "a group seated at a table" is one.
+    return "VBN" if word.tag == "VBD" and word.lower.endswith("ed") else ""
+
+
+def _clause_before(words: Sequence[Word], place: int) -> Sequence[Word]:
+    start = place
+    while start and words[start - 1].lower not in CLAUSE_OPENERS:
+        if words[start - 1].lower == "and" and at(words, start - 2).text == ",":
+            break
+        start -= 1
+    return words[start:place]
+
+
+def _verb_is_due(words: Sequence[Word], place: int) -> bool:
+    """Whether its clause has no other verb."""
+    for word in words[place + 1 :]:
+        if word.lower in CLAUSE_OPENERS or word.text in (",", "and"):
+            break
+        if word.lower in AUXILIARIES or word.tag == "MD":
+            return False
+    return not any(word.finite for word in _clause_before(words, place))
+
+
+def _takes_an_object(words: Sequence[Word], place: int) -> bool:
+    following = at(words, place + 1)
+    return following.role == "article" or following.tag == "PRP$" or following.lower in ("it", "them", "him")
+
+
+def _is_noun_after_all(words: Sequence[Word], place: int) -> bool:
+    word, previous = words[place], at(words, place - 1)
+    if _is_open(words, place):
+        return True
+    base = singular_of(word.lower)
+    if _takes_an_object(words, place) or not can_be_noun(base):
+        return False
+    if previous.tag == "IN":
+        return previous.lower not in CLAUSE_OPENERS
+    if base in _VERBS or word.tag == "VBZ":
+        return False
+    if previous.text in (",", "and", "or"):  # in a list of things, unless it is one of verbs
+        return at(words, place - 2).role == "noun" and not any(w.tag in ("VB", "VBP") for w in words[:place])
+    several = any(each.plural or each.lower == "and" for each in _clause_before(words, place))
+    return previous.tag == "NN" and not (several and _verb_is_due(words, place))
+
+
+def _opener(words: Sequence[Word], place: int) -> Word:
+    """The word before the nouns and adjectives that lead up to this place."""
+    while at(words, place - 1).role == "noun" or at(words, place - 1).describes:
+        place -= 1
+    return at(words, place - 1)
+
+
+def _is_verb_after_all(words: Sequence[Word], place: int) -> bool:
+    word, previous, following = words[place], at(words, place - 1), at(words, place + 1)
+    if word.lower in ING_NOUNS:
+        by_someone = previous.lower in BE or previous.singular in ANIMATE
+        return by_someone or (_takes_an_object(words, place) and not _is_open(words, place))
+    if not (ing_form(word.lower) or word.singular in _VERBS) or _is_open(words, place):
+        return False
+    if previous.lower in _SUBJECT_PRONOUNS or previous.tag == "MD" or previous.lower in ("don't", "doesn't"):
+        return True
+    if previous.lower == "to":
+        return not word.plural and (_takes_an_object(words, place) or following.role != "noun")
+    if _takes_an_object(words, place) and previous.tag != "IN" and not previous.tag.startswith("VB"):
+        return True
+    if not previous.text:  # an order: "Peel off the label"
+        return not word.plural and following.lower in ("off", "up", "out")
+    if previous.lower in ("also", "that", "this"):
+        return word.plural and at(words, place - 2).lower not in BE
+    if previous.role != "noun":
+        return False
+    singular_opener = _opener(words, place).lower in _SINGULAR_OPENERS
+    if not word.plural:
+        by_several = previous.plural and not singular_opener and previous.lower != "sports"
+        return by_several or (
+            word.lower in _VERBS - {"tower", "line", "head"} and _after_a_list(words, place)
+        )
+    if previous.plural or previous.lower in ("couple", "dozen"):
+        return False
+    by_someone = previous.lower in ANIMATE or previous.lower in PICTURES
+    likely = by_someone or (word.singular in _VERBS and following.text not in ".,")
+    return singular_opener or (likely and _verb_is_due(words, place))
+
+
+def _after_a_list(words: Sequence[Word], place: int) -> bool:
+    """As the verb in "a cat and a dog play"."""
+    listed = any(word.lower == "and" for word in _clause_before(words, place))
+    return listed and words[place - 1].lower in ANIMATE and _verb_is_due(words, place)
+
+
+def _ends_a_phrase(words: Sequence[Word], place: int) -> bool:
+    """As "oval" does in "a small oval": whatever ends a phrase that an article opened is its noun."""
+    word, following = words[place], at(words, place + 1)
+    if _opener(words, place).role != "article" or at(words, place - 1).role == "noun":
+        return False
+    joined = following.text in (",", "and", "or") and not at(words, place + 2).determiner
+    goes_on = joined or following.role in ("noun", "adjective") or _noun_follows(words, place)
+    is_noun = word.lower in ("orange", "oval") or (can_be_noun(word.lower) and word.lower not in COLOUR_WORDS)
+    return is_noun and not goes_on and following.tag != "MOD"
 
 
 def article_for(word: str) -> str:
-    return "an" if re.match("[aeio]|u(?!ni|s|t)", word.lower()) else "a"
+    return "an" if re.match("[aeio]|u(?!ni|s|t)|hour|8|1[18]\\b", word.lower()) else "a"

@@ -7,6 +7,8 @@ from evaluators.claims.grammar import Offsets
 from evaluators.claims.triggers import grammar_for
 
 _LONGEST_TEXT = 20_000  # characters; the rest of an answer can still be selected by hand
+_THINGS = ("object", "name")
+_DESCRIBING = (*_THINGS, "attribute", "count")
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,15 @@ def things_in(text: str) -> list[Thing]:
     """Each once, in reading order, by the longest claim about it. None outside English and Japanese."""
     text = text[:_LONGEST_TEXT]
     grammar = grammar_for(text)
-    claims = [claim for claim in grammar.claims(text) if claim.kind != "statement"] if grammar else []
+    claims = [claim for claim in grammar.claims(text) if claim.kind in _DESCRIBING] if grammar else []
 
     def words(span: Offsets) -> str:
         return re.sub(r"[*_`~]", "", text[slice(*span)])
 
     things = []
-    for start, end in sorted(claim.span for claim in claims if claim.kind == "object"):
+    for start, end in sorted(
+        claim.span for claim in claims if claim.kind in _THINGS and claim.value != "person"
+    ):
         around = [claim.span for claim in claims if claim.span[0] <= start and end <= claim.span[1]]
         widest = max(around, key=lambda span: span[1] - span[0])
         # A map is read from a phrase's last word, so the phrase ends with the noun.
