@@ -12,6 +12,7 @@ from evaluators.claims.japanese_parse import Sentence, Word, parse, sentences
 from evaluators.claims.japanese_phrases import (
     Modifier,
     Phrase,
+    is_a_modifier,
     is_visible_quality,
     last_in_list,
     modifiers,
@@ -38,27 +39,36 @@ from evaluators.claims.japanese_vocabulary import (
 
 # After a noun: it is a likeness, an alternative or a contrast, and need not be there.
 _ONLY_MENTIONED = re.compile(
-    "[」』]?(?:など)?(?:のよう|の様[なに]|みたい|らし[きい]|っぽ|だ?と(?:思|見られ|考え)|[にと]似|に見え(?=る[^。、])|"
-    "(?:で[はも]?|じゃ)(?:な[いく]|ありません)|なし|無し|抜き|以外|の代わり|より|とは?(?:異な|違)|と同[じ様]|と比|"
+    "[」』]?(?:など)?(?:のよう|の様[なに]|みたい|らし[きい]|っぽ|だ?と(?:思|"
+    "見られ|考え)|[にと]似|に見え(?=る[^。、])|"
+    "(?:で[はも]?|じゃ)(?:な[いく]|ありません)|なし|無し|抜き|以外|の代わり|"
+    "より|とは?(?:異な|違)|と同[じ様]|と比|"
     "か(?![らけ])|、?(?:または|又は|あるいは|もしくは)|を(?:模|かたど|モチーフ|イメージ|思わせ|連想|待|探)|"
-    "の(?:形|柄|模様|味|ため|ぬいぐるみ|置物|像|模型|人形|おもちゃ|マーク|ロゴ|キャラクター)|行き|方面|へ向か|に向か)"
+    "の(?:形|柄|模様|味|ため|ぬいぐるみ|置物|像|模型|人形|おもちゃ|マーク|"
+    "ロゴ|キャラクター)|行き|方面|へ向か|に向か)"
 )
 _AN_ALTERNATIVE = re.compile(r"(?:または|又は|あるいは|もしくは|まるで)、?\Z")
 _MATERIALS = word_set("木 石 紙 革 布 鉄 竹 金 銀 金属 ガラス プラスチック レンガ コンクリート 陶器")
 _VIEWS = PICTURE | word_set("風景 景色 夜景 街並み 町並み 街 町 通り 都市 中心部 様子 姿 眺め 一部 夕暮れ")
-_ROUGHLY_BEFORE = re.compile(r"(?:約|およそ|少なくとも|もう|うち|他の|別の|各|第|[\d〜~、,.数何百千万])\Z")
+_AMOUNT_AFTER = re.compile(rf"(?:[がはをも][、 ]?)?(?P<amount>{AMOUNT.pattern})(?!の)")
+_ROUGHLY_BEFORE = re.compile(
+    r"(?:約|およそ|少なくとも|もう|うちの?|他の|別の|[各第〜~,.数何百千万]|[\d一二三四五六七八九]、?)\Z"
+)
 _ROUGHLY_AFTER = re.compile("以[上下]|ほど|程|くらい|ぐらい|前後|目|ずつ|[かや〜~]|乗り|用|分|前|で(?!す)")
 _PREDICATE = re.compile("(?:の色)?[はが]、?(?:とても|すべて|全て)?")
 _ENDS_A_PREDICATE = re.compile(
     r"(?:です|だ|である)?(?:[。！が]|\Z)|で、|て?、|をして(?:いま[すし]|いる|おり)"
 )
-_NOT_ACTIONS = EXISTING | word_set(
-    """位置 広がる 示す 表す 表現 成る 為る 持つ 捉える 与える 含む 似る 異なる 続く 付く 入る 出る 作り出す 醸し出す 演出
-    提供 強調 引き立てる 目立つ 楽しむ 向く 感ずる 行う 使う 備える 添える 囲む 占める 残る 利用 使用"""
-) - {"持つ", "見る"}
+_NOT_ACTIONS = (EXISTING - {"見る"}) | word_set(
+    """位置 広がる 示す 表す 表現 成る 為る 捉える 与える 含む 似る 異なる 続く 付く 入る 出る 作り出す
+    醸し出す 演出 提供 強調 引き立てる 目立つ 楽しむ 向く 感ずる 行う 使う 備える 添える 囲む 占める 残る
+    利用 使用 止まる 停車 駐車 住む 分かれる うつる 移る"""
+)
 _IS_WRITTEN = re.compile(
-    "(?:など)?(?:[とが](?:[^、。「」]{1,8}で|大きく)?(?:書[かい]|記さ|記載|表[示記]|印[刷字]|刻ま|描か|読め|あ[りる])|"
-    "(?:という|といった|との|の)[^、。「」]{0,6}?(?:文字|単語|ロゴ|表[示記]|テキスト|数字|看板|標識)|を(?:表示|示して))"
+    "(?:など)?(?:[とが](?:[^、。「」]{1,8}で|大きく)?(?:書[かい]|記さ|記載|"
+    "表[示記]|印[刷字]|刻ま|描か|読め|あ[りる])|"
+    "(?:という|といった|との|の)[^、。「」]{0,6}?(?:文字|単語|ロゴ|表[示記]|"
+    "テキスト|数字|看板|標識)|を(?:表示|示して))"
 )
 _WRITING_IS = re.compile(r"(?:書かれて(?:いる|ある)(?:の|文字|言葉|単語)|文字|テキスト)は、?\Z")
 
@@ -92,10 +102,16 @@ def _of_sentence(text: str, topic: str) -> tuple[tuple[Claim, ...], str]:
             found.append(worded("denial", span, span, phrase.text, "name" if phrase.sort == "place" else ""))
         found += _positions(sentence, phrase, present, topic)
     found += (claim for word in sentence.words for claim in _actions(sentence, word, present))
+    found = [claim for claim in found if not any(_counts_another(claim, other) for other in found)]
     found.sort(key=lambda claim: (claim.span[1], claim.kind not in ("object", "name")))
     if found and all(clause.mood == "stated" for clause in clauses(sentence)):
         found.append(worded("statement", (0, len(text)), (0, len(text)), text))
     return tuple(found), _topic(sentence, present)
+
+
+def _counts_another(one: Claim, other: Claim) -> bool:
+    """Neither 手前に1機 nor 奥に2機 is the number in the picture."""
+    return one.kind == other.kind == "count" and one.subject == other.subject and one.focus != other.focus
 
 
 def _topic(sentence: Sentence, present: list[Phrase]) -> str:
@@ -130,11 +146,7 @@ def _is_present(sentence: Sentence, phrase: Phrase) -> bool:
         return False
     if (whole := owned(sentence, phrase)) and not _is_there_as_owner(phrase, whole):
         return False
-    if any(
-        each.start <= phrase.start < each.end
-        for other in phrases(sentence)
-        for each in modifiers(sentence, other)
-    ):
+    if is_a_modifier(sentence, phrase.start):
         return False  # オレンジの服
     predicate = predicate_of(sentence, phrase)
     if predicate and is_negated(sentence, predicate):
@@ -151,13 +163,7 @@ def _is_there_as_owner(phrase: Phrase, whole: Phrase) -> bool:
         return not (phrase.text in _MATERIALS and whole.sort == "thing")
     # 日本の車 may be anywhere, and 京都の文化 is nowhere.
     is_located = whole.sort == "thing" and phrase.head.entity != "Country"
-    return (
-        is_located
-        or whole.sort == "place"
-        or whole.text in _VIEWS
-        or whole.text in RELATIONS
-        or bool(SIDE.fullmatch(whole.text))
-    )
+    return is_located or whole.sort == "place" or whole.text in _VIEWS or whole.is_a_location
 
 
 def _is_denied(sentence: Sentence, phrase: Phrase) -> bool:
@@ -196,11 +202,7 @@ def _about(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
     predicate = predicate_of(sentence, phrase)
     if _mood(sentence, phrase.start) != "stated" or (predicate and is_negated(sentence, predicate)):
         return
-    whole = owned(sentence, phrase)
-    before = [
-        each for each in modifiers(sentence, phrase) if not _may_be_anothers(sentence, each, phrase, whole)
-    ]
-    for each in (*before, *_said_after(sentence, phrase)):
+    for each in (*_own_modifiers(sentence, phrase), *_said_after(sentence, phrase)):
         focus = (each.start, each.end)
         if each.is_amount:
             yield from _count(sentence, phrase, each)
@@ -213,68 +215,60 @@ def _around(one: Offsets, other: Offsets) -> Offsets:
     return min(one[0], other[0]), max(one[1], other[1])
 
 
-def _may_be_anothers(sentence: Sentence, modifier: Modifier, phrase: Phrase, whole: Phrase | None) -> bool:
-    """The hair is long in 髪の長い女性, and the men are two in 二人の眼鏡の男性."""
-    word = next(each for each in sentence.words if each.end >= modifier.end)
-    if any(
-        sentence.text[each.end : modifier.start] in ("の", "が") for each in sentence.children(word, "nsubj")
-    ):
-        return True
-    if modifier.is_amount:
-        is_verbs_object = particle_of(sentence, phrase) == "を" and sentence.words[word.head] != phrase.head
-        return is_verbs_object or bool(whole and whole.sort == "thing")
-    return bool(whole and whole.sort == "thing" and word.head == whole.head.index)
+def _own_modifiers(sentence: Sentence, phrase: Phrase) -> list[Modifier]:
+    """Not the 長い of 髪の長い女性, nor the 二人 of 二人の眼鏡の男性."""
+    whole = owned(sentence, phrase)
+    rival = whole.head.index if whole and whole.sort == "thing" else None
+    own = []
+    for each in modifiers(sentence, phrase):
+        word = next(word for word in sentence.words if word.end >= each.end)
+        if each.is_amount:  # 赤い服を着た may stand between a number and the people whom it counts
+            is_own = rival is None and (
+                particle_of(sentence, phrase) != "を" or word.head == phrase.head.index
+            )
+        else:
+            before = owner(sentence, phrase)
+            has_subject = any(w.end + 1 == each.start for w in sentence.children(word, "nsubj"))
+            may_have_one = before and before.sort == "thing" and before.head.end + 1 == each.start
+            is_own = word.head != rival and not (has_subject or may_have_one)
+        if is_own:
+            own.append(each)
+    return own
 
 
 def _said_after(sentence: Sentence, phrase: Phrase) -> Iterator[Modifier]:
     """猫が三匹, or 空は青い."""
     text, end = sentence.text, phrase.head.end
-    amount = AMOUNT.match(text, end) or (
-        text[end : end + 1] in "がはをも"
-        and AMOUNT.match(text, end + 1 + text.startswith(("、", " "), end + 1))
-    )
-    listed = any(next_in_list(sentence, each) == phrase for each in phrases(sentence))
-    if amount and not text.startswith("の", amount.end()) and not (listed and amount.start() > end):
-        yield Modifier(amount.start(), amount.end(), amount[0])
-    if not (link := _PREDICATE.match(text, end)):
-        return
-    for word in [each for each in sentence.words if each.start >= link.end()][:2]:
-        if _ENDS_A_PREDICATE.match(text, word.end):
-            said = re.sub(r"く\Z", "い", text[link.end() : word.end])
-            yield Modifier(link.end(), word.end, said)
-            return
+    if found := _AMOUNT_AFTER.match(text, end):
+        is_listed = any(next_in_list(sentence, each) == phrase for each in phrases(sentence))
+        if not (is_listed and found.start("amount") > end):  # 猫と犬が三匹 are three in all
+            yield Modifier(*found.span("amount"), found["amount"])
+    elif link := _PREDICATE.match(text, end):
+        ends = [word.end for word in sentence.words if word.start >= link.end()][:2]
+        if last := next((each for each in ends if _ENDS_A_PREDICATE.match(text, each)), None):
+            yield Modifier(link.end(), last, re.sub(r"く\Z", "い", text[link.end() : last]))
 
 
 def _count(sentence: Sentence, phrase: Phrase, amount: Modifier) -> Iterator[Claim]:
     text, value = sentence.text, _number(amount.text)
-    if _ROUGHLY_BEFORE.search(
-        text[: amount.start].removesuffix("、")
-        if not re.search(r"[\d一二三四五六七八九]、\Z", text[: amount.start])
-        else "約"
-    ):
+    if _ROUGHLY_BEFORE.search(text, 0, amount.start) or _ROUGHLY_AFTER.match(text, amount.end):
         return
-    if _ROUGHLY_AFTER.match(text, amount.end) or any(
-        w.tag.startswith("動詞") for w in sentence.children(phrase.head, "acl")
-    ):
+    if any(word.tag.startswith("動詞") for word in sentence.children(phrase.head, "acl")):
         return  # 座っている二人の男性 may be two of many
+    sort = owner(sentence, phrase)
+    if sort and not (sort.is_a_location or sort.text in PICTURE or is_a_modifier(sentence, sort.start)):
+        return  # 野菜の天ぷら are not all of the 天ぷら
     predicate = predicate_of(sentence, phrase)
     if value == "1" and amount.start < phrase.start and not (predicate and predicate.norm in EXISTING):
         return  # 一人の男性 is "a man"
-    qualities = [
-        each
-        for each in modifiers(sentence, phrase)
-        if not each.is_amount and is_visible_quality(sentence, each, phrase)
-    ]
-    described = "".join(each.text + ("" if each.text.endswith("い") else "の") for each in qualities)
-    focus = (amount.start, amount.end)
-    yield worded(
-        "count",
-        _around((phrase.start, phrase.end), focus),
-        focus,
-        described + phrase.text,
-        value,
-        amount.text,
+    described = "".join(
+        each.text if each.text.endswith("い") else f"{each.text}の"
+        for each in _own_modifiers(sentence, phrase)
+        if is_visible_quality(sentence, each, phrase)
     )
+    focus = (amount.start, amount.end)
+    span = _around((phrase.start, phrase.end), focus)
+    yield worded("count", span, focus, described + phrase.text, value, amount.text)
 
 
 def _number(amount: str) -> str:
@@ -313,46 +307,65 @@ def _positions(sentence: Sentence, place: Phrase, present: list[Phrase], topic: 
         value, focus = f"{landmark.text}の{said}", (landmark.start, place.head.end)
     else:
         return
-    for thing in _placed(sentence, place, bool(side)):
+    for thing in _placed(sentence, place):
         if thing is None and topic:
             yield worded("position", focus, focus, topic, value)
         elif thing and thing in present and thing != landmark and thing.sort != "person":
             yield worded("position", _around((thing.start, thing.end), focus), focus, thing.text, value)
 
 
-def _placed(sentence: Sentence, place: Phrase, is_side: bool) -> list[Phrase | None]:
+def _placed(sentence: Sentence, place: Phrase) -> list[Phrase | None]:
     """What is said to be at a place. None stands for a subject that is left out."""
-    if thing := owned(sentence, place):
-        if thing.text != "方":
-            return [] if owned(sentence, thing) or place.text.endswith("手") else [thing]
-        place = thing
-    particle = particle_of(sentence, place)
-    if particle in ("です", "だ"):
-        predicate: Word | None = place.head
-    elif particle in ("に", "には", "にも", "で", "では", ""):
-        predicate = predicate_of(sentence, place)
-        # 右に曲がる and 右手に持つ name no side.
-        if predicate and is_side and particle != "で" and predicate.norm not in STAYING:
-            return []
-    else:
+    thing = owned(sentence, place)
+    if thing and thing.text != "方":  # 左の男性; but 左の男性の帽子 and 左手の傘 say less
+        return [] if owned(sentence, thing) or place.text.endswith("手") else [thing]
+    predicate = _locating_predicate(sentence, place, thing or place)
+    if not predicate or is_negated(sentence, predicate):
         return []
-    if (
-        not predicate
-        or is_negated(sentence, predicate)
-        or (is_side and place.text.endswith("手") and particle == "で")
-    ):
+    if beside := _placed_beside(sentence, thing or place):
+        return [beside]
+    between = [each for each in phrases(sentence) if place.start < each.start < predicate.start]
+    if any(each.is_a_location for each in between) and particle_of(sentence, place):
         return []
-    if sentence.children(predicate, "obj") and particle != "で":  # it is the object that is there
-        return []
-    if not (subject := subject_of(sentence, predicate)) or subject.text in ("それ", "これ"):
-        has_other_topic = any(
-            word.text in ("は", "が") and word.start > place.head.end + 1 for word in sentence.words
-        )
-        return [] if has_other_topic else [None]
-    if subject.text == "の":  # 右にあるのは塔です
-        subject = sentence.words[subject.head]
+    subject = subject_of(sentence, predicate)
+    if subject is None or subject.text in ("それ", "これ"):
+        has_another = re.search("(?<![にでれ])[はが]", sentence.text[: predicate.start])
+        return [] if has_another else [None]
     last = phrase_of(sentence, subject)
     return [each for each in phrases(sentence) if last_in_list(sentence, each) == last]
+
+
+def _locating_predicate(sentence: Sentence, place: Phrase, marked: Phrase) -> Word | None:
+    """None for 右に曲がる or 右手で持つ, and where it is an object that is put there."""
+    particle = particle_of(sentence, marked)
+    if particle in ("です", "だ"):
+        return marked.head
+    predicate = predicate_of(sentence, marked)
+    if particle in ("で", "では"):
+        return None if place.text.endswith("手") else predicate
+    if not predicate or particle not in ("に", "には", "にも", "") or sentence.children(predicate, "obj"):
+        return None
+    return predicate if predicate.norm in STAYING or place.text in RELATIONS else None
+
+
+def _placed_beside(sentence: Sentence, place: Phrase) -> Phrase | None:
+    """By word order alone, since the parser loses its way in 左に猫、右に犬 and 猫は左、犬は右."""
+    text, end = sentence.text, place.head.end
+    for each in phrases(sentence):
+        led_by = text[end : opening(sentence, each)]
+        if re.fullmatch("に(?:ある|いる|見える|写っている)のは、?", led_by) and not owned(sentence, each):
+            return each
+        if (
+            not next_in_list(sentence, each)
+            and re.fullmatch("には?、?", led_by)
+            and text.startswith(("、", "が"), each.head.end)
+        ):
+            return each
+        if re.fullmatch("[はが](?:画像の|写真の)?", text[each.head.end : place.start]) and text.startswith(
+            ("、", "に、"), end
+        ):
+            return each
+    return None
 
 
 def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[Claim]:

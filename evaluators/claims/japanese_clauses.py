@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from evaluators.claims.grammar import Offsets
 from evaluators.claims.japanese_parse import Sentence, Word
 
 Mood = Literal["stated", "request", "aside"]  # an aside is a guess, advice, a question or general knowledge
@@ -14,23 +13,39 @@ Mood = Literal["stated", "request", "aside"]  # an aside is a guess, advice, a q
 QUOTATION = re.compile(r'「[^「」]+」|『[^『』]+』|“[^“”]+”|"[^"]+"')
 # These reach to the end of the sentence.
 _OPENS_AN_ASIDE = re.compile(
-    "もし(?!く)|仮に|例えば|たとえば|おそらく|恐らく|多分|たぶん|通常|一般的|一般に|普段|本来|普通は|しばしば|時には|"
+    "もし(?!く)|仮に|例えば|たとえば|おそらく|恐らく|多分|たぶん|通常|一般的|"
+    "一般に|普段|本来|普通は|しばしば|時には|"
     "場合|かつて|[えけせてねめれ]ば(?!かり)|[っしいれ]たら(?!し)|なら(?:ば|、)|際[はに、]"
 )
 _GUESS = (
     "かもしれ|可能性|でしょう|だろう|はず|推[測定察]|想像|予想|示唆|思[いう]|"
-    "(?:思われ|考えられ|と見られ)(?!る[^。、])|(?:よう|みたい|そう)(?:です|だ|で、)|ように(?:も)?見え(?!る[^。、])|らしい(?:です|。)"
+    "(?:思われ|考えられ|と見られ)(?!る[^。、])|(?:よう|みたい|そう)(?:です|だ|で、)|"
+    ""
+    "ように(?:も)?見え(?!る[^。、])|らしい(?:です|。)"
 )
-_QUESTION = r"[?？]|(?:ます|です|ません|の)か(?:。|\Z)|かどうか|不明|[わ分]かりません|(?:特定|判断|判別)(?:でき|すること)"
+_QUESTION = (
+    r"[?？]|(?:ます|です|ません|の)か(?:。|\Z)|かどうか|なぜ|不明|[わ分]かりません|"
+    "(?:特定|判断|判別)(?:でき|すること)"
+)
 _ADVICE = (
     "べき|[おオ][すス勧薦][すスめ]|推奨|[方ほ]う?が[い良よ]い|と[い良よ]いで|必要|重要|大切|なければ|"
     "(?<!見る)(?<!確認する)こと[がも]でき|可能で|楽しめ|適して|ぴったり|最適|役立|たいで"
 )
 _KNOWLEDGE = (
-    r"知られ|と(?:され|[言い]われ)|こと[がも](?:あ|多)|が多いです|有名で|人気|象徴|意味|由来|歴史|時代|世紀|\d{3}年|"
-    "登録され|ための?(?:もの|に)|(?:使われ|使用され|利用され|用いられ|親しまれ|食べられ|行われ)(?:ます|る)|一つで|ひとつで"
+    r"知られ|と(?:され|[言い]われ)|こと[がも](?:あ|多)|が多いです|有名で|人気|"
+    r"象徴|意味|由来|歴史|時代|世紀|\d{3}年|"
+    "登録され|称され|ための?(?:もの|に)|(?:使われ|使用され|利用され|用いられ|親しまれ|"
+    "食べられ|行われ)(?:ます|る)|一つで|ひとつで"
 )
 _ASIDE = re.compile("|".join((_GUESS, _QUESTION, _ADVICE, _KNOWLEDGE)))
+# These make an aside of a sentence that does not point at the picture.
+_EXPLAINS = re.compile(
+    "とは、|ことで|によって|により|主に|一種|役割|理由|効果|現在は|訪れ|発展|代表|"
+    "よく見られ|(?:日本|世界)(?:で最も|一|最)|"
+    r"昔々|てしまい|(?:まし|でし)た(?:。|が、|\Z)|"
+    r"\A[^、。はがをに]{1,12}は、.{12,}(?<![い色])で(?:す。|、)|であり、"
+)
+_POINTS = re.compile("写真|画像|イラスト|映像|画面|[写映]っ|見え|撮|[前背]景|手前|奥|中央|[左右]|こ[のれこ]")
 _REQUEST = re.compile("ください|下さい|ましょう|なさい")
 _CONJUNCTIONS = ("が", "けど", "けれど", "し")
 _STANDS_ALONE = re.compile(r"(?:おり|[てで]いて|あり|が|けど|けれど|ので|から|ため|し)、?\Z")
@@ -43,13 +58,10 @@ class Clause:
     mood: Mood
 
 
-def quotations(text: str) -> list[Offsets]:
-    return [found.span() for found in QUOTATION.finditer(text)]
-
-
 @lru_cache(maxsize=2048)
 def clauses(sentence: Sentence) -> tuple[Clause, ...]:
     text = QUOTATION.sub(lambda found: "＿" * len(found[0]), sentence.text)
+    explains = _EXPLAINS.search(text) and not _POINTS.search(text)
     words = sentence.words
     ends = [w.end for w in words[:-1] if text[w.start] != "＿" and _ends_a_clause(sentence, w)]
     opened = _OPENS_AN_ASIDE.search(text)
@@ -58,7 +70,7 @@ def clauses(sentence: Sentence) -> tuple[Clause, ...]:
         part, mood = text[start:end], found[0].mood if found else "stated"
         if _STANDS_ALONE.search(part):  # otherwise it shares the ending of the clause after it
             mood = "stated"
-        if _ASIDE.search(part) or (opened and opened.start() < end):
+        if explains or _ASIDE.search(part) or (opened and opened.start() < end):
             mood = "aside"
         elif _REQUEST.search(part):
             mood = "request"

@@ -33,7 +33,8 @@ _PLACES = """
     SELECT NETransGloss.text FROM NETranslation
     JOIN NETransGloss ON NETransGloss.tid = NETranslation.ID
     JOIN NETransType ON NETransType.tid = NETranslation.ID AND NETransType.text IN ('place', 'station')
-    WHERE idseq IN (SELECT idseq FROM NEKanji WHERE text = :word UNION SELECT idseq FROM NEKana WHERE text = :word)
+    WHERE idseq IN (SELECT idseq FROM NEKanji WHERE text = :word)
+    OR idseq IN (SELECT idseq FROM NEKana WHERE text = :word)
     ORDER BY NETranslation.ID
 """
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}

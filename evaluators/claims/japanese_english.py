@@ -11,7 +11,7 @@ from evaluators.claims.japanese_words import Tagged, tagged
 from evaluators.claims.places import known_places
 
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}  # as in JMdict's Ｔシャツ
-_PLAINEST = ("person", "food", "beard")  # rather than the "man", "cooking" and "moustache" before them
+_PLAINEST = ("person", "food", "beard", "donkey", "sticker")  # JMdict has "man" or "cooking" before them
 _SUFFIXES_THAT_NAME = "服店車船箱袋皿塔橋"  # unlike 機 and 場, they mean the same alone
 
 
@@ -57,9 +57,11 @@ def _translated(claim: Claim) -> Claim | None:
 
 
 def to_english(phrase: str) -> str | None:
-    """A thing or a place with what describes it, or else an adjective or a verb. None if words are lacking."""
-    phrase = AMOUNT.sub("", phrase) if re.match(rf"(?:{AMOUNT.pattern})の.", phrase) else phrase
-    return next(iter(_things(phrase.removeprefix("の"))), None) or _quality(phrase) or _action(phrase)
+    """A thing or a place with what describes it, or else an adjective or a verb."""
+    phrase = re.sub(rf"(?:{AMOUNT.pattern})の(?=.)", "", phrase)
+    last_noun = max((word.span[1] for word in tagged(phrase) if word.features[0] == "名詞"), default=0)
+    names = _things(phrase, exactly=True) or _things(phrase[:last_noun])
+    return names[0] if names else _quality(phrase) or _action(phrase)
 
 
 def _place(name: str) -> str | None:
@@ -68,7 +70,7 @@ def _place(name: str) -> str | None:
 
 def _listed_place(name: str) -> str | None:
     place = known_places().named(name)
-    return place and ("the " if place.the else "") + place.english
+    return f"{'the ' if place.the else ''}{place.english}" if place else None
 
 
 def _things(phrase: str, exactly: bool = False) -> list[str]:
@@ -80,7 +82,7 @@ def _things(phrase: str, exactly: bool = False) -> list[str]:
     words = tagged(f"{phrase}が")[:-1]  # alone, 人 and 本 would be read as counters
     for index, word in enumerate(words):
         if index and word.features[1] == "接尾" and word.text not in _SUFFIXES_THAT_NAME:
-            break
+            continue
         if names := _nouns(phrase[word.span[0] :], words[index:]):
             before = phrase[: word.span[0]]
             qualities = [_quality(each) for each in re.findall(".+?(?:い|[のな]|\\Z)", before)]
@@ -119,10 +121,14 @@ def _relation(phrase: str) -> str | None:
 
 
 def _action(phrase: str) -> str | None:
-    """泳いでいる, or 傘を持っている. With に, the verb's gloss would need a preposition that it does not give."""
+    """泳いでいる, or 傘を持っている. With に it would need a preposition, which the gloss does not give."""
     target, _, doing = phrase.rpartition("を")
-    verb, *rest = tagged(doing) or [None]
-    if not verb or verb.features[0] != "動詞" or any(word.features[1] == "自立" for word in rest):
+    verb = next(iter(tagged(doing)), None)
+    if (
+        not verb
+        or verb.features[0] != "動詞"
+        or not re.fullmatch("(?:[てで]い[るた])?", doing[verb.span[1] :])
+    ):
         return None
     found = senses(verb.base, "".join(word.reading for word in tagged(verb.base)), "verb")
     names = _things(target)

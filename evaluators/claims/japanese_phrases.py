@@ -7,25 +7,39 @@ from functools import lru_cache
 from typing import Literal
 
 from evaluators.claims.grammar import Offsets, canonical
-from evaluators.claims.japanese_clauses import quotations
+from evaluators.claims.japanese_clauses import QUOTATION
+from evaluators.claims.japanese_dictionary import senses
 from evaluators.claims.japanese_parse import Sentence, Word
 from evaluators.claims.japanese_things import is_thing
-from evaluators.claims.japanese_vocabulary import AMOUNT, COLOURS, SIDE, VISIBLE_QUALITIES, word_set
+from evaluators.claims.japanese_vocabulary import (
+    AMOUNT,
+    COLOURS,
+    RELATIONS,
+    SIDE,
+    VISIBLE_QUALITIES,
+    word_set,
+)
 from evaluators.claims.places import find_places
 
 Sort = Literal["thing", "place", "person", "other"]
 
 _PLACE_ENTITIES = word_set(
-    """City Province County Country GPE_Other Domestic_Region Mountain Island River Lake Sea Bay Spa GOE_Other
-    Facility_Other Worship_Place Park Museum Zoo Amusement_Park Theater Sports_Facility Station Airport Port
-    Bridge Archaeological_Place_Other"""
+    """City Province County Country GPE_Other Domestic_Region Mountain Island River Lake Sea Bay Spa
+    GOE_Other Facility_Other Worship_Place Park Museum Zoo Amusement_Park Theater Sports_Facility Station
+    Airport Port Bridge Archaeological_Place_Other"""
 )
+_NAME_ENTITIES = _PLACE_ENTITIES | word_set("Company Corporation_Other Character Movie")
+_THING_ENTITIES = word_set("Mammal Bird Fish Insect Reptile Flora Food_Other Dish Clothing")
+_SET_APART = re.compile(rf"{QUOTATION.pattern}|[（(][^（）()]*[）)]")
+_KATAKANA_NAME = re.compile("(?<=[ァ-ヴー])・(?=[ァ-ヴー])")
+_COUNTED = re.compile(rf"(?:{AMOUNT.pattern})の\Z")
 _TRAILING = word_set("達 等 上 内 中 側 部分 全体 付近 周辺 沿い 越し 自体 同士")  # 子供たち, 机上
 _TAKES_A_THING = word_set(
-    "写る 映る 有る 居る 見える 置く 座る 立つ 並ぶ 止まる 走る 飛ぶ 歩く 投げる 握る 被る 着る 履く 食べる 乗る"
+    """写る 映る 有る 居る 見える 置く 座る 立つ 並ぶ 止まる 走る 飛ぶ 歩く 投げる 握る 被る 着る 履く
+    食べる 乗る"""
 )
 _DESCRIBING = re.compile(r".+[用製状的風型形柄色性式系さ]")
-_JOINER = re.compile("(?:と|や|および|及び)、?|、(?:そして|および)?|・|も、?")
+_JOINER = re.compile("(?:と|や|および|及び)、?|、(?:そして|および)?")
 _NOT_A_COLOUR_BEFORE = re.compile(r"(?:[とや、・]|から|がかった|っぽい)\Z")
 _SAYS_BLUE_FOR_GREEN = re.compile("信号|葉|芝|草|木|森|山|りんご|リンゴ|野菜|バナナ")
 
@@ -37,6 +51,10 @@ class Phrase:
     text: str
     head: Word  # its last word, which may be a suffix that `text` leaves out
     sort: Sort
+
+    @property
+    def is_a_location(self) -> bool:
+        return self.text in RELATIONS or bool(SIDE.fullmatch(self.text))
 
 
 @dataclass(frozen=True)
@@ -66,7 +84,11 @@ def _runs(sentence: Sentence, places: Sequence[Offsets]) -> Iterator[list[Word]]
         nominal = word.tag.startswith(("名詞", "接頭辞", "接尾辞-名詞的")) or (
             word.role == "compound" and word.tag.startswith(("形状詞", "動詞", "記号"))
         )
-        belongs = named or (nominal and not _within(word, amounts))
+        belongs = (
+            named
+            or (word.text == "・" and bool(_KATAKANA_NAME.match(sentence.text, word.start)))
+            or (nominal and not _within(word, amounts))
+        )
         adverbial = run and "副詞可能" in run[-1].tag and run[-1].role != "compound" and not named
         if run and (not belongs or adverbial):
             yield run
@@ -85,37 +107,61 @@ def _phrase(sentence: Sentence, run: list[Word], places: Sequence[Offsets]) -> P
     head = run[-1]
     while len(run) > 1 and run[-1].norm in _TRAILING and not _within(run[-1], places):
         run = run[:-1]
-    start, end = run[0].start, run[-1].end
-    return Phrase(start, end, sentence.text[start:end], head, _sort(sentence, run, places))
+    start = run[0].start
+    text = re.sub(
+        "(?<=.)[（(].*", "", sentence.text[start : run[-1].end]
+    )  # Sudachi joins a reading to its word
+    return Phrase(start, start + len(text), text, head, _sort(sentence, run, text, places))
 
 
-def _sort(sentence: Sentence, run: Sequence[Word], places: Sequence[Offsets]) -> Sort:
-    last, text = run[-1], sentence.text[run[0].start : run[-1].end]
-    proper = [word for word in run if "固有名詞" in word.tag or _within(word, places)]
-    if _within(last, places) or (proper and all(word.entity in _PLACE_ENTITIES for word in run)):
-        return "place"
-    if proper and all("地名" in word.tag or word.text in "都府県市区町村" for word in run):
+def _sort(sentence: Sentence, run: Sequence[Word], text: str, places: Sequence[Offsets]) -> Sort:
+    last = run[-1]
+    if _is_a_place(run, places):
         return "place"
     if any("人名" in word.tag and word.entity == "Person" for word in run):
         return "person"
-    is_a_brand = "固有名詞" in last.tag and not _is_shown(sentence, last)
-    if is_a_brand or _within(last, quotations(sentence.text)) or SIDE.fullmatch(text):
-        return "other"
+    is_counted = _COUNTED.search(sentence.text, 0, run[0].start) and not sentence.text.endswith(
+        "つの", 0, run[0].start
+    )
+    shown = bool(is_counted) or _is_shown(sentence, last) or last.entity in _THING_ENTITIES
+    is_quoted = _within(last, [found.span() for found in _SET_APART.finditer(sentence.text)])
     is_verb = any(word.norm in ("為る", "出来る") for word in sentence.words[last.index + 1 :][:1])
-    if (
-        is_verb
-        or last.tag == "名詞-数詞"
-        or text.isascii()
-        or (canonical(text, COLOURS) in COLOURS and text != "オレンジ")
-    ):
+    is_number = last.tag == "名詞-数詞" or (run[0].tag == "名詞-数詞" and "助数詞" in last.tag)
+    is_colour = text.endswith("色") or (canonical(text, COLOURS) in COLOURS and text != "オレンジ")
+    describes = (
+        is_colour
+        or SIDE.fullmatch(text)
+        or ((len(run) > 1 or text.endswith("製")) and _DESCRIBING.fullmatch(text))
+    )
+    if is_quoted or is_verb or is_number or describes or text.isascii() or _is_another_name(run, text, shown):
         return "other"
-    if _DESCRIBING.fullmatch(text) and (len(run) > 1 or text.endswith("色")):
-        return "other"
-    return "thing" if is_thing(text, last.norm, _is_shown(sentence, last)) else "other"
+    return "thing" if is_thing(text, last.norm, shown) else "other"
+
+
+def _is_a_place(run: Sequence[Word], places: Sequence[Offsets]) -> bool:
+    last = run[-1]
+    if _within(last, places):
+        return True
+    if not any("固有名詞" in word.tag or _within(word, places) for word in run):
+        return False
+    if all("地名" in word.tag or word.text in "都府県市区町村" for word in run):
+        return True
+    could_be_one = "固有名詞" in last.tag or last.tag.startswith("接尾辞") or is_thing(last.text, last.norm)
+    return could_be_one and all(word.entity in _PLACE_ENTITIES for word in run)
+
+
+def _is_another_name(run: Sequence[Word], text: str, shown: bool) -> bool:
+    """Such as a brand. Sudachi and GiNZA take some common nouns for names, so JMdict has the last word."""
+    if "固有名詞" not in run[-1].tag and not all(word.entity in _NAME_ENTITIES for word in run):
+        return False
+    glosses = [sense[0] for sense in senses(text, "", "noun (common)")]
+    return not any(shown or gloss[0].islower() for gloss in glosses)
 
 
 def _is_shown(sentence: Sentence, noun: Word) -> bool:
-    while noun.role == "nmod" and sentence.text.startswith(("と", "や", "、"), noun.end):
+    while noun.role in ("nmod", "compound") and sentence.text.startswith(
+        ("と", "や", "、", "たち"), noun.end
+    ):
         noun = sentence.words[noun.head]
     return noun.role in ("nsubj", "obj") and sentence.words[noun.head].norm in _TAKES_A_THING
 
@@ -139,7 +185,8 @@ def owned(sentence: Sentence, phrase: Phrase) -> Phrase | None:
 
 
 def next_in_list(sentence: Sentence, phrase: Phrase) -> Phrase | None:
-    return _next(sentence, phrase, _JOINER)
+    following = _next(sentence, phrase, _JOINER)
+    return None if not following or phrase.is_a_location or following.is_a_location else following
 
 
 @lru_cache(maxsize=8192)
@@ -151,20 +198,28 @@ def _next(sentence: Sentence, phrase: Phrase, link: re.Pattern[str]) -> Phrase |
     return led_up_to[-1] if led_up_to else None
 
 
+@lru_cache(maxsize=8192)
 def last_in_list(sentence: Sentence, phrase: Phrase) -> Phrase:
     """The item that bears the list's particle."""
-    while following := next_in_list(sentence, phrase):
-        phrase = following
-    return phrase
+    following = next_in_list(sentence, phrase)
+    return last_in_list(sentence, following) if following else phrase
 
 
 def predicate_of(sentence: Sentence, phrase: Phrase) -> Word | None:
     """The verb or adjective that a phrase belongs to, through any nouns between them."""
     for word in sentence.ancestors(phrase.head):
         is_verb = any(each.norm in ("為る", "出来る") for each in sentence.ending(word)[:1])
+        if word.norm != "無い" and is_a_modifier(sentence, word.start):
+            continue
         if is_verb or word.tag.startswith(("動詞", "形容詞")):
             return word
     return None
+
+
+@lru_cache(maxsize=8192)
+def is_a_modifier(sentence: Sentence, position: int) -> bool:
+    every = (each for phrase in phrases(sentence) for each in modifiers(sentence, phrase))
+    return any(each.start <= position < each.end for each in every)
 
 
 def opening(sentence: Sentence, phrase: Phrase) -> int:
@@ -202,7 +257,8 @@ def _noun_modifier(sentence: Sentence, end: int) -> Modifier | None:
         if amount.end() == end:
             return Modifier(amount.start(), end, amount[0])
     for each in phrases(sentence):
-        if each.end == end and (canonical(each.text, COLOURS) in COLOURS or _DESCRIBING.fullmatch(each.text)):
+        describes = each.sort == "other" and _DESCRIBING.fullmatch(each.text)
+        if each.end == end and (describes or canonical(each.text, COLOURS) in COLOURS):
             return Modifier(each.start, end, each.text)
     return None
 

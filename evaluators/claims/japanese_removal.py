@@ -4,25 +4,27 @@ import re
 from dataclasses import replace
 
 from evaluators.claims.grammar import Claim, Edit, Offsets
-from evaluators.claims.japanese_clauses import Clause, clause_at, clauses
+from evaluators.claims.japanese_clauses import Clause, clause_at, clauses, is_negated
 from evaluators.claims.japanese_parse import Sentence, Word, parse, sentences
 from evaluators.claims.japanese_phrases import (
     Phrase,
+    modifiers,
     next_in_list,
     opening,
     owned,
     owner,
     particle_of,
+    phrase_of,
     phrases,
     predicate_of,
 )
-from evaluators.claims.japanese_vocabulary import EXISTING, RELATIONS, SIDE, STAYING
+from evaluators.claims.japanese_vocabulary import EXISTING, STAYING
 from evaluators.sentences import sentence_spans
 
-_REFERS_BACK = re.compile("それ|その|これは|これら|彼")
+_REFERS_BACK = re.compile("それ|その|これは|これら|彼|[^はが。]*(?:あります|います|ある|いる)。")
 _DEGREE = re.compile(r"(?:とても|非常に|かなり|やや|少し|真っ|[濃薄淡]い|明るい|暗い|鮮やかな)?\Z")
 _WRITTEN_BEFORE_A_NOUN = re.compile(
-    "」(?:と(?:書かれ|書い|記され|表示され|印刷され|刻まれ)(?:た|て[いあ]る)|という)(?![。、のがこ]|文字|\\Z)"
+    "(?:と(?:書かれ|書い|記され|表示され|印刷され|刻まれ)(?:た|て[いあ]る)|という)(?![。、のがこ]|文字|\\Z)"
 )
 # How a clause ends once the next is gone: politely, and plainly.
 _ENDINGS = (
@@ -53,17 +55,26 @@ def _words(sentence: Sentence, claim: Claim, focus: Offsets) -> list[Edit]:
         case "count" if not re.match(r"です|だ|[。、]|\Z", text[end:]):
             return [Edit(start, end + text.startswith(("も", " "), end))]
         case "object" | "name" | "denial" if phrase:
-            return _from_list(sentence, phrase) or _describing(sentence, phrase) or _setting(sentence, phrase)
+            cuts = (_from_list, _describing, _setting, _acted_on)
+            return next(filter(None, (cut(sentence, phrase) for cut in cuts)), [])
         case "position" if phrase:
             return _describing(sentence, phrase) or _setting(sentence, phrase)
         case "action":
             verb = [word for word in sentence.words if word.end < end and word.role != "aux"][-1]
             return _relative_clause(sentence, verb) or _only_there(sentence, verb)
-        case "writing" if (link := _WRITTEN_BEFORE_A_NOUN.match(text, end)) and not text.endswith(
-            ("」", "」と", "」や", "」、", "で"), 0, start - 1
-        ):
-            return [Edit(start - 1, link.end())]
+        case "writing":
+            return _quotation(text, start - 1, end + 1)
     return []
+
+
+def _quotation(text: str, start: int, end: int) -> list[Edit]:
+    """One of several, or with the words that tie it to a noun: 「止まれ」と書かれた標識."""
+    if joiner := re.match("[、とや]*(?=「)", text[end:]):
+        return [Edit(start, end + joiner.end())]
+    if joiner := re.search(r"(?<=」)[、とや]*\Z", text[:start]):
+        return [Edit(joiner.start(), end)]
+    link = _WRITTEN_BEFORE_A_NOUN.match(text, end)
+    return [Edit(start, link.end())] if link and not text.endswith("で", 0, start) else []
 
 
 def _modifier(text: str, start: int, end: int) -> list[Edit]:
@@ -76,41 +87,46 @@ def _modifier(text: str, start: int, end: int) -> list[Edit]:
 
 
 def _beginning(sentence: Sentence, phrase: Phrase) -> int:
-    """With the A of AのB, and the modifiers of each."""
+    """With the A of AのB, and all that describes each."""
     while before := owner(sentence, phrase):
         phrase = before
     start = opening(sentence, phrase)
+    for verb in sentence.children(phrase.head, "acl"):
+        if not re.search("[は、]", sentence.text[sentence.reach(verb) : start]):
+            start = min(start, sentence.reach(verb))
     return start - 2 * sentence.text.endswith(("この", "その", "あの"), 0, start)
 
 
 def _has_more_before(sentence: Sentence, start: int) -> bool:
     """Such as a relative clause, which would pass to whatever came next."""
+    if re.search(r"\d、\Z", sentence.text[:start]):  # 2、3匹の
+        return True
     before = [word for word in sentence.words if word.end <= start][-1:]
     return any(w.form.startswith(("連体形", "終止形")) or w.text == "の" or w.tag == "連体詞" for w in before)
 
 
 def _from_list(sentence: Sentence, phrase: Phrase) -> list[Edit]:
-    start = opening(sentence, phrase)
+    start = _beginning(sentence, phrase)
     before = next((each for each in phrases(sentence) if next_in_list(sentence, each) == phrase), None)
     if following := next_in_list(sentence, phrase):
+        if (place := owner(sentence, phrase)) and place.is_a_location:  # 机の上の is said of them all
+            return [Edit(opening(sentence, phrase), opening(sentence, following))]
         return [] if _has_more_before(sentence, start) else [Edit(start, opening(sentence, following))]
-    return [Edit(before.head.end, phrase.head.end)] if before else []
+    return [Edit(before.head.end, phrase.head.end)] if before and before.sort != "other" else []
 
 
 def _describing(sentence: Sentence, phrase: Phrase) -> list[Edit]:
     """眼鏡の男性, 机の上の本 and 帽子をかぶった男性 keep their last noun."""
     whole = owned(sentence, phrase)
-    if whole and _is_a_place(whole):
+    if whole and whole.is_a_location:
         phrase, whole = whole, owned(sentence, whole)
     start = _beginning(sentence, phrase)
+    if whole and not phrase.is_a_location and modifiers(sentence, whole):  # 髪の長い女性
+        return []
     if whole and whole.sort != "other" and not _has_more_before(sentence, start):
         return [Edit(start, phrase.head.end + 1)]
     predicate = predicate_of(sentence, phrase)
     return _relative_clause(sentence, predicate) if predicate else []
-
-
-def _is_a_place(phrase: Phrase) -> bool:
-    return phrase.text in RELATIONS or bool(SIDE.fullmatch(phrase.text))
 
 
 def _relative_clause(sentence: Sentence, verb: Word) -> list[Edit]:
@@ -131,7 +147,7 @@ def _relative_clause(sentence: Sentence, verb: Word) -> list[Edit]:
 
 def _setting(sentence: Sentence, phrase: Phrase) -> list[Edit]:
     """ソファの上に, or 公園で: the sentence stands without it."""
-    if (whole := owned(sentence, phrase)) and _is_a_place(whole):
+    if (whole := owned(sentence, phrase)) and whole.is_a_location:
         phrase = whole
     particle, predicate = particle_of(sentence, phrase), predicate_of(sentence, phrase)
     if (
@@ -141,8 +157,16 @@ def _setting(sentence: Sentence, phrase: Phrase) -> list[Edit]:
     ):
         return []
     start, end = _beginning(sentence, phrase), phrase.head.end + len(particle)
-    subjects = sentence.children(predicate, "nsubj")
-    if not subjects or _has_more_before(sentence, start):
+    subjects = _things_doing(sentence, predicate)
+    is_one_of_several = (
+        sum(
+            each.is_a_location
+            for each in phrases(sentence)
+            if clause_at(sentence, each.start) == clause_at(sentence, start)
+        )
+        > 1
+    )
+    if not subjects or is_one_of_several or _has_more_before(sentence, start):
         return []
     edits = [Edit(start, end + sentence.text.startswith("、", end))]
     if predicate.norm in EXISTING and sentence.text.startswith("は", subjects[0].end):  # 塔があります
@@ -150,11 +174,28 @@ def _setting(sentence: Sentence, phrase: Phrase) -> list[Edit]:
     return sorted(edits, key=lambda edit: edit.start)
 
 
+def _things_doing(sentence: Sentence, verb: Word) -> list[Word]:
+    subjects = sentence.children(verb, "nsubj")
+    return [word for word in subjects if (each := phrase_of(sentence, word)) and each.sort != "other"]
+
+
+def _acted_on(sentence: Sentence, phrase: Phrase) -> list[Edit]:
+    """男性が傘を持っています keeps its man."""
+    verb = predicate_of(sentence, phrase)
+    if not verb or any(word.start >= phrase.start for word in sentence.children(verb, "nsubj")):
+        return []
+    return _only_there(sentence, verb)
+
+
 def _only_there(sentence: Sentence, verb: Word) -> list[Edit]:
     """猫が泳いでいます becomes 猫が写っています."""
-    subjects, clause = sentence.children(verb, "nsubj"), clause_at(sentence, verb.start)
-    link = next(word for word in sentence.ending(verb) if word.text in ("て", "で"))
-    if not subjects or subjects[-1].start < clause.start or sentence.text[subjects[-1].end] not in "がは":
+    subjects, clause = _things_doing(sentence, verb), clause_at(sentence, verb.start)
+    link = next((word for word in sentence.ending(verb) if word.text in ("て", "で")), None)
+    if not (subjects and link and sentence.text.startswith(("い", "お"), link.end)) or is_negated(
+        sentence, verb
+    ):
+        return []
+    if subjects[-1].start < clause.start or sentence.text[subjects[-1].end] not in "がは":
         return []
     return [Edit(subjects[-1].end, link.end, "が写って")]
 
@@ -179,7 +220,7 @@ def _stands_alone(sentence: Sentence, clause: Clause) -> bool:
 
 def _sentence(text: str, claim: Claim) -> list[Edit]:
     (start, end), *following = (span for span in sentence_spans(text) if span[1] >= claim.span[1])
-    for _, further in following if claim.kind == "object" else ():
+    for _, further in following if claim.kind in ("object", "name") else ():
         if not _REFERS_BACK.match(text, end):
             break
         end = further

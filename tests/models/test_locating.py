@@ -33,6 +33,16 @@ def test_the_command_prints_what_python_returns_and_saves_the_overlay(lab, toy, 
         found.save(tmp_path / "missing" / "map.png")
 
 
+def test_a_model_that_cannot_read_japanese_is_asked_in_english(lab, toy, pictures, monkeypatch):
+    monkeypatch.setattr("arena.workflows.look.locating.reads_japanese", lambda *_: False)
+    model = f"{toy('qwen2_vl')}:none"
+    japanese, english = (lab.locate(pictures[0], phrase, model=model) for phrase in ("赤い塔", "red tower"))
+    assert (japanese.phrase, japanese.point) == ("赤い塔", english.point)
+    assert japanese.map[0] == pytest.approx(english.map[0], abs=0.01)
+    with pytest.raises(api.ArenaError, match="dictionary lacks “ぬぽぽ”"):
+        lab.locate(pictures[0], "ぬぽぽ", model=model)
+
+
 @pytest.mark.parametrize(
     ("phrase", "model", "cause"),
     [

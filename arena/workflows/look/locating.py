@@ -52,23 +52,36 @@ def locate(
         raise ArenaError("This answer has no picture to look at.")
     if spec.entry.hosted:
         raise ArenaError("{model} is hosted, and only a local model shows where it looks.", model=spec.name)
-    if any(map(has_japanese, phrases)) and not reads_japanese(arena.catalog, spec):
-        raise ArenaError("{model} cannot read Japanese. Give the phrase in English.", model=spec.name)
+    readable = [_readable(arena, spec, phrase) for phrase in phrases]
     spec = replace(spec, system="")  # like a verifier's, these questions are put plainly
     detail = detail or arena.catalog.detail_for(spec)
-    neutral = {phrase: _anything(phrase) for phrase in phrases if needs_baseline(spec.entry.id)}
-    probes = {each: probe_for(each, picture, detail) for each in (*phrases, *neutral.values())}
+    neutral = {phrase: _anything(phrase) for phrase in readable if needs_baseline(spec.entry.id)}
+    probes = {each: probe_for(each, picture, detail) for each in (*readable, *neutral.values())}
     replies = dict(zip(probes, ask_all(arena, spec, list(probes.values()), watch or Watch()), strict=True))
     locations = []
-    for phrase in phrases:
-        done = replies[phrase]
-        found = focus(_attention(done), _attention(replies[neutral[phrase]]) if neutral else None)
+    for phrase, asked in zip(phrases, readable, strict=True):
+        done = replies[asked]
+        found = focus(_attention(done), _attention(replies[neutral[asked]]) if neutral else None)
         yes = forms.agreement(
-            forms.yes_no(probes[phrase].turns[0]), ((a.text, a.probability) for a in done.alternatives)
+            forms.yes_no(probes[asked].turns[0]), ((a.text, a.probability) for a in done.alternatives)
         )
         cells = tuple(map(tuple, found.map.round(3).tolist()))
         locations.append(Location(phrase, done.reply.model, found.point, Box(*found.box), cells, yes))
     return locations
+
+
+def _readable(arena: Arena, spec: ModelSpec, phrase: str) -> str:
+    if not has_japanese(phrase) or reads_japanese(arena.catalog, spec):
+        return phrase
+    from evaluators.claims.japanese_english import to_english  # MeCab is wanted only here
+
+    if english := to_english(phrase):
+        return english
+    raise ArenaError(
+        "{model} cannot read Japanese, and the dictionary lacks “{phrase}”. Give the phrase in English.",
+        model=spec.name,
+        phrase=phrase,
+    )
 
 
 def looker_for(arena: Arena, model: ModelIdentity | None = None) -> ModelSpec:
