@@ -112,6 +112,7 @@ def _sides(
 def _statement(sentence: Sentence, has_claims: bool, has_reservations: bool) -> Iterator[Claim]:
     """Not for an order, nor for a bare denial or guess: a small model affirms those whatever it sees."""
     says_something = any(word.role in ("noun", "adjective") or word.tag == "VBG" for word in sentence.words)
+    says_something &= sentence.words[-1].text != ":"
     is_order = sentence.at(0).tag == "VB" and not sentence.starting(0)
     if (has_claims or (says_something and not has_reservations)) and not is_order:
         last = len(sentence.words) - 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evaluators.claims.english_inflection import agreeing, plural_of, singular_of
 from evaluators.claims.english_names import with_article
-from evaluators.claims.english_phrases import Phrase, Sentence, sentence_at
+from evaluators.claims.english_phrases import Sentence, sentence_at
 from evaluators.claims.english_questions import number_word
 from evaluators.claims.english_words import article_for
 from evaluators.claims.grammar import Claim, Edit
@@ -70,26 +70,36 @@ def _number(sentence: Sentence, place: int, plural: bool) -> list[Edit]:
         return []
     noun = sentence.at(phrase.last).lower
     edits = changed(sentence, phrase.last, plural_of(noun) if plural else singular_of(noun))
-    return edits + agreement(sentence, phrase, phrase, plural)
+    return edits + agreement(sentence, phrase.start, phrase.last, plural)
 
 
-def agreement(sentence: Sentence, first: Phrase, last: Phrase, plural: bool) -> list[Edit]:
-    """Of the verbs whose subject runs from one phrase to the other, for its new number."""
-    verb = first.start - 1
+def agreement(sentence: Sentence, first: int, last: int, plural: bool) -> list[Edit]:
+    """Of the verbs whose subject is these words, for its new number."""
+    verb = first - 1
     while sentence.at(verb).tag == "RB" or sentence.at(verb).lower in ("only", "also"):
         verb -= 1
     if sentence.at(verb).lower in ("is", "are", "was", "were") and sentence.at(verb - 1).lower == "there":
         return changed(sentence, verb, agreeing(sentence.at(verb).lower, plural))
-    if sentence.is_object(first) or sentence.at(verb).finite or sentence.at(verb).lower == "and":
-        return []
-    edits, found = [], False
-    for place in range(last.last + 1, len(sentence.words)):
+    relative = sentence.at(last + 2)
+    own = sentence.at(last + 1).lower in ("that", "which", "who") and relative.tag in (
+        "VBZ",
+        "VBP",
+        "VB",
+        "NN",
+    )
+    edits = changed(sentence, last + 2, agreeing(relative.lower, plural)) if own else []
+    lead = sentence.at(verb)
+    in_a_list = lead.lower == "and" and sentence.at(verb - 1).text != ","
+    if lead.tag.startswith("VB") or in_a_list or sentence.preposition_before(first) is not None:
+        return edits
+    found = False
+    for place in range(last + 1, len(sentence.words)):
         word = sentence.at(place)
         if word.lower in ("while", "which", "that", "who", "where", "as", "but", ";") or word.tag == "MD":
             break
         present = word.tag in ("VBZ", "VBP", "VB") or word.lower in ("was", "were")
-        lead = sentence.at(place - 1).lower
-        if present and word.lower != "be" and lead != "to" and (not found or lead == "and"):
+        link = sentence.at(place - 1).lower
+        if present and word.lower != "be" and link != "to" and (not found or link == "and"):
             edits += changed(sentence, place, agreeing(word.lower, plural))
             found = True
     return edits

@@ -33,8 +33,8 @@ _META_NOUNS = PICTURES | word_set(
     object item thing arrangement layout focus point contrast presence perspective time day moment purpose
     context analysis summary addition example overall representation order direction left-hand right-hand
     top-left top-right bottom-left bottom-right o'clock medium breakdown overview impression palette subject
-    interior exterior inside outside surroundings surrounding viewpoint collage composite closeup snapshot
-    lot rest remainder majority handful dozen plenty assortment lineup expanse extent cluster"""
+    interior exterior inside outside surroundings surrounding viewpoint collage composite closeup snapshot lot
+    rest remainder majority handful dozen plenty assortment lineup expanse extent cluster"""
 )
 # Ideas, events, measures and stand-ins for other nouns. Asked for one, a model says no to a true sentence.
 _ABSTRACT_NOUNS = word_set(
@@ -51,15 +51,14 @@ _ABSTRACT_NOUNS = word_set(
     reason result cause source method mode option idea topic lesson skill talent effort attempt intent goal
     plan progress success victory fun joy love pride thrill drama intrigue grandeur intimacy camaraderie
     harmony calm safety danger risk threat force power memory history culture nature wildlife character
-    company contact content control course damage dark darkness daylight journey trip travel transport
-    routine work job break bite blow chase check cut grab hit jump kick move maneuver purchase reach ride run
-    serve share show stop talk throw catch trick turn walk wish visit play game match sport practice
-    exercise bustle hustle rush stuff clutter mess owner friend companion family member
-    inhabitant occupant participant manufacturer photographer candidate user landmark ingredient treat
-    offering term word letter language scale help world region
-    country neighborhood venue site spread curve tennis soccer golf hockey climate temperature future past
-    lifestyle hobby service business party ceremony holiday vacation birthday matter issue problem
-    degree layer sequence mixture blend burst splash display hub midday pm am"""
+    company contact content control course damage dark darkness daylight journey trip travel transport routine
+    work job break bite blow chase check cut grab hit jump kick move maneuver purchase reach ride run serve
+    share show stop talk throw catch trick turn walk wish visit play game match sport practice exercise bustle
+    hustle rush stuff clutter mess owner friend companion family member inhabitant occupant participant
+    manufacturer photographer candidate user landmark ingredient treat offering term word letter language
+    scale help world region country neighborhood venue site spread curve tennis soccer golf hockey climate
+    temperature future past lifestyle hobby service business party ceremony holiday vacation birthday matter
+    issue problem degree layer sequence mixture blend burst splash display hub midday pm am"""
 )
 _ABSTRACT_ENDING = re.compile(r"\w{3,}(?:ness|ity|tion|sion|ment|[ae]nc[ey]|ism|hood)|\w{5,}ship")
 _CONCRETE_ALL_THE_SAME = word_set(
@@ -76,12 +75,12 @@ MEASURES = word_set(
     assortment array series line cluster total"""
 )
 MASS_NOUNS = word_set(
-    """water grass sand snow ice smoke steam text writing coffee tea milk food bread rice paper foam fur
-    hair wood metal liquid sunlight lighting foliage greenery vegetation traffic furniture equipment
-    machinery land ink clothing attire scenery signage luggage baggage broccoli meat cheese wine beer juice
-    soup sauce pasta lettuce spinach bacon ham dough frosting icing cream butter hay dirt mud gravel rain fog
-    haze debris trash garbage waste plastic fruit flooring graffiti jewelry silverware cutlery gear produce
-    mayonnaise ketchup mustard sugar salt soap concrete cement seating bedding netting framing artwork"""
+    """water grass sand snow ice smoke steam text writing coffee tea milk food bread rice paper foam fur hair
+    wood metal liquid sunlight lighting foliage greenery vegetation traffic furniture equipment machinery land
+    ink clothing attire scenery signage luggage baggage broccoli meat cheese wine beer juice soup sauce pasta
+    lettuce spinach bacon ham dough frosting icing cream butter hay dirt mud gravel rain fog haze debris trash
+    garbage waste plastic fruit flooring graffiti jewelry silverware cutlery gear produce mayonnaise ketchup
+    mustard sugar salt soap concrete cement seating bedding netting framing artwork"""
 )
 ANIMATE = word_set(
     """person man woman boy girl child kid baby toddler lady guy gentleman adult teen teenager youth couple
@@ -97,28 +96,29 @@ BODY_PARTS = word_set("hand arm leg foot lap head face mouth tooth eye neck ches
 META_ADJECTIVES = word_set(
     """likely possible probable visible main overall various different other same similar specific certain
     typical distinct prominent notable detailed beautiful stunning picturesque serene vibrant simple
-    additional following first second third last next left right top bottom upper lower middle central
-    single such more most own present identical uniform close-up due nearby close closer near far further
-    adjacent entire whole only extra full ready able available unique nice good great lovely cute adorable
-    delicious tasty cozy comfortable pleasant peaceful charming elegant impressive interesting exciting
-    attractive appealing inviting perfect ideal popular famous iconic important scenic casual friendly
-    general particular personal natural generic separate correct optional alone outside inside faithful
-    curious enjoyable refreshing welcoming several numerous multiple much little enough"""
+    additional following first second third last next left right top bottom upper lower middle central single
+    such more most own present identical uniform close-up due nearby close closer near far further adjacent
+    entire whole only extra full ready able available unique nice good great lovely cute adorable delicious
+    tasty cozy comfortable pleasant peaceful charming elegant impressive interesting exciting attractive
+    appealing inviting perfect ideal popular famous iconic important scenic casual friendly general particular
+    personal natural generic separate correct optional alone outside inside faithful curious enjoyable
+    refreshing welcoming several numerous multiple much little enough"""
 )
 
 # Two words that name one thing, where the tagger takes one of them for something else.
 COMPOUNDS = phrase_set(
     """hot dog, teddy bear, polar bear, top hat, remote control, french fry, potted plant, stuffed animal,
     ferris wheel, dining table, dining room, dining chair, living room, waiting room, parking lot,
-    parking meter, parking garage, cutting board, frying pan, washing machine, vending machine, sewing machine,
-    shopping cart, shopping bag, sleeping bag, swimming pool, bathing suit, rocking chair, folding chair,
-    fishing rod, fishing boat, sailing boat, sailing ship, steering wheel, wedding cake, wedding dress,
-    rolling pin, watering can, ironing board, trash can, garbage can, soda can, tin can, high chair, wet suit,
-    side walk, bus stop, stop sign, street sign, traffic sign, road sign, traffic light, street light,
-    train track, railroad track, tennis ball, tennis racket, tennis shoe, ski pole, ski lift, skate board,
-    skate park, surf board, computer monitor, power line, palm tree, fire hydrant, cell phone, mobile phone,
-    smart phone, wine glass, sports ball, sports car, home plate, light bulb, light pole, light switch,
-    soft drink, pig tail, pony tail, green bean, christmas tree, swing set, tv stand, night stand, train car, flat screen"""
+    parking meter, parking garage, cutting board, frying pan, washing machine, vending machine,
+    sewing machine, shopping cart, shopping bag, sleeping bag, swimming pool, bathing suit, rocking chair,
+    folding chair, fishing rod, fishing boat, dump truck, sailing boat, sailing ship, steering wheel,
+    wedding cake, wedding dress, rolling pin, watering can, ironing board, trash can, garbage can, soda can,
+    tin can, high chair, wet suit, side walk, bus stop, stop sign, street sign, traffic sign, road sign,
+    traffic light, street light, train track, railroad track, tennis ball, tennis racket, tennis shoe,
+    ski pole, ski lift, skate board, skate park, surf board, computer monitor, power line, palm tree,
+    fire hydrant, cell phone, mobile phone, smart phone, wine glass, sports ball, sports car, home plate,
+    light bulb, light pole, light switch, railroad crossing, level crossing, soft drink, pig tail, pony tail,
+    green bean, christmas tree, swing set, tv stand, night stand, train car, flat screen"""
 )
 # Two words that describe the noun after them.
 DESCRIPTIONS = phrase_set(

@@ -11,9 +11,10 @@ from evaluators.claims.places import find_places, known_places
 _PLACE_WORDS = word_set(
     """tower towers bridge castle palace temple shrine cathedral church basilica mosque abbey chapel pagoda
     museum gallery library theatre theater opera hall house building hotel stadium arena station airport
-    square plaza park garden gardens street avenue road crossing market gate arch wall monument memorial statue
-    fountain lighthouse warehouse dam canal harbour harbor port pier bay beach island islands lake river falls
-    mount mt mountain mountains peak valley canyon desert forest city town village district university pyramid"""
+    square plaza park garden gardens st street avenue road crossing market gate arch wall monument memorial
+    statue fountain lighthouse warehouse dam canal harbour harbor port pier bay beach island islands lake
+    river falls mount mt mountain mountains peak valley canyon desert forest city town village district
+    university pyramid"""
 )
 # A place's name before one of these still says where the picture was taken, unlike "a London bus".
 _PARTS_OF_A_PLACE = _PLACE_WORDS | word_set("skyline cityscape waterfront streets area scene landscape")
@@ -26,7 +27,8 @@ _GIVEN_NAMES = word_set(
     """mr mrs ms miss dr sir lady lord president prince princess king queen pope captain senator james john
     robert michael william david richard joseph thomas charles chris daniel matthew mark paul steve peter
     george tom bob bill joe jack mike donald barack scott andrew kevin brian mary patricia jennifer linda
-    elizabeth barbara susan sarah karen lisa emma anna jane alice emily maria kate laura taro hanako ken yuki"""
+    elizabeth barbara susan sarah karen lisa emma anna jane alice emily maria kate laura taro hanako ken
+    yuki"""
 )
 _WHERE = word_set("in at near over across throughout")
 
@@ -62,9 +64,8 @@ def names_in(sentence: Sentence) -> list[Name]:
             names.append(
                 Name(first, last, with_article(sentence.written(first, last)) if run in listed else spoken)
             )
-        elif following.role != "noun" and not sentence.at(first - 1).determiner:
-            if (_NO_PLACE | _PLACE_WORDS).isdisjoint(sentence.lower(first, last).split()):
-                names.append(Name(first, last, spoken, person=True))
+        elif following.role != "noun" and _could_be_a_person(sentence, first, last):
+            names.append(Name(first, last, spoken, person=True))
     return names
 
 
@@ -96,6 +97,11 @@ def _links(sentence: Sentence, place: int) -> bool:
         word.tag == "POS" and following.lower in _PLACE_WORDS
     )
     return joins and following.proper
+
+
+def _could_be_a_person(sentence: Sentence, first: int, last: int) -> bool:
+    words = sentence.lower(first, last).split()
+    return not sentence.at(first - 1).determiner and (_NO_PLACE | _PLACE_WORDS).isdisjoint(words)
 
 
 def _could_be_a_place(sentence: Sentence, first: int, last: int) -> bool:

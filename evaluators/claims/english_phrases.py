@@ -20,8 +20,8 @@ from evaluators.claims.grammar import Offsets
 _EMPTY_HEADS = word_set("shape scene setting area item object view type")
 _LONG_PREPOSITIONS = phrase_set(
     """in front of, on top of, next to, close to, closer to, adjacent to, out of, inside of, outside of,
-    away from, across from, ahead of, along with, together with, as well as, such as, in addition to,
-    left of, right of, full of, up to, on to, off of, up against, apart from"""
+    away from, across from, ahead of, along with, together with, as well as, such as, in addition to, left of,
+    right of, full of, up to, on to, off of, up against, apart from"""
 )
 _NOT_PREPOSITIONS = CLAUSE_OPENERS | word_set("if whether than so since")
 
@@ -117,8 +117,9 @@ class Sentence:
 
     def preposition_before(self, place: int) -> int | None:
         """Where one starts that ends just before this place."""
-        for length in (3, 2):
-            if place >= length and self.lower(place - length, place - 1) in _LONG_PREPOSITIONS:
+        for length in range(min(3, place), 1, -1):
+            is_a_noun = self.at(place - length).role == "noun"  # "the left of"
+            if not is_a_noun and self.lower(place - length, place - 1) in _LONG_PREPOSITIONS:
                 return place - length
         word = self.at(place - 1)
         is_one = word.tag in ("IN", "TO") or word.lower in ("down", "up", "past", "including")

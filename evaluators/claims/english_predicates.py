@@ -111,7 +111,8 @@ def actions(sentence: Sentence) -> Iterator[Claim]:
 
 def _action_end(sentence: Sentence, verb: int, doing: str) -> int | None:
     last = verb + (sentence.at(verb + 1).lower in PARTICLES)
-    if doing in INTRANSITIVE and not sentence.starting(verb + 1):
+    has_an_object = sentence.starting(verb + 1) and sentence.lower(verb + 1, verb + 3) != "side by side"
+    if doing in INTRANSITIVE and not has_an_object:
         return verb if sentence.phrase_after(verb + 1) or sentence.starting(verb + 2) else last
     target = sentence.starting(last + 1) or sentence.phrase_after(last + 1)
     return sentence.whole_end(target) if target else None
@@ -130,7 +131,7 @@ def relations(sentence: Sentence, names: Sequence[Name]) -> Iterator[Claim]:
         stated = words in ("on", "in") and sentence.at(place - 1).lower in BE
         if other and (place in beside or words in _RELATIONS or stated):
             subject = located_before(sentence, place)
-            is_somewhere = sentence.main(other).nouns or sentence.at(other.last).proper
+            is_somewhere = other.nouns or sentence.main(other).nouns or sentence.at(other.last).proper
             if subject and is_somewhere:
                 span = sentence.span(place, sentence.whole_end(other))
                 if claim := position_of(name_at(names, subject) or subject, sentence.text[slice(*span)]):

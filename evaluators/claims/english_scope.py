@@ -61,9 +61,9 @@ def _reach(sentence: Sentence, place: int) -> int:
         "looks like",
     ):
         return _until(sentence, place, ";", "but", "while")
-    if word.lower in _COMMENTING and word.tag.startswith("VB") and previous.role != "noun":
-        if previous.lower not in BE:
-            return _until(sentence, place, ";", "but", "while")
+    if word.lower in _COMMENTING and word.tag.startswith("VB") and previous.lower not in BE:
+        is_done = previous.role == "noun" and word.tag == "VBG"  # "a man making pizza"
+        return place if is_done else _until(sentence, place, ";", "but", "while")
     if is_negation(word.lower) and following.lower != "only":
         return _until(sentence, place, ",", ";", "but", "while", "and")
     if word.lower in GUESSES or word.lower in _COMPARING:

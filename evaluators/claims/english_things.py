@@ -53,11 +53,9 @@ def _thing(sentence: Sentence, phrase: Phrase) -> Claim:
         thing_claim(phrase.name, phrase.plural), phrase.span, *(noun.span for noun in phrase.nouns)
     )
     lead = sentence.at(phrase.first - 1)
-    if phrase.start < phrase.first and lead.describes and lead.lower not in META_ADJECTIVES:
-        if sentence.at(phrase.first - 2).tag != "MOD":
-            return replace(
-                claim, full_question=thing_claim(f"{lead.text} {phrase.name}", phrase.plural).question
-            )
+    is_whole = sentence.at(phrase.first - 2).tag != "MOD"  # unlike "covered" in "snow covered"
+    if phrase.start < phrase.first and lead.describes and is_whole and lead.lower not in META_ADJECTIVES:
+        return replace(claim, full_question=thing_claim(f"{lead.text} {phrase.name}", phrase.plural).question)
     return claim
 
 

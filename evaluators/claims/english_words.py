@@ -19,9 +19,11 @@ from evaluators.claims.english_lexicon import (
     DESCRIBING,
     DESCRIPTIONS,
     ING_NOUNS,
+    META_ADJECTIVES,
     OTHER_COLOURS,
     PICTURES,
     SHADES,
+    is_thing,
     word_set,
 )
 from evaluators.claims.grammar import NUMBER_SPELLINGS, Offsets
@@ -44,13 +46,16 @@ _SUBJECT_PRONOUNS = word_set("he she it they we who which someone")
 # After a noun, a caption nearly always has these as verbs.
 _VERBS = word_set(
     """feature display show stand capture rest point face form cast offer present showcase sit lie look walk
-    run play ride wait hold span line tower rise hang lean head travel work pose smile"""
+    run play ride wait hold span line tower rise hang lean head travel work pose smile soar"""
 )
 _TAGS = {
     **dict.fromkeys(
         word_set("beside atop amid amidst alongside underneath beneath towards inside outside"), "IN"
     ),
-    **dict.fromkeys(word_set("nearby upward downward headfirst midair partway halfway further daily"), "RB"),
+    **dict.fromkeys(
+        word_set("nearby upward upwards downward downwards headfirst midair partway halfway further daily"),
+        "RB",
+    ),
     **dict.fromkeys(word_set("bear sink monitor curb remote handle tie skateboard t-shirt"), "NN"),
     **dict.fromkeys(word_set("overcast multi urban suburban"), "JJ"),
     **dict.fromkeys(word_set("people leaves"), "NNS"),
@@ -110,7 +115,7 @@ class Word:
         return self.role == "adjective" or self.tag == "MOD"
 
 
-_DETERMINERS = word_set("another any this these those every no")
+_DETERMINERS = word_set("another any either this these those every no")
 _NO_WORD = Word("", (0, 0), "")
 
 
@@ -171,10 +176,8 @@ def _tag_alone(text: str, tag: str) -> str:
     if not text[0].isalpha() and lower != "'s":
         return "CD" if text[0].isdigit() else "SYM"
     if text[0].isupper() and lower != "i":
-        common = (
-            (listed_tag(lower) in ("NN", "NNS", "")
-            and not text.istitle())
-            or lower.startswith(("frisbee", "t-shirt"))
+        common = (listed_tag(lower) in ("NN", "NNS", "") and not text.istitle()) or lower.startswith(
+            ("frisbee", "t-shirt")
         )
         if common:
             return "NNS" if text.endswith("s") else "NN"
@@ -228,6 +231,9 @@ def _in_context(words: Sequence[Word], place: int) -> str:
         return ""
     if previous.lower == "in" and not listed_tag(word.lower) and listed_tag(word.text.title()) == "NNP":
         return "NNP"  # "in asia"
+    is_a_side = word.lower in ("left", "right", "inside", "outside") and not _noun_follows(words, place)
+    if previous.lower == "the" and (is_a_side or (word.tag != "NNS" and at(words, place + 1).lower == "of")):
+        return "NN"
     if word.tag in ("VBG", "VBN", "VBD"):
         return _participle(words, place)
     if word.tag in ("VB", "VBP", "VBZ"):
@@ -238,7 +244,8 @@ def _in_context(words: Sequence[Word], place: int) -> str:
         return "VBG" if word.lower in ING_NOUNS else "VBZ" if word.plural else _plain_verb(words, place)
     if word.tag == "JJ" and _ends_a_phrase(words, place):
         return "NN"
-    if word.tag in ("RB", "IN") and previous.role == "article" and _noun_follows(words, place):
+    could_describe = word.tag in ("RB", "IN") and word.lower not in CLAUSE_OPENERS
+    if could_describe and previous.role == "article" and _noun_follows(words, place):
         return "MOD"  # "a nearby table", "a very tall man"
     return ""
 
@@ -254,8 +261,13 @@ def _is_open(words: Sequence[Word], place: int) -> bool:
     if previous.role == "adjective":
         lead = at(words, place - 2)
         return lead.lower not in BE and not (lead.lower == "in" and words[place].lower in _VERBS)
-    if previous.role == "number":
-        return previous.lower != "one"
+    if previous.role == "number" or previous.lower == "another":  # these can stand for a noun
+        base = singular_of(words[place].lower)
+        return (
+            previous.lower != "one"
+            and can_be_noun(base)
+            and not (base in _VERBS and previous.lower == "another")
+        )
     return (
         (previous.determiner and previous.lower != "this")
         or previous.tag == "MOD"
@@ -314,11 +326,14 @@ def _takes_an_object(words: Sequence[Word], place: int) -> bool:
 def _is_noun_after_all(words: Sequence[Word], place: int) -> bool:
     word, previous = words[place], at(words, place - 1)
     if _is_open(words, place):
-        return True
+        return word.lower != "close"
     base = singular_of(word.lower)
-    if _takes_an_object(words, place) or not can_be_noun(base):
+    if _takes_an_object(words, place):
         return False
-    if previous.tag == "IN":
+    if not can_be_noun(base):  # all the same in "shows a train stop"
+        after_a_noun = previous.tag == "NN" and _opener(words, place).lower in ("a", "an")
+        return after_a_noun and word.tag == "VB" and not _verb_is_due(words, place)
+    if previous.tag == "IN" or (previous.lower in ("up", "down") and word.tag == "VBZ"):
         return previous.lower not in CLAUSE_OPENERS
     if base in _VERBS or word.tag == "VBZ":
         return False
@@ -338,14 +353,17 @@ def _opener(words: Sequence[Word], place: int) -> Word:
 def _is_verb_after_all(words: Sequence[Word], place: int) -> bool:
     word, previous, following = words[place], at(words, place - 1), at(words, place + 1)
     if word.lower in ING_NOUNS:
-        by_someone = previous.lower in BE or previous.singular in ANIMATE
+        being_done = previous.lower in BE and at(words, place - 2).lower != "there"
+        by_someone = being_done or previous.singular in ANIMATE
         return by_someone or (_takes_an_object(words, place) and not _is_open(words, place))
     if not (ing_form(word.lower) or word.singular in _VERBS) or _is_open(words, place):
         return False
     if previous.lower in _SUBJECT_PRONOUNS or previous.tag == "MD" or previous.lower in ("don't", "doesn't"):
         return True
     if previous.lower == "to":
-        return not word.plural and (_takes_an_object(words, place) or following.role != "noun")
+        return not word.plural and (
+            _takes_an_object(words, place) or following.role != "noun" or not is_thing(word.lower)
+        )
     if _takes_an_object(words, place) and previous.tag != "IN" and not previous.tag.startswith("VB"):
         return True
     if not previous.text:  # an order: "Peel off the label"
@@ -373,15 +391,21 @@ def _after_a_list(words: Sequence[Word], place: int) -> bool:
     return listed and words[place - 1].lower in ANIMATE and _verb_is_due(words, place)
 
 
+def _is_another_thing(word: Word) -> bool:
+    return word.determiner or word.role == "number" or word.plural
+
+
 def _ends_a_phrase(words: Sequence[Word], place: int) -> bool:
     """As "oval" does in "a small oval": whatever ends a phrase that an article opened is its noun."""
     word, following = words[place], at(words, place + 1)
     if _opener(words, place).role != "article" or at(words, place - 1).role == "noun":
         return False
-    joined = following.text in (",", "and", "or") and not at(words, place + 2).determiner
+    joined = following.text in (",", "and", "or") and not _is_another_thing(at(words, place + 2))
     goes_on = joined or following.role in ("noun", "adjective") or _noun_follows(words, place)
-    is_noun = word.lower in ("orange", "oval") or (can_be_noun(word.lower) and word.lower not in COLOUR_WORDS)
-    return is_noun and not goes_on and following.tag != "MOD"
+    is_noun = word.lower in ("orange", "oval") or (
+        can_be_noun(word.lower) and word.lower not in COLOUR_WORDS | META_ADJECTIVES
+    )
+    return (is_noun or following.lower == "of") and not goes_on and following.tag != "MOD"
 
 
 def article_for(word: str) -> str:

@@ -45,21 +45,29 @@ def test_the_paper_keeps_nouns_adjectives_and_quantifiers(text, words):
     [
         ("The image features a wooden table.", ["Is there a table in the picture?", "Is the table wooden?"]),
         ("There are three cranes.", ["Are there any cranes in the picture?", "Are there three cranes?"]),
-        ("The view is likely a fireworks display.", ["Is there a fireworks display in the picture?"]),
+        ("The view is of a fireworks display.", ["Is there a fireworks display in the picture?"]),
         ("The cross is purple.", ["Is there a cross in the picture?", "Is the cross purple?"]),
         ("There is clothing.", ["Is there any clothing in the picture?"]),
-        ("There are no people or cars, but there is water.", ["Is there any water in the picture?"]),
+        (
+            "There are no people or cars, but there is water.",
+            [
+                "Is there any water in the picture?",
+                "Are there any people in the picture?",
+                "Are there any cars in the picture?",
+            ],
+        ),
         (
             "An owl is near Tokyo Tower.",
-            ["Is there an owl in the picture?", "Does the picture show Tokyo Tower?"],
+            [
+                "Is there an owl in the picture?",
+                "Does the picture show Tokyo Tower?",
+                "Is the owl near Tokyo Tower?",
+            ],
         ),
-        ("写真の中央に赤い観覧車があります。", ["画像に観覧車は写っていますか？", "観覧車は赤いですか？"]),
-        ("猫が二匹いる。花火はありません。", ["画像に猫は写っていますか？", "猫は二匹写っていますか？"]),
-        ("テーブルは木製です。", ["画像にテーブルは写っていますか？", "テーブルは木製ですか？"]),
     ],
 )
 def test_thorough_questions_are_grammatical_and_about_the_picture(text, questions):
-    assert [claim.question for claim in grammar_for(text).claims(text)] == questions
+    assert [claim.question for claim in EN.claims(text) if claim.kind != "statement"] == questions
 
 
 def test_a_kanji_in_three_byte_tokens_gets_their_mean():

@@ -31,18 +31,27 @@ JAPANESE = """### 概要
 - **色調**: 落ち着いています"""
 
 
+def keys(claims):
+    return {claim.key for claim in claims if claim.kind in ("object", "count", "attribute")}
+
+
 def test_english_claims_through_markdown():
-    assert {claim.key for claim in EN.claims(ENGLISH)} == {
+    assert keys(EN.claims(ENGLISH)) == {
         *("object/boat/", "count/boat/3", "object/lighthouse/", "attribute/lighthouse/red"),
         *("object/bench/", "attribute/bench/wooden", "object/gull/", "count/gull/2", "object/van/"),
     }
     assert [ENGLISH[slice(*c.focus[0])] for c in EN.claims(ENGLISH) if c.kind == "count"] == ["three", "Two"]
 
 
+def test_headings_and_labels_are_no_statements():
+    statements = [claim.subject for claim in EN.claims(ENGLISH) if claim.kind == "statement"]
+    assert statements[:3] == ["There are three boats beside a red lighthouse.", "A wooden bench", "Two gulls"]
+
+
 def test_japanese_claims_through_markdown():
-    assert {claim.key for claim in JA.claims(JAPANESE)} == {
-        *("object/港/", "object/船/", "count/船/3", "object/灯台/", "attribute/灯台/赤"),
-        *("object/カモメ/", "attribute/カモメ/白"),
+    assert keys(JA.claims(JAPANESE)) == {
+        *("object/港/", "object/船/", "count/船/3", "object/灯台/", "attribute/灯台/red"),
+        *("object/カモメ/", "attribute/カモメ/white"),
     }
 
 
@@ -63,7 +72,8 @@ def test_every_character_keeps_its_place(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "kept"), [("A dog and a red **fire", {"dog"}), ("A dog and a fire.", {"dog", "fire"})]
+    ("text", "kept"),
+    [("A dog and a red **fire", {"dog"}), ("A dog and a fire.", {"dog", "fire", "A dog and a fire."})],
 )
 def test_a_phrase_that_the_limit_cut_is_no_claim(text, kept):
     assert {claim.subject for claim in EN.claims(text) if claim.span[1] <= before_the_cut(text)} == kept
