@@ -64,6 +64,7 @@ _NOT_ACTIONS = (EXISTING - {"見る"}) | word_set(
     醸し出す 演出 提供 強調 引き立てる 目立つ 楽しむ 向く 感ずる 行う 使う 備える 添える 囲む 占める 残る
     利用 使用 止まる 停車 駐車 住む 分かれる うつる 移る"""
 )
+_MORE_QUOTATIONS = re.compile(rf"(?:[、とや]{{0,2}}(?:{QUOTATION.pattern})|（[^（）]*）)+")
 _IS_WRITTEN = re.compile(
     "(?:など)?(?:[とが](?:[^、。「」]{1,8}で|大きく)?(?:書[かい]|記さ|記載|"
     "表[示記]|印[刷字]|刻ま|描か|読め|あ[りる])|"
@@ -255,6 +256,8 @@ def _count(sentence: Sentence, phrase: Phrase, amount: Modifier) -> Iterator[Cla
         return
     if any(word.tag.startswith("動詞") for word in sentence.children(phrase.head, "acl")):
         return  # 座っている二人の男性 may be two of many
+    if re.search(f"に(?:{AMOUNT.pattern})、", text[: amount.start]):
+        return  # 右に三匹、左に四匹の猫
     sort = owner(sentence, phrase)
     if sort and not (sort.is_a_location or sort.text in PICTURE or is_a_modifier(sentence, sort.start)):
         return  # 野菜の天ぷら are not all of the 天ぷら
@@ -310,7 +313,9 @@ def _positions(sentence: Sentence, place: Phrase, present: list[Phrase], topic: 
     for thing in _placed(sentence, place):
         if thing is None and topic:
             yield worded("position", focus, focus, topic, value)
-        elif thing and thing in present and thing != landmark and thing.sort != "person":
+        elif (
+            thing and thing in present and thing.sort != "person" and not value.startswith(f"{thing.text}の")
+        ):
             yield worded("position", _around((thing.start, thing.end), focus), focus, thing.text, value)
 
 
@@ -395,27 +400,22 @@ def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[
 
 def _writing(sentence: Sentence) -> Iterator[Claim]:
     text = sentence.text
-    for first in QUOTATION.finditer(text):
-        end = first.end()
-        while more := re.compile(
-            rf"(?:（[^（）]*）)?[、とや]{{0,2}}(?:{QUOTATION.pattern})|（[^（）]*）"
-        ).match(text, end):
-            end = more.end()
-        if not (_IS_WRITTEN.match(text, end) or _WRITING_IS.search(text, 0, first.start())):
-            continue
-        clause = clause_at(sentence, first.start())
-        if clause.mood != "stated" or re.search("ません|ない|なく", text[end : clause.end]):
-            continue
-        things = [each for each in phrases(sentence) if each.sort == "thing"]
-        after = [
-            each for each in things if re.fullmatch(".{1,7}(?:た|る)", text[end : opening(sentence, each)])
-        ]
-        before = [
-            each
-            for each in things
-            if text[each.end : first.start()].rstrip("、") in ("に", "には", "が", "は")
-        ]
-        on = after[:1] or before
-        focus = (first.start() + 1, first.end() - 1)
-        if text[slice(*focus)].strip():
-            yield worded("writing", focus, focus, on[0].text if on else "", text[slice(*focus)])
+    for quoted in QUOTATION.finditer(text):
+        more = _MORE_QUOTATIONS.match(text, quoted.end())
+        start, end = quoted.start(), more.end() if more else quoted.end()
+        clause, words = clause_at(sentence, start), quoted[0][1:-1]
+        is_written = _IS_WRITTEN.match(text, end) or _WRITING_IS.search(text, 0, start)
+        is_denied = re.search("ません|ない|なく", text[end : clause.end])
+        if is_written and words.strip() and clause.mood == "stated" and not is_denied:
+            focus = (start + 1, quoted.end() - 1)
+            yield worded("writing", focus, focus, _surface(sentence, start, end), words)
+
+
+def _surface(sentence: Sentence, start: int, end: int) -> str:
+    """The 看板 of 「…」と書かれた看板, or else of 看板には「…」."""
+    for each in reversed(phrases(sentence)):
+        follows = re.fullmatch(".{1,7}[たる]", sentence.text[end : opening(sentence, each)])
+        precedes = re.fullmatch("(?:には?|が|は)、?", sentence.text[each.end : start])
+        if each.sort == "thing" and (follows or precedes):
+            return each.text
+    return ""

@@ -116,7 +116,8 @@ def _phrase(sentence: Sentence, run: list[Word], places: Sequence[Offsets]) -> P
 
 def _sort(sentence: Sentence, run: Sequence[Word], text: str, places: Sequence[Offsets]) -> Sort:
     last = run[-1]
-    if _is_a_place(run, places):
+    is_quoted = _within(last, [found.span() for found in _SET_APART.finditer(sentence.text)])
+    if _within(last, places) or (not is_quoted and _looks_like_a_place(run, places)):
         return "place"
     if any("人名" in word.tag and word.entity == "Person" for word in run):
         return "person"
@@ -124,7 +125,6 @@ def _sort(sentence: Sentence, run: Sequence[Word], text: str, places: Sequence[O
         "つの", 0, run[0].start
     )
     shown = bool(is_counted) or _is_shown(sentence, last) or last.entity in _THING_ENTITIES
-    is_quoted = _within(last, [found.span() for found in _SET_APART.finditer(sentence.text)])
     is_verb = any(word.norm in ("為る", "出来る") for word in sentence.words[last.index + 1 :][:1])
     is_number = last.tag == "名詞-数詞" or (run[0].tag == "名詞-数詞" and "助数詞" in last.tag)
     is_colour = text.endswith("色") or (canonical(text, COLOURS) in COLOURS and text != "オレンジ")
@@ -138,10 +138,8 @@ def _sort(sentence: Sentence, run: Sequence[Word], text: str, places: Sequence[O
     return "thing" if is_thing(text, last.norm, shown) else "other"
 
 
-def _is_a_place(run: Sequence[Word], places: Sequence[Offsets]) -> bool:
+def _looks_like_a_place(run: Sequence[Word], places: Sequence[Offsets]) -> bool:
     last = run[-1]
-    if _within(last, places):
-        return True
     if not any("固有名詞" in word.tag or _within(word, places) for word in run):
         return False
     if all("地名" in word.tag or word.text in "都府県市区町村" for word in run):
