@@ -4,15 +4,17 @@ Deleting a thing, a quality or a number takes that claim out as a repair does. O
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evaluators.claims.grammar import Claim, Edit, Grammar, Offsets
+from evaluators.claims.grammar import SIDES, Claim, Edit, Grammar, Offsets
 from evaluators.claims.prose import prose_lines
 from evaluators.claims.triggers import grammar_for
 from evaluators.language import detect_language
 from evaluators.sentences import sentence_spans
-from evaluators.verification.repair import Traced, line_around, with_its_break, without_first
+from evaluators.verification.mending import Mending
+from evaluators.verification.tracing import Traced, line_around, spelt, with_its_break
 
 NEW = -1  # the place of a character that an edit brought
 
@@ -47,13 +49,9 @@ def edited(text: str, edits: Sequence[Edit]) -> Traced:
             else:
                 as_marked.update(range(start, end))
     now = _without_characters(now, as_marked)
-    while grammar and (shorter := _without_a_claim(now, as_claims, grammar)) is not None:
-        now = shorter
+    if grammar and as_claims:
+        now = _without_claims(now, as_claims, grammar)
     return _without_characters(now, as_claims)
-
-
-def spelt(traced: Traced) -> str:
-    return "".join(character for character, _ in traced)
 
 
 def _words_of_claims(text: str, start: int, end: int, grammar: Grammar) -> set[int]:
@@ -63,7 +61,8 @@ def _words_of_claims(text: str, start: int, end: int, grammar: Grammar) -> set[i
     words = [(a, b) for a, b in grammar.words(line) if start <= a and b <= end]
     words = [(a, b) for a, b in words if not _SMALL_WORD.fullmatch(line[a:b])]
     for prose in prose_lines(line):
-        claims = _claims(prose.text, grammar)
+        claims = [*grammar.claims_in_prose(prose.text), *_other_nouns(prose.text, grammar)]
+        claims = list(filter(_goes_as_a_claim, claims))
         spans = [prose.original(claim.span) for claim in claims]
         foci = [prose.original((claim.focus[0][0], claim.focus[-1][1])) for claim in claims]
         if (start, end) in foci:
@@ -80,15 +79,20 @@ def _is_sentence(line: str, start: int, end: int) -> bool:
     return bool(_SENTENCE_START.search(line[:start]) and _SENTENCE_END.match(line, last))
 
 
-def _claims(line: str, grammar: Grammar) -> list[Claim]:
-    """With the nouns that no check asks about, such as "background", since a person may delete those too."""
-    claims = grammar.claims_in_prose(line)
-    things = [claim.span for claim in claims if claim.kind == "object"]
-    others = (
-        noun for noun in _english_nouns(line) if not any(a < noun[1] and noun[0] < b for a, b in things)
+def _goes_as_a_claim(claim: Claim) -> bool:
+    """A phrase or a sentence goes just as it is marked."""
+    return claim.value in SIDES if claim.kind == "position" else claim.kind not in ("action", "statement")
+
+
+def _other_nouns(line: str, grammar: Grammar) -> Iterator[Claim]:
+    """Those that no check asks about, such as "background", since a person may delete those too."""
+    foci = (
+        span for claim in grammar.claims_in_prose(line) if _goes_as_a_claim(claim) for span in claim.focus
     )
-    thing = Claim("object", (0, 0), (), "", "", "")
-    return [*claims, *(replace(thing, span=noun, focus=(noun,)) for noun in others)]
+    claimed = {place for span in foci for place in range(*span)}
+    for noun in _english_nouns(line):
+        if claimed.isdisjoint(range(*noun)):
+            yield Claim("object", noun, (noun,), line[slice(*noun)].lower(), "", "")
 
 
 def _english_nouns(line: str) -> Iterator[Offsets]:
@@ -101,14 +105,28 @@ def _english_nouns(line: str) -> Iterator[Offsets]:
             yield word.span
 
 
-def _without_a_claim(now: Traced, doomed: set[int], grammar: Grammar) -> Traced | None:
+def _without_claims(now: Traced, doomed: set[int], grammar: Grammar) -> Traced:
+    """The things that are not marked count as supported, so they outlive their sentence."""
     text = spelt(now)
-    for line in prose_lines(text):
-        marked = [now[place][1] in doomed for place in line.places]
-        claims = _claims(line.text, grammar) if any(marked) else []
-        if found := [claim for claim in claims if all(all(marked[a:b]) for a, b in claim.focus)]:
-            return [(character, now[at][1]) for character, at in without_first(text, line, found, grammar)]
-    return None
+    marked = "".join(character if place in doomed else " " for character, place in now).lower()
+
+    def claims(line: str) -> list[Claim]:
+        others = (noun for noun in _other_nouns(line, grammar) if noun.subject in marked)
+        return [*grammar.claims_in_prose(line), *others]
+
+    supported = {claim.key for claim in grammar.claims(text)}
+    mending = Mending(text, {}, supported, replace(grammar, claims_in_prose=claims))
+    faults = {
+        each
+        for each in mending.mentions
+        if _goes_as_a_claim(each.claim) and now[each.start][1] in doomed and now[each.end - 1][1] in doomed
+    }
+    mended = mending.without(faults)
+    shared = Counter(place for _, place in mended)
+    return [
+        (character, now[at][1] if shared[at] == 1 and character.lower() == text[at].lower() else NEW)
+        for character, at in mended
+    ]
 
 
 def _without_characters(now: Traced, doomed: set[int]) -> Traced:

@@ -1,83 +1,61 @@
-"""Taking refuted claims out of a caption, and leaving every other character as it is.
+"""Correcting refuted claims or taking them out, and leaving every other character as it is.
 
 No model writes here: a small one drops true sentences and invents new ones whenever it is asked to.
 """
 
-import re
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-from evaluators.claims.grammar import Claim, Grammar, Offsets
-from evaluators.claims.prose import ProseLine, prose_lines
-
-_EMPHASIS = re.compile(
-    r"(\*{1,3}|`|~~|(?<!\w)_{1,2})(?P<text>\S(?:.*?\S)??)\1|!?\[(?P<label>[^]]+)]\([^()\s]*\)"
-)
-_LINE_END = re.compile(r"[^\r\n]*")
-
-Traced = list[tuple[str, int]]  # each character of an edited text, with the place that it came from
+from evaluators.claims.grammar import Grammar
+from evaluators.claims.prose import prose_lines
+from evaluators.verification.mending import Mending
+from evaluators.verification.tracing import place_of, spelt
 
 
 @dataclass(frozen=True)
 class Repair:
     text: str
-    flagged: bool
-    corrections: Mapping[str, str]
+    flagged: bool  # it could not be mended, so `text` is the caption as it was
+    corrections: Mapping[str, str]  # by a claim's key, the words that were put in, or would have been
 
 
 def repair(text: str, refuted: Mapping[str, str | None], supported: Set[str], grammar: Grammar) -> Repair:
-    mended = repaired(text, refuted, grammar)
-    return Repair(mended, False, {}) if mended.strip() else Repair(text, True, {})
-
-
-def repaired(text: str, refuted: Collection[str], grammar: Grammar) -> str:
-    """`refuted` holds claims' keys. Every mention goes, one at a time, since a cut changes its sentence."""
-    while refuted and (shorter := _without_one(text, refuted, grammar)) is not None:
-        text = shorter
-    return text
-
-
-def _without_one(text: str, refuted: Collection[str], grammar: Grammar) -> str | None:
-    for line in prose_lines(text):
-        if found := [claim for claim in grammar.claims_in_prose(line.text) if claim.key in refuted]:
-            return "".join(character for character, _ in without_first(text, line, found, grammar))
-    return None
-
-
-def without_first(text: str, line: ProseLine, claims: Sequence[Claim], grammar: Grammar) -> Traced:
-    """The text without one of this line's claims. A thing goes before what is said of it."""
-    edits = grammar.removal(line.text, min(claims, key=lambda claim: claim.kind != "object"))
-    gone = {line.places[index] for edit in edits for index in range(edit.start, edit.end)}
-    added = {
-        line.places[edit.start]: [(character, line.places[edit.end - 1]) for character in edit.text]
-        for edit in edits
-        if edit.text
+    """Claims are given by key, and a refuted one with a better value if one is known."""
+    if not refuted:
+        return Repair(text, False, {})
+    mending = Mending(text, refuted, supported, grammar)
+    faults = {mention for mention in mending.mentions if mention.claim.key in refuted}
+    traced = mending.without(faults)
+    mended, left = spelt(traced), set(map(place_of, traced))
+    if faults and (mending.failed or not _has_prose(mended) or _still_claims(mended, refuted, grammar)):
+        return Repair(text, True, _right_words(text, refuted, grammar))
+    corrections = {
+        fault.claim.key: words
+        for fault, words in mending.corrected.items()
+        if not left.isdisjoint(range(fault.start, fault.end))  # a later cut may have taken it
     }
-    extent = line_around(text, line.places[0], line.places[-1])
-    if not added and not any(text[place].isalnum() for place in set(line.places) - gone):
-        gone = set(range(*with_its_break(text, *extent)))
-    for pair in _EMPHASIS.finditer(text, *extent):
-        inside = set(range(*pair.span("text" if pair["text"] else "label"))) & set(line.places)
-        if inside and inside <= gone and not inside & added.keys():  # its marks would be left around nothing
-            gone.update(range(*pair.span()))
-    left: Traced = []
-    for place, character in enumerate(text):
-        left += added.get(place, [])
-        if place not in gone:
-            left.append((character, place))
-    return left
+    return Repair(mended, False, corrections)
 
 
-def line_around(text: str, start: int, end: int) -> Offsets:
-    """The whole line in the text, markup and all."""
-    rest = _LINE_END.match(text, end)
-    assert rest
-    return max(text.rfind(mark, 0, start) for mark in "\r\n") + 1, rest.end()
+def _has_prose(text: str) -> bool:
+    return any(character.isalnum() for line in prose_lines(text) for character in line.text)
 
 
-def with_its_break(text: str, start: int, end: int) -> Offsets:
-    """What goes with a line. Of the breaks before and after it, the wider stays."""
-    first, last = len(text[:start].rstrip("\r\n")), len(text) - len(text[end:].lstrip("\r\n"))
-    if first == 0 or last == len(text):
-        return first, last
-    return (start, last) if start - first >= last - end else (first, end)
+def _still_claims(text: str, refuted: Mapping[str, str | None], grammar: Grammar) -> bool:
+    """A value that a correction put in is no fault: the colours of two cars may have been swapped."""
+    right = {(key.partition("/")[0], better) for key, better in refuted.items()}
+    return any(
+        claim.key in refuted
+        and claim.kind != "statement"
+        and (claim.kind, claim.value or claim.subject) not in right
+        for claim in grammar.claims(text)
+    )
+
+
+def _right_words(text: str, refuted: Mapping[str, str | None], grammar: Grammar) -> dict[str, str]:
+    words: dict[str, str] = {}
+    for line in prose_lines(text):
+        for key, claim in {claim.key: claim for claim in grammar.claims_in_prose(line.text)}.items():
+            if (better := refuted.get(key)) and (edits := grammar.correction(line.text, claim, better)):
+                words.setdefault(key, edits[0].text)
+    return words

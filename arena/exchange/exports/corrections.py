@@ -1,6 +1,6 @@
 """Answers as people, judges and verifiers have corrected them, for the `dpo` and `sft` exports."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -14,6 +14,7 @@ from arena.records.answers import Actor, Answer
 from arena.records.checks import Check
 from arena.store import Store
 from arena.workflows.label.correcting import corrected
+from arena.workflows.label.repairs import mended_claims
 from arena.workflows.label.suggestions import ModelMarks, model_marks
 from evaluators.verification import Finding
 
@@ -77,13 +78,20 @@ def _overruled(correction: Correction, people: PeoplesWord) -> bool:
 
 
 def _contradicts(faults: Sequence[Stretch], by_people: Sequence[Mark]) -> bool:
-    """Whether a judge gives other words for a span than a person did. A cut says nothing wrong."""
-    replaced = (each for each in faults if isinstance(each, Mark) and each.correction)
-    return any(
-        overlap(own, theirs) and theirs.correction and own.correction != theirs.correction
-        for own in replaced
-        for theirs in by_people
+    """Whether a model gives other words for a span than a person did. A cut says nothing wrong."""
+    pairs = (
+        (own, theirs) for own in faults for theirs in by_people if theirs.correction and overlap(own, theirs)
     )
+    return any(
+        (isinstance(own, Mark) and own.correction and own.correction != theirs.correction)
+        or (isinstance(own, Finding) and own.correction and not _agree(own, theirs))
+        for own, theirs in pairs
+    )
+
+
+def _agree(finding: Finding, mark: Mark) -> bool:
+    """A person may write more than the claim's own words: "a green apple" for "green"."""
+    return bool(finding.correction and finding.correction.lower() in (mark.correction or "").lower())
 
 
 def _by_judges(item: Labelled, people: PeoplesWord) -> Iterable[Correction]:
@@ -135,12 +143,23 @@ def _left_in(
         return len(marked_wrong(labels))
     edit = Rewrite(caption.reply.text, repair.reply.text)
     if labels := people.labels(caption):
-        return sum(map(edit.keeps_any, marked_wrong(labels)))
+        mended = mended_claims(trace, caption.reply.text)
+        standing = (mark for mark in marked_wrong(labels) if not _is_corrected(mark, mended))
+        return sum(map(edit.keeps_any, standing))
     return max(
-        sum(map(edit.keeps_all, _refuted(trace, caption))),
+        sum(edit.keeps_all(each) for each in _refuted(trace, caption) if not each.correction),
         len(_refuted(trace, repair)),
         *(len(each.survivors) for each in trace.passes if each.rewrite_id == repair.id),
         *(len(each.marks) for each in by_models),
+    )
+
+
+def _is_corrected(mark: Mark, mended: Mapping[Finding, Mark]) -> bool:
+    """Some of its words may well stay: "Tokyo Tower" mends "Eiffel Tower"."""
+    return any(
+        (own.start <= mark.start and mark.end <= own.end) or (overlap(own, mark) and _agree(finding, mark))
+        for finding, own in mended.items()
+        if finding.correction
     )
 
 

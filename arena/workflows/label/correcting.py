@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from arena.records.annotations import Mark
 from evaluators.claims.grammar import Edit
-from evaluators.verification.correcting import edited, spelt
+from evaluators.verification.correcting import edited
+from evaluators.verification.tracing import spelt
 
 
 def corrected(text: str, marks: Sequence[Mark]) -> tuple[str, int]:

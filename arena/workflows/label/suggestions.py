@@ -1,15 +1,23 @@
 """What models have marked in an answer: a judge's spans, and the claims that a verifier doubted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from arena.records.annotations import Mark
 from arena.records.checks import Check
 from arena.store import Store
-from evaluators.claims.triggers import grammar_for
+from arena.workflows.label.repairs import leading_to, mark_of, mended_claims
+from evaluators.verification import Finding
 
-_LABEL_OF_CLAIM = {"object": "invention", "count": "miscounting"}
-_CHECKED = ("rewritten", "nothing_refuted", "unconfirmed", "nothing_confirmed", "no_claims", "no_triggers")
+_CHECKED = (
+    "rewritten",
+    "flagged",
+    "nothing_refuted",
+    "unconfirmed",
+    "nothing_confirmed",
+    "no_claims",
+    "no_triggers",
+)
 
 
 @dataclass(frozen=True)
@@ -37,45 +45,33 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
         own = trace.verifier in (writer, replace(writer, revision="", method=""), replace(writer, method=""))
         by = "" if own or not trace.verifier else f", {trace.verifier.label}"
         name = f"self-verification ({trace.mode}{by})"
-        doubted = tuple(_doubted(trace, texts[trace.caption_id]))
+        doubted = tuple(mark_of(each, trace, texts[trace.caption_id]) for each in _doubted(trace))
         found.setdefault(trace.caption_id, {})[name] = ModelMarks(name, doubted)
     return {answer_id: list(markers.values()) for answer_id, markers in found.items()}
 
 
-def _doubted(trace: Check, text: str) -> Iterator[Mark]:
-    for finding in trace.findings:
-        if finding.verdict == "refuted" or (finding.doubt is not None and finding.doubtful):
-            start, end = finding.start, finding.end
-            label = _LABEL_OF_CLAIM.get(finding.kind, "mischaracterization")
-            yield Mark(start, end, text[start:end], label, origin="verifier", origin_id=trace.id)
+def _doubted(check: Check) -> list[Finding]:
+    """A doubt about a whole sentence points to no words."""
+    parts = (each for each in check.findings if each.kind != "statement")
+    return [each for each in parts if each.verdict == "refuted" or (each.doubt is not None and each.doubtful)]
 
 
 def suggestions_for(store: Store, answer_id: str, text: str) -> list[Mark]:
-    markers = model_marks(store, {answer_id: text}).get(answer_id, [])
-    checks = {trace.id: trace for trace in store.checks.of_captions([answer_id])}
-    marks = _with_repairs(text, [mark for each in markers for mark in each.marks], checks)
+    checks = {check.id: check for check in store.checks.of_captions([answer_id])}
+    marks: list[Mark] = []
+    for marker in model_marks(store, {answer_id: text}).get(answer_id, []):
+        check = checks.get(marker.marks[0].origin_id or "") if marker.marks else None
+        marks += _with_repair(store, check, text) if check and check.repaired else marker.marks
     distinct: dict[tuple[int, int], Mark] = {}
     for mark in sorted(marks, key=lambda mark: mark.correction is None):  # one with a correction says more
         distinct.setdefault((mark.start, mark.end), mark)
     return [distinct[place] for place in sorted(distinct)]
 
 
-def _with_repairs(text: str, marks: Sequence[Mark], checks: Mapping[str, Check]) -> list[Mark]:
-    """What a check's repair cut is suggested for deletion: of "a red apple" that is green, only "red"."""
-    cut = {
-        (check.id, finding.start, finding.end)
-        for check in checks.values()
-        for finding in check.findings
-        if check.repaired and finding.verdict == "refuted"
-    }
-    grammar = grammar_for(text) if cut else None
-    foci = {claim.span: claim.focus for claim in grammar.claims(text)} if grammar else {}
-
-    def with_repair(mark: Mark) -> Mark:
-        if (mark.origin_id, mark.start, mark.end) not in cut:
-            return mark
-        focus = foci.get((mark.start, mark.end), [(mark.start, mark.end)])
-        start, end = focus[0][0], focus[-1][1]
-        return replace(mark, start=start, end=end, text=text[start:end], correction="")
-
-    return [with_repair(mark) for mark in marks]
+def _with_repair(store: Store, check: Check, text: str) -> list[Mark]:
+    """Accepting them all gives the check's repaired caption. A mere doubt changes nothing."""
+    mended = mended_claims(check, text)
+    repaired = store.answers.texts([check.refined_id]).get(check.refined_id)
+    marks = list(mended.values())
+    doubts = [mark_of(each, check, text) for each in _doubted(check) if each not in mended]
+    return [*(marks if repaired is None else leading_to(repaired, text, marks)), *doubts]

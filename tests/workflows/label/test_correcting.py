@@ -1,16 +1,19 @@
+from dataclasses import replace
+
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from arena.records.annotations import Mark
 from arena.records.answers import Answer, Reply
 from arena.records.checks import Check, Pass
 from arena.workflows.label.correcting import corrected
-from arena.workflows.label.suggestions import suggestions_for
+from arena.workflows.label.suggestions import model_marks, suggestions_for
 from evaluators.claims.triggers import grammar_for
 from evaluators.verification import Finding
-from evaluators.verification.repair import repaired
-from tests.evaluators.test_repair import ENGLISH, JAPANESE
+from evaluators.verification.protocol import Probe
+from evaluators.verification.repair import repair
+from tests.evaluators.test_repair import CORRECTIONS, EN, ENGLISH, JA, JAPANESE, verdicts
 from tests.support.queues import LEAD, MODEL, mark
 
 
@@ -90,21 +93,43 @@ def store(arena):
     return arena.store
 
 
-def checked(store, text, verdicts):
-    """The suggestions of a check that gave these verdicts, by claim, and the caption as it repaired it."""
-    grammar = grammar_for(text)
+def check_of(store, text, verdicts, better=None, stored=None, picture_id=None):
+    """A stored check with these verdicts and better values, by claim. `stored` replaces its repair."""
+    grammar, better = grammar_for(text), better or {}
+    claims = {claim: verdicts.get(claim.key, "supported") for claim in grammar.claims(text)}
+    refuted = {claim.key: better.get(claim.key) for claim, verdict in claims.items() if verdict == "refuted"}
+    supported = {claim.key for claim, verdict in claims.items() if verdict == "supported"}
+    mended = repair(text, refuted, supported, grammar)
     findings = tuple(
-        Finding(claim.kind, *claim.span, None, claim.question, verdicts.get(claim.key, "supported"), (), 0.9)
-        for claim in grammar.claims(text)
+        Finding(
+            claim.kind,
+            *claim.span,
+            None,
+            claim.question,
+            verdict,
+            (Probe("rival", "?", "", 0.1, better=better.get(claim.key)),),
+            0.9,
+            correction=mended.corrections.get(claim.key),
+        )
+        for claim, verdict in claims.items()
     )
-    repair = repaired(text, {key for key, verdict in verdicts.items() if verdict == "refuted"}, grammar)
     caption, refined = (
-        Answer("?", None, Reply(MODEL, each, "finished"), None, LEAD) for each in (text, repair)
+        Answer("?", picture_id, Reply(MODEL, each, "finished"), None, LEAD)
+        for each in (text, mended.text if stored is None else stored)
     )
-    passes = (Pass(caption.id, findings),)
-    check = Check(caption.id, refined.id, "thorough", 0.85, 1, MODEL, "rewritten", passes, 1, LEAD)
-    store.checks.add(check, [caption, refined])
-    return suggestions_for(store, caption.id, text), repair
+    outcome = "flagged" if mended.flagged and stored is None else "rewritten"
+    refined = caption if outcome == "flagged" else replace(refined, parent_id=caption.id, relation="refines")
+    check = Check(
+        caption.id, refined.id, "thorough", 0.85, 1, MODEL, outcome, (Pass(caption.id, findings),), 1, LEAD
+    )
+    store.checks.add(check, [caption] if refined is caption else [caption, refined])
+    return caption, refined
+
+
+def checked(store, text, verdicts, better=None, stored=None):
+    """The suggestions of such a check, and the caption as it repaired it."""
+    caption, refined = check_of(store, text, verdicts, better, stored)
+    return suggestions_for(store, caption.id, text), refined.reply.text
 
 
 @pytest.mark.parametrize(
@@ -115,19 +140,73 @@ def checked(store, text, verdicts):
         ("I see a dog and a cat.\nThe dog is brown.", ["object/dog/"], "I see a cat."),
         ("There is a **red** apple.", ["attribute/apple/red"], "There is an apple."),
         ("Three red boats are here.", ["count/red boat/3", "attribute/boat/red"], "Boats are here."),
-        ("The tower is red. It has a clock.", ["attribute/tower/red"], "It has a clock."),
+        ("The tower is red. It has a clock.", ["attribute/tower/red"], "There is a tower. It has a clock."),
         ("港に3隻の船と赤い灯台があります。", ["count/船/3", "object/灯台/"], "港に船があります。"),
     ],
 )
 def test_accepting_all_suggestions_gives_the_repaired_caption(store, text, refuted, expected):
-    suggestions, repair = checked(store, text, dict.fromkeys(refuted, "refuted"))
-    assert (corrected(text, suggestions), repair) == ((expected, 0), expected)
+    suggestions, repaired = checked(store, text, dict.fromkeys(refuted, "refuted"))
+    assert (corrected(text, suggestions), repaired) == ((expected, 0), expected)
 
 
 def test_accepting_some_takes_only_their_repairs_and_a_mere_doubt_has_none(store):
     text = "I see a cat, a dog, and a bird. The sky is green."
     verdicts = {"object/dog/": "refuted", "object/bird/": "refuted", "attribute/sky/green": "unsure"}
-    (dog, bird, sky), repair = checked(store, text, verdicts)
+    (dog, bird, sky), repaired = checked(store, text, verdicts)
     assert corrected(text, [dog]) == ("I see a cat and a bird. The sky is green.", 0)
     assert corrected(text, [bird]) == ("I see a cat and a dog. The sky is green.", 0)
-    assert corrected(text, [dog, bird, sky]) == (repair, 1)
+    assert corrected(text, [dog, bird, sky]) == (repaired, 1)
+
+
+@pytest.mark.parametrize(("text", "better", "expected"), CORRECTIONS)
+def test_accepting_all_suggestions_makes_the_corrections_too(store, text, better, expected):
+    suggestions, _ = checked(store, text, dict.fromkeys(better, "refuted"), better)
+    assert corrected(text, suggestions) == (expected, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "better", "expected"),
+    [
+        (
+            "I see the Eiffel Tower.",
+            {"name/Eiffel Tower/": "Tokyo Tower"},
+            ("the Eiffel Tower", "mischaracterization", "Tokyo Tower"),
+        ),
+        ("There are three boats.", {"count/boat/3": "2"}, ("three", "miscounting", "two")),
+        ('A sign says "STOP".', {"writing/sign/STOP": "SHOP"}, ("STOP", "OCR", "SHOP")),
+        ("A dog sleeps on a sofa.", {"object/dog/": None}, ("dog", "invention", "")),
+    ],
+)
+def test_a_suggestion_has_its_own_words_and_a_fitting_type(store, text, better, expected):
+    (only,), repaired = checked(store, text, dict.fromkeys(better, "refuted"), better)
+    assert (only.text, only.label, only.correction) == expected
+    assert corrected(text, [only]) == (repaired, 0)
+
+
+def test_a_doubted_sentence_is_neither_a_suggestion_nor_a_span(store):
+    text = "A cat sleeps on a sofa."
+    (statement,) = (claim.key for claim in EN.claims(text) if claim.kind == "statement")
+    caption, _ = check_of(store, text, {statement: "unsure"})
+    assert suggestions_for(store, caption.id, text) == []
+    assert [each.marks for each in model_marks(store, {caption.id: text})[caption.id]] == [()]
+
+
+def test_a_flagged_caption_has_its_spans_and_nothing_to_change(store):
+    (dog,), _ = checked(store, "There is a dog.", {"object/dog/": "refuted"})
+    assert (dog.text, dog.correction) == ("dog", None)
+
+
+@pytest.mark.parametrize("stored", ["A cat purrs. A bird sings.", "A cat purrs. Something sleeps on a sofa."])
+def test_the_suggestions_of_a_stored_check_give_the_repair_that_it_made(store, stored):
+    text = "A cat purrs. A dog sleeps on a sofa. A bird sings."
+    suggestions, _ = checked(store, text, {"object/dog/": "refuted"}, stored=stored)
+    assert corrected(text, suggestions) == (stored, 0) and "dog" in [each.text for each in suggestions]
+
+
+@pytest.mark.parametrize("grammar", [EN, JA], ids=["en", "ja"])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(data=st.data())
+def test_accepting_all_suggestions_gives_any_repair(store, grammar, data):
+    text, better = data.draw(verdicts(grammar))
+    suggestions, repaired = checked(store, text, dict.fromkeys(better, "refuted"), better)
+    assert corrected(text, suggestions)[0] == repaired
