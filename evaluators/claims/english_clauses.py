@@ -26,14 +26,18 @@ from evaluators.claims.grammar import Edit
 
 _WHOLE_ALONE = word_set("parked seated gathered stopped visible seen present displayed shown flying sailing")
 _HELPING = AUXILIARIES | word_set("can appear appears seem seems seen found")
-_LEADING_A_PLACE = word_set("directly right just close closer high further farther far slightly back")
+_LEADING_A_PLACE = (
+    GUESSES
+    | (PARTICLES - {"together"})
+    | word_set("directly right just close closer high further farther far slightly back")
+)
 _STANDING_FOR_A_THING = word_set("one some other others another two three both each few more several")
 _NEEDING_A_PLACE = BE | _STANDING_FOR_A_THING | word_set("placed located situated positioned")
 
 
 def without_place(sentence: Sentence, first: int, last: int) -> list[Edit]:
     """From a preposition to the end of its phrase."""
-    while sentence.at(first - 1).lower in _LEADING_A_PLACE | GUESSES | PARTICLES - {"together"}:
+    while sentence.at(first - 1).lower in _LEADING_A_PLACE and not sentence.ending(first - 1):
         first -= 1
     lead, following = sentence.at(first - 1), sentence.at(last + 1)
     if first == 0:
@@ -113,9 +117,14 @@ def without_predicate(sentence: Sentence, verb: int, last: int) -> list[Edit]:
     if lead.lower in BE:
         return []
     if following.lower in PLACING and sentence.phrase_after(last + 1):  # "is holding a cup in a kitchen"
-        if sentence.at(first).lower in BE:
-            return cut(sentence, first + 1, last) if first < last else []
-        return cut(sentence, first, last, "is" if sentence.at(first).tag == "VBZ" else "are")
+        be = max(
+            (place for place in range(first, verb + 1) if sentence.at(place).lower in BE | {"seen"}),
+            default=None,
+        )
+        if be is not None and be < last:
+            return cut(sentence, be + 1, last)
+        if sentence.at(verb).tag in ("VBZ", "VBP") and first == verb:
+            return cut(sentence, verb, last, "is" if sentence.at(verb).tag == "VBZ" else "are")
     return _only_the_subject(sentence, first) or without_clause(sentence, verb)
 
 

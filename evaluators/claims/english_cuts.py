@@ -12,7 +12,7 @@ PLACING = word_set("in on at near beside behind under next close outside inside 
 _SETTINGS = PICTURES | word_set(
     """background foreground field park kitchen room bedroom bathroom street road sidewalk beach court grass
     snow water ocean city forest yard garden restaurant store office station airport slope hill bench sofa
-    couch bed night distance area left right side"""
+    couch bed night distance area"""
 )
 _ADDING = GUESSES | RELATIVES | word_set("such including some one each both all two mostly")
 _SAYING_MORE = RELATIVES | word_set("with of for to visible present nearby full close closer further")
@@ -23,7 +23,7 @@ def cut(sentence: Sentence, first: int, last: int, text: str = "") -> list[Edit]
     """These words, with the commas that stood around them. What comes to open the sentence gets a capital."""
     previous, following = sentence.at(first - 1), sentence.at(last + 1)
     if text:
-        opens = first == 0 and sentence.text[sentence.at(0).span[0]].isupper()
+        opens = sentence.at(first - 1).text in ("", ":") and sentence.written(first, first)[0].isupper()
         return [Edit(*sentence.span(first, last), text[0].upper() + text[1:] if opens else text)]
     if first == 0:
         last += following.text in (",", ";")
@@ -72,7 +72,12 @@ def joins_clauses(sentence: Sentence, place: int) -> bool:
     word = sentence.at(place).lower
     if word in (";", "while", "whereas", "but", "although", "because"):
         return True
-    return word in ("and", "as", ",") and has_verb(sentence, 0, place) and opens_a_clause(sentence, place + 1)
+    if word == ",":  # unlike that of "while on the right, a boy stands"
+        opening = next(
+            (i for i in range(place, 0, -1) if sentence.at(i).lower in ("while", "but", "and", ";")), 0
+        )
+        return has_verb(sentence, opening, place) and opens_a_clause(sentence, place + 1)
+    return word in ("and", "as") and has_verb(sentence, 0, place) and opens_a_clause(sentence, place + 1)
 
 
 def clause_start(sentence: Sentence, place: int) -> int:
@@ -141,6 +146,7 @@ def _dependant_end(sentence: Sentence, last: int, held: bool) -> int:
     if following.tag in ("IN", "TO") and after.lower in ("it", "them"):
         return last + 2
     place = sentence.phrase_after(last + 1)
+    held |= bool(place and {"left", "right"} & set(sentence.lower(place.start, place.last).split()))
     if place and held and not _is_a_setting(sentence, last + 1, place.last):
         end = sentence.whole_end(place)
         shares = sentence.at(end + 1).lower == "and" and sentence.at(end + 2).role == "noun"

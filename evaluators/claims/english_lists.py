@@ -68,6 +68,8 @@ def _members(sentence: Sentence, first: int, last: int) -> list[_Member]:
         start += sentence.at(start).lower in _JOINERS
         if start == members[-1][1] + 1 or not (phrase := sentence.starting(start)):
             return []
+        if sentence.at(phrase.last).lower in ("others", "other"):  # "some by the door and others outside"
+            return []
         members.append((start, sentence.whole_end(phrase)))
     while earlier := _earlier(sentence, members[0][0]):
         if len(members) > 1 and sentence.at(members[0][0] - 1).lower in _JOINERS:
@@ -83,11 +85,8 @@ def _members(sentence: Sentence, first: int, last: int) -> list[_Member]:
 
 
 def _earlier(sentence: Sentence, start: int) -> _Member | None:
-    end = start - 1
-    end -= sentence.at(end).lower in _JOINERS
-    end -= sentence.at(end).text == ","
-    phrase = sentence.ending(end)
-    return (sentence.whole_start(phrase), end) if phrase else None
+    phrase = sentence.before_in_list(start)
+    return (sentence.whole_start(phrase), phrase.last) if phrase else None
 
 
 def _end_of_last(sentence: Sentence, members: list[_Member]) -> int:

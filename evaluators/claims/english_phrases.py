@@ -146,6 +146,23 @@ class Sentence:
             phrase = self.ending(preposition - 1)
         return None
 
+    def before_in_list(self, start: int) -> Phrase | None:
+        """The phrase that a comma, "and" or "or" joins to the one that starts here."""
+        end = start - 1
+        end -= self.at(end).lower in ("and", "or")
+        end -= self.at(end).text == ","
+        return self.ending(end) if end < start - 1 else None
+
+    def subjects_with(self, phrase: Phrase, finite: bool) -> list[Phrase]:
+        """All of "a cat, a dog and a bird", from its last. A finite verb's list opens its clause."""
+        members, start = [phrase], self.whole_start(phrase)
+        joined = self.at(start - 1).lower == "and"
+        while joined and (earlier := self.before_in_list(start)):
+            members.insert(0, self.main(earlier))
+            start = self.whole_start(earlier)
+        follows_a_verb = self.at(start - 1).tag.startswith("VB")
+        return [phrase] if self.is_object(members[0]) or (finite and follows_a_verb) else members
+
     def is_object(self, phrase: Phrase) -> bool:
         """Of a preposition, or of a verb that does more than bring it in."""
         start = self.whole_start(phrase)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evaluators.claims.english_inflection import ing_form
-from evaluators.claims.english_lexicon import PICTURES, phrase_set, word_set
+from evaluators.claims.english_lexicon import COLOUR_WORDS, PICTURES, phrase_set, word_set
 from evaluators.claims.english_names import Name, name_at
 from evaluators.claims.english_phrases import Phrase, Sentence
 from evaluators.claims.english_questions import action_claim, named_position_claim, placed, position_claim
@@ -75,7 +75,8 @@ def subject_before(sentence: Sentence, place: int) -> Phrase | None:
 
 def _follows_a_preposition(sentence: Sentence, phrase: Phrase) -> bool:
     earlier = sentence.ending(phrase.start - 2)
-    return bool(earlier and sentence.is_object(earlier) and not phrase.animate)
+    first_clause = not any(word.finite for word in sentence.words[: phrase.start])
+    return bool(earlier and sentence.is_object(earlier) and first_clause and not phrase.animate)
 
 
 def _clause_subject(sentence: Sentence, end: int) -> Phrase | None:
@@ -99,14 +100,23 @@ def actions(sentence: Sentence) -> Iterator[Claim]:
             continue
         doing = word.lower if word.tag == "VBG" else ing_form(word.lower)
         subject = subject_before(sentence, place)
-        if not (doing and subject and subject.nouns) or doing in _UNSEEN:
+        if not (doing and subject) or doing in _UNSEEN or sentence.at(place - 1).lower in ("not", "never"):
             continue
-        if not (subject.animate or doing in _MOVING) or sentence.at(place - 1).lower in ("not", "never"):
+        if (last := _action_end(sentence, place, doing)) is None:
             continue
-        if (last := _action_end(sentence, place, doing)) is not None:
-            phrase = doing + sentence.text[word.span[1] : sentence.at(last).span[1]]
-            span = sentence.span(place, last)
-            yield placed(action_claim(subject.name, phrase, subject.plural), (subject.span[0], span[1]), span)
+        finite = _has_a_finite_verb(sentence, subject, place + 1)
+        phrase, span = (
+            doing + sentence.text[word.span[1] : sentence.at(last).span[1]],
+            sentence.span(place, last),
+        )
+        # In "a cat and a dog wearing a hat" only the dog may wear one.
+        for doer in sentence.subjects_with(subject, finite) if finite or doing in INTRANSITIVE else [subject]:
+            if doer.nouns and (doer.animate or doing in _MOVING):
+                yield placed(action_claim(doer.name, phrase, doer.plural), (doer.span[0], span[1]), span)
+
+
+def _has_a_finite_verb(sentence: Sentence, subject: Phrase, end: int) -> bool:
+    return any(word.finite for word in sentence.words[subject.last : end])
 
 
 def _action_end(sentence: Sentence, verb: int, doing: str) -> int | None:
@@ -134,8 +144,9 @@ def relations(sentence: Sentence, names: Sequence[Name]) -> Iterator[Claim]:
             is_somewhere = other.nouns or sentence.main(other).nouns or sentence.at(other.last).proper
             if subject and is_somewhere:
                 span = sentence.span(place, sentence.whole_end(other))
-                if claim := position_of(name_at(names, subject) or subject, sentence.text[slice(*span)]):
-                    yield placed(claim, (sentence.at(subject.first).span[0], span[1]), span)
+                for each in sentence.subjects_with(subject, _has_a_finite_verb(sentence, subject, place)):
+                    if claim := position_of(name_at(names, each) or each, sentence.text[slice(*span)]):
+                        yield placed(claim, (sentence.at(each.first).span[0], span[1]), span)
         place = end
 
 
@@ -171,8 +182,10 @@ def sides(sentence: Sentence) -> Iterator[Side]:
         it = sentence.at(0).lower in ("it", "they") and not any(
             p.last < places.start for p in sentence.phrases
         )
-        if thing or it:
-            yield Side(found["side"].lower(), found.span("side"), found.span(), thing)
+        shared = thing and _has_a_finite_verb(sentence, thing, places.start)
+        for each in sentence.subjects_with(thing, finite=True) if thing and shared else [thing]:
+            if each or it:
+                yield Side(found["side"].lower(), found.span("side"), found.span(), each)
 
 
 def _thing_on_a_side(sentence: Sentence, places: range) -> Phrase | None:
@@ -183,5 +196,8 @@ def _thing_on_a_side(sentence: Sentence, places: range) -> Phrase | None:
             place += 1
         phrase = sentence.starting(place)
     else:  # in "a cat on a sofa on the left" the sofa is there, whichever was meant
-        phrase = sentence.ending(places.start - 1) or located_before(sentence, places.start)
+        last = places.start - 1
+        last -= 2 * (sentence.at(last).lower in COLOUR_WORDS and sentence.at(last - 1).lower == "in")
+        last -= sentence.at(last).tag in ("VBN", "VBD", "VBG")  # "a tower lit in red on the left"
+        phrase = sentence.ending(last) or located_before(sentence, places.start)
     return sentence.main(phrase) if phrase else None

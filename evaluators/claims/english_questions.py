@@ -183,11 +183,15 @@ def restated(claim: Claim, value: str) -> Claim:
 
 
 def listing(claims: Sequence[Claim]) -> str:
-    """A sentence that says only that these things are there."""
-    said = (re.fullmatch(r"There (is|are) (.+)\.", c.statement) for c in claims if c.kind == "object")
+    """Sentences that say only that these things and places are there."""
+    said = [re.fullmatch(r"There (is|are) (.+)\.", c.statement) for c in claims if c.kind == "object"]
     verbs = {found[2]: found[1] for found in said if found}
-    if not verbs:
-        return ""
-    *others, last = verbs
-    things = f"{', '.join(others)} and {last}" if others else last
-    return f"There {next(iter(verbs.values()))} {things}."
+    names = dict.fromkeys(with_article(claim.subject) for claim in claims if claim.kind == "name")
+    things = f"There {next(iter(verbs.values()))} {_joined(list(verbs))}." if verbs else ""
+    places = f"The picture shows {_joined(list(names))}." if names else ""
+    return f"{things} {places}".strip()
+
+
+def _joined(items: Sequence[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last

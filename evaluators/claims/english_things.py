@@ -82,8 +82,12 @@ def _count(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
     yield placed(claim, (number.span[0], phrase.span[1]), number.span)
 
 
-def predicate_of(sentence: Sentence, phrase: Phrase) -> range:
+def _predicate(sentence: Sentence, phrase: Phrase) -> range:
     """The adjectives in "the sky is clear and blue". In "the top of the sky is blue" they are another's."""
+    before_a_verb = (each for each in sentence.phrases if sentence.at(each.last + 1).lower == "are")
+    phrase = next(
+        (each for each in before_a_verb if phrase in sentence.subjects_with(each, finite=True)), phrase
+    )
     if sentence.at(phrase.last + 1).lower not in ("is", "are") or sentence.is_object(phrase):
         return range(0)
     if sentence.whole_start(phrase) < phrase.start and sentence.at(phrase.start).tag != "POS":
@@ -98,7 +102,7 @@ def predicate_of(sentence: Sentence, phrase: Phrase) -> range:
 
 
 def _attributes(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
-    places = [*range(phrase.start, phrase.first), *predicate_of(sentence, phrase)]
+    places = [*range(phrase.start, phrase.first), *_predicate(sentence, phrase)]
     places = [place for place in places if sentence.at(place).role == "adjective"]
     colours = sum(sentence.at(place).lower in COLOUR_WORDS | OTHER_COLOURS for place in places)
     for place in places:

@@ -46,7 +46,8 @@ _SUBJECT_PRONOUNS = word_set("he she it they we who which someone")
 # After a noun, a caption nearly always has these as verbs.
 _VERBS = word_set(
     """feature display show stand capture rest point face form cast offer present showcase sit lie look walk
-    run play ride wait hold span line tower rise hang lean head travel work pose smile soar"""
+    run play ride wait hold span line tower rise hang lean head travel work pose smile soar flow filter shine
+    stream fall crash"""
 )
 _TAGS = {
     **dict.fromkeys(
@@ -225,6 +226,8 @@ def _in_context(words: Sequence[Word], place: int) -> str:
     word, previous = words[place], at(words, place - 1)
     if word.tag == "POS":
         return "VBZ" if previous.lower in word_set("it there that here he she what") else ""
+    if word.lower == "can" and previous.role == "article":
+        return "NN"
     if word.lower in AUXILIARIES or word.proper:
         return ""
     if f"{previous.lower} {word.singular}" in COMPOUNDS:

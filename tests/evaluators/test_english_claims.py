@@ -20,6 +20,8 @@ def asked(kind, text):
         ("A goat leaves the rest of the herd.", "goat, herd"),
         ("A waffle with lots of berries beside a pile of napkins.", "waffle, berry, napkin"),
         ("A run down barn below a snow covered hill.", "barn, hill"),
+        ("Water flows over rocks.", "water, rock"),
+        ("A boy drinks from a can.", "boy, can"),
         ("Two yachts are sailing.", "yacht"),
         ("A woman queues to board.", "woman"),
         ("A horse drinks water while the dog watches.", "horse, water, dog"),
@@ -82,6 +84,20 @@ def test_questions(kind, text, questions):
     assert asked(kind, text) == questions
 
 
+@pytest.mark.parametrize(
+    ("text", "kind", "subjects"),
+    [
+        ("A cat and a dog sit on a sofa.", "action", ["cat", "dog"]),
+        ("A cat, a cow and a dog are on the left.", "position", ["cat", "cow", "dog"]),
+        ("The cat and the dog are white.", "attribute", ["cat", "dog"]),
+        ("A cat and a dog wearing a hat.", "action", ["dog"]),
+        ("There is a cat and a dog is on the left.", "position", ["dog"]),
+    ],
+)
+def test_a_predicate_is_said_of_its_whole_subject(text, kind, subjects):
+    assert [claim.subject for claim in of_kind(kind, text)] == subjects
+
+
 @pytest.mark.parametrize("text", ["A red and white tower.", "A red car is behind a white car."])
 def test_a_colour_among_others_has_no_rival(text):
     assert [(c.value, c.open_question) for c in of_kind("attribute", text)] == [("red", ""), ("white", "")]
@@ -92,6 +108,8 @@ def test_a_colour_among_others_has_no_rival(text):
     [
         ("The tower is on the left.", [("tower", "left")]),
         ("On the left is a crane, and on the right is a tower.", [("crane", "left"), ("tower", "right")]),
+        ("A tower is on the left and a crane is on the right.", [("tower", "left"), ("crane", "right")]),
+        ("It is dusk, with Big Ben lit in yellow on the left.", [("Big Ben", "left")]),
         ("A mug of tea sits near the right edge of the image.", [("mug", "right")]),
         ("Big Ben. It is on the right side of the picture.", [("Big Ben", "right")]),
         ("There is a boat. It is red. It is on the left.", [("boat", "left")]),

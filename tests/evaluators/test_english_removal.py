@@ -42,6 +42,12 @@ def first(text, key):
         ("The sky is gray, and a boat is sailing.", "sky", "A boat is sailing."),
         ("There is a bag on the floor and a cup on the desk.", "bag", "There is a cup on the desk."),
         ("A cat sleeps between a lamp and a vase.", "vase", "A cat sleeps."),
+        ("There is a cat and a dog on the left.", "dog", "There is a cat."),
+        (
+            "A boat can be seen floating on water in the distance.",
+            "water",
+            "A boat can be seen in the distance.",
+        ),
         ("A cat is here. The cat is on a sofa.", "sofa", "A cat is here."),
         ("A cat sleeps. There are about ten cups. They are red.", "cup", "A cat sleeps."),
     ],
@@ -123,6 +129,8 @@ def test_one_colour_of_several_is_not_corrected():
 def test_a_listing_has_things_without_their_numbers():
     claims = EN.claims("A sofa, two cups and water are near a sofa.")
     assert EN.listing(claims) == "There is a sofa, cups and water."
+    claims = EN.claims("A boat passes the Eiffel Tower.")
+    assert EN.listing(claims) == "There is a boat. The picture shows the Eiffel Tower."
     assert EN.listing([]) == ""
 
 
