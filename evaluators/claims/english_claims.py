@@ -12,18 +12,21 @@ from evaluators.claims.english_predicates import actions, position_of, relations
 from evaluators.claims.english_questions import (
     denial_claim,
     name_claim,
+    of_any_such_thing,
     placed,
     statement_claim,
     writing_claim,
 )
 from evaluators.claims.english_scope import is_negation, unasserted
+from evaluators.claims.english_tags import BE
 from evaluators.claims.english_things import about, is_one_of_several
-from evaluators.claims.english_words import BE, sentences
+from evaluators.claims.english_words import sentences
 from evaluators.claims.english_writing import quotations, writings_in
-from evaluators.claims.grammar import Claim, Offsets
+from evaluators.claims.grammar import SIDES, Claim, Offsets
 from evaluators.claims.places import Places, known_places
 
 _Topic = Name | Phrase | None  # what "it" means in the next sentence
+_SUPPOSED = word_set("instead rather if may might")
 _PARTLY_DENIED = word_set("other more longer many much all every")
 
 
@@ -33,7 +36,25 @@ def claims_in_prose(text: str) -> list[Claim]:
     for start, end in sentences(text):
         found, topic = _read(text[start:end], topic, known_places())
         claims += (_moved(claim, start) for claim in found)
-    return claims
+    return list(_among_others(claims))
+
+
+def _among_others(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Where a text has several cars, "a red car" and "two cars by a wall" are only some of them."""
+    plurals = [c for c in claims if c.kind == "object" and c.question.startswith("Are ")]
+    several = {claim.subject for claim in plurals}
+    counted = {claim.span[1] for claim in claims if claim.kind == "count"}
+    first_uncounted = {c.subject: c.span[0] for c in reversed(plurals) if c.span[1] not in counted}
+    for claim in claims:
+        one_of_them = claim.subject in several and claim.question.startswith("Is ")
+        if claim.kind == "count" and first_uncounted.get(claim.subject, claim.span[0]) < claim.span[0]:
+            continue
+        if one_of_them and claim.kind == "position" and claim.value in SIDES:
+            continue
+        if one_of_them and claim.kind == "attribute" and claim.open_question:
+            yield of_any_such_thing(claim)
+        else:
+            yield claim
 
 
 def _moved(claim: Claim, by: int) -> Claim:
@@ -124,21 +145,19 @@ def _denial_end(sentence: Sentence, phrase: Phrase) -> int:
     return phrase.last + (sentence.at(phrase.last + 1).tag in ("VBG", "VBN"))
 
 
-def _denial(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
-    """Only of absence: "it is not a tower" leaves room for one elsewhere."""
+def _is_absence(sentence: Sentence, phrase: Phrase) -> bool:
+    """Both "it is not a tower" and "no other towers" leave room for one."""
     before = [word.lower for word in sentence.words[: phrase.first]]
+    if _SUPPOSED.intersection(before) or _PARTLY_DENIED.intersection(before[phrase.start :]):
+        return False
+    negation = max((place for place, word in enumerate(before) if is_negation(word)), default=None)
+    return negation is None or "there" in before or BE.isdisjoint(before[max(negation - 1, 0) : negation + 1])
+
+
+def _denial(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
+    if not _is_absence(sentence, phrase):
+        return
     leading = sentence.words[phrase.start : phrase.first]
-    negations = [place for place, word in enumerate(before) if is_negation(word)]
-    if (
-        negations
-        and "there" not in before
-        and not BE.isdisjoint(before[max(negations[-1] - 1, 0) : negations[-1] + 1])
-    ):
-        return
-    if {"instead", "rather", "if", "may", "might"} & set(before) or any(
-        w.lower in _PARTLY_DENIED for w in leading
-    ):
-        return
     span = sentence.span(phrase.first, phrase.last)
     if phrase.nouns:
         kinds = [word.text for word in leading if word.describes and word.lower not in META_ADJECTIVES]

@@ -21,15 +21,14 @@ from evaluators.claims.english_lexicon import MASS_NOUNS, word_set
 from evaluators.claims.english_phrases import Sentence
 from evaluators.claims.english_predicates import INTRANSITIVE, PARTICLES
 from evaluators.claims.english_scope import GUESSES
-from evaluators.claims.english_words import AUXILIARIES, BE, article_for
+from evaluators.claims.english_tags import AUXILIARIES, BE
+from evaluators.claims.english_words import article_for
 from evaluators.claims.grammar import Edit
 
 _WHOLE_ALONE = word_set("parked seated gathered stopped visible seen present displayed shown flying sailing")
 _HELPING = AUXILIARIES | word_set("can appear appears seem seems seen found")
 _LEADING_A_PLACE = (
-    GUESSES
-    | (PARTICLES - {"together"})
-    | word_set("directly right just close closer high further farther far slightly back")
+    GUESSES | PARTICLES | word_set("directly right just close closer high further farther far slightly back")
 )
 _STANDING_FOR_A_THING = word_set("one some other others another two three both each few more several")
 _NEEDING_A_PLACE = BE | _STANDING_FOR_A_THING | word_set("placed located situated positioned")

@@ -3,7 +3,7 @@
 from evaluators.claims.english_lexicon import PICTURES, word_set
 from evaluators.claims.english_phrases import Sentence
 from evaluators.claims.english_scope import GUESSES
-from evaluators.claims.english_words import CLAUSE_OPENERS
+from evaluators.claims.english_tags import CLAUSE_OPENERS
 from evaluators.claims.grammar import Edit
 
 RELATIVES = word_set("which that who where whose")

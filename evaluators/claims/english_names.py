@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from evaluators.claims.english_lexicon import word_set
 from evaluators.claims.english_phrases import PRESENTING, Phrase, Sentence
-from evaluators.claims.english_words import BE
+from evaluators.claims.english_tags import BE
 from evaluators.claims.places import find_places, known_places
 
 _PLACE_WORDS = word_set(

@@ -13,7 +13,8 @@ from evaluators.claims.english_lexicon import (
     phrase_set,
     word_set,
 )
-from evaluators.claims.english_words import CLAUSE_OPENERS, Word, at, sentences, tagged_sentence
+from evaluators.claims.english_tags import CLAUSE_OPENERS, Word, at
+from evaluators.claims.english_words import sentences, tagged_sentence
 from evaluators.claims.grammar import Offsets
 
 # "A beach scene" is a beach, and "circle shapes" are circles.

@@ -9,10 +9,10 @@ from evaluators.claims.english_lexicon import COLOUR_WORDS, PICTURES, phrase_set
 from evaluators.claims.english_names import Name, name_at
 from evaluators.claims.english_phrases import Phrase, Sentence
 from evaluators.claims.english_questions import action_claim, named_position_claim, placed, position_claim
-from evaluators.claims.english_words import AUXILIARIES, BE
+from evaluators.claims.english_tags import AUXILIARIES, BE
 from evaluators.claims.grammar import Claim, Offsets
 
-PARTICLES = word_set("up down out off away around together")
+PARTICLES = word_set("up down out off away around")
 # These are whole without an object.
 INTRANSITIVE = word_set(
     """sitting standing lying laying walking running swimming sleeping resting flying jumping skiing surfing
@@ -125,7 +125,9 @@ def _action_end(sentence: Sentence, verb: int, doing: str) -> int | None:
     if doing in INTRANSITIVE and not has_an_object:
         return verb if sentence.phrase_after(verb + 1) or sentence.starting(verb + 2) else last
     target = sentence.starting(last + 1) or sentence.phrase_after(last + 1)
-    return sentence.whole_end(target) if target else None
+    if not target or sentence.at(sentence.whole_end(target)).singular in PICTURES | {"side", "group"}:
+        return None
+    return sentence.whole_end(target)
 
 
 def relations(sentence: Sentence, names: Sequence[Name]) -> Iterator[Claim]:

@@ -69,6 +69,15 @@ def attribute_claim(name: str, quality: str, plural: bool = False) -> Claim:
     )
 
 
+def of_any_such_thing(attribute: Claim) -> Claim:
+    """For one of several things, of which "the car" might mean another. No other colour is its rival."""
+    plural = attribute.question.startswith("Are ")
+    name = plural_of(attribute.subject) if plural else attribute.subject
+    return replace(
+        attribute, question=thing_claim(f"{attribute.value} {name}", plural).question, open_question=""
+    )
+
+
 def number_word(digits: str) -> str:
     return NUMBER_SPELLINGS[digits][1] if digits in NUMBER_SPELLINGS else digits
 

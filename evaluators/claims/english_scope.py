@@ -7,7 +7,7 @@ import re
 
 from evaluators.claims.english_lexicon import word_set
 from evaluators.claims.english_phrases import Sentence
-from evaluators.claims.english_words import BE
+from evaluators.claims.english_tags import BE
 
 NEGATIONS = word_set("not never cannot nor")
 GUESSES = word_set("likely possibly probably perhaps maybe presumably potentially apparently seemingly")

@@ -12,8 +12,14 @@ from evaluators.claims.english_lexicon import (
     word_set,
 )
 from evaluators.claims.english_phrases import Phrase, Sentence
-from evaluators.claims.english_questions import attribute_claim, count_claim, placed, thing_claim
-from evaluators.claims.english_words import Word
+from evaluators.claims.english_questions import (
+    attribute_claim,
+    count_claim,
+    of_any_such_thing,
+    placed,
+    thing_claim,
+)
+from evaluators.claims.english_tags import Word
 from evaluators.claims.grammar import NUMBER_SPELLINGS, Claim, canonical
 
 _ROUGHLY = word_set("least most about around over than approximately roughly nearly almost to or another")
@@ -117,11 +123,9 @@ def _attributes(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
         shaded = word.lower in COLOUR_WORDS and sentence.at(place - 1).lower in SHADES
         focus = sentence.span(place - shaded, place)
         claim = attribute_claim(phrase.name, word.text, phrase.plural)
-        # Another colour would be no rival to these, so they have no open question.
-        if colours > 1 and word.lower in COLOUR_WORDS | OTHER_COLOURS:
+        if colours > 1 and word.lower in COLOUR_WORDS | OTHER_COLOURS:  # so another colour is no rival
             partly = attribute_claim(phrase.name, f"partly {word.text}", phrase.plural)
             claim = replace(claim, question=partly.question, open_question="")
         elif is_one_of_several(sentence, phrase):
-            such = thing_claim(f"{word.text} {phrase.name}", phrase.plural)
-            claim = replace(claim, question=such.question, open_question="")
+            claim = of_any_such_thing(claim)
         yield placed(claim, (min(focus[0], phrase.span[0]), max(focus[1], phrase.span[1])), focus)

@@ -98,6 +98,13 @@ def test_a_predicate_is_said_of_its_whole_subject(text, kind, subjects):
     assert [claim.subject for claim in of_kind(kind, text)] == subjects
 
 
+def test_some_of_several_things_are_not_taken_for_all_of_them():
+    text = "There are several cars. A red car is on the left. Two cars are by a wall."
+    assert asked("attribute", text) == ["Is there a red car in the picture?"]
+    assert asked("count", text) == asked("position", text) == []
+    assert asked("count", "Two cars are here. The cars are red.") == ["Are there two cars?"]
+
+
 @pytest.mark.parametrize("text", ["A red and white tower.", "A red car is behind a white car."])
 def test_a_colour_among_others_has_no_rival(text):
     assert [(c.value, c.open_question) for c in of_kind("attribute", text)] == [("red", ""), ("white", "")]
