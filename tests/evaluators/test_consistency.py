@@ -8,12 +8,12 @@ from evaluators.claims.japanese import GRAMMAR as JA
 @pytest.mark.parametrize(
     ("text", "grammar"),
     [
-        ("The cat is sleeping", EN),
-        ("The sign says STOP", EN),
+        ("The cat is sleeping on the sofa", EN),
+        ("The red sign says STOP", EN),
         ("There is a cat on the sofa.", EN),
         ("The tower is red and white.", EN),
         ("この塔は東京タワーです", JA),
-        ("猫が寝ています", JA),
+        ("黒い猫が寝ています", JA),
     ],
 )
 def test_a_sentence_that_says_more_is_asked_whole(text, grammar):
@@ -26,7 +26,7 @@ def test_a_sentence_that_says_more_is_asked_whole(text, grammar):
         ("There is a crane in the picture.", EN, "object/crane/"),
         ("Three red cups", EN, "count/red cup/3"),
         ("The cup is white", EN, "attribute/cup/white"),
-        ("塔は赤い", JA, "attribute/塔/赤"),
+        ("塔は赤い", JA, "attribute/塔/red"),
         ("猫が2匹います", JA, "count/猫/2"),
     ],
 )

@@ -74,8 +74,10 @@ def _readings(fact: Fact, answers: Sequence[Answer]) -> dict[str, Reading]:
 
 
 def readings_of(probe: ConsistencyProbe, answers: Mapping[str, Answer]) -> dict[str, Reading]:
-    """By form. A probe that was asked about another claim than it would be today keeps what it stored."""
+    """By form. A probe that was asked other questions than it would be today keeps what it stored."""
+    stored = [answers[each.answer_id] for each in probe.stances]
     with suppress(ArenaError):
-        if (fact := read_fact(probe.fact)).claim.statement == probe.understood_as:
-            return _readings(fact, [answers[each.answer_id] for each in probe.stances])
+        fact = read_fact(probe.fact)
+        if [form.prompt for form in three_forms(fact.claim, fact.grammar)] == [a.prompt for a in stored[:-1]]:
+            return _readings(fact, stored)
     return {each.form: Reading(each.affirms) for each in probe.stances}
