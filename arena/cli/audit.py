@@ -13,10 +13,11 @@ from arena.cli.common import (
     NameOption,
     print_result,
 )
+from arena.cli.verify import WITNESSES_HELP
 
 
 def audit(
-    verifier: Annotated[str, typer.Option(help="The model that checks the claims.")],
+    verifier: Annotated[str, typer.Option(help=f"The model that checks the claims. {WITNESSES_HELP}")],
     source: Annotated[
         Path | None, typer.Argument(help="A table of pictures and captions, or a folder of pictures.")
     ] = None,

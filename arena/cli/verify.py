@@ -15,6 +15,11 @@ from arena.cli.common import (
     print_result,
 )
 
+WITNESSES_HELP = (
+    "NAME+witnesses adds an image-text model for places and sides, and OCR for writing; "
+    "smolvlm-500m has them already."
+)
+
 
 def verify(
     picture: Annotated[Path, typer.Argument(help="A picture or PDF.")],
@@ -23,7 +28,7 @@ def verify(
     ] = None,
     caption: Annotated[str | None, typer.Option(help="Check this text instead of writing a caption.")] = None,
     verifier: Annotated[
-        str | None, typer.Option(help="The model that checks it. [default: the same]")
+        str | None, typer.Option(help=f"The model that checks it. {WITNESSES_HELP} [default: the same]")
     ] = None,
     mode: Annotated[str, typer.Option(help="thorough, or paper for ConBench's own method.")] = "thorough",
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Less probable words are triggers.")] = 0.85,
@@ -35,7 +40,7 @@ def verify(
     name: NameOption = "me",
     as_json: JsonOption = False,
 ) -> None:
-    """Check each claim of a caption, and take out what is refuted. Exits with 1 if it cannot be checked."""
+    """Check a caption's claims, and correct or cut what is refuted. Exits with 1 if it cannot be checked."""
     with arena.open(name=name) as lab:
         result = lab.verify(
             picture,
@@ -50,6 +55,6 @@ def verify(
             page=page,
         )
     # One that could not be made ends in its cause, as any error does.
-    print_result(result, as_json, None if result.checked else [])
+    print_result(result, as_json, None if result.checked or result.claims else [])
     if not result.checked:
         raise arena.ArenaError.of(result.message)

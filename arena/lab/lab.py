@@ -138,7 +138,7 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
         detail: Detail | None = None,
         page: Positive = 1,
     ) -> VerifyResult:
-        """Check the claims of `caption`, or of one that `model` writes, and take out what is refuted."""
+        """Check `caption`, or one that `model` writes, and correct or cut the claims that are refuted."""
         if caption is not None:  # it has no writer, so the one model that is named checks it
             model, verifier = None, verifier or model
         if not (model or (verifier and caption is not None)):
@@ -151,7 +151,7 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
             NewCaption(writer, question) if writer else given_caption(self._arena, caption or "", question)
         )
         job = CaptionCheck(subject, method, self._host.actor)
-        self._finish(job, lambda: f"{job.step} ({job.progress.stage})")
+        self._finish(job, lambda: f"{job.step} ({job.progress})")
         assert job.check
         return check_result(self._store, job.check)
 

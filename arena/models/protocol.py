@@ -35,6 +35,10 @@ class Progress:
     stage: Stage
     fraction: float | None = None
     delay: Message | None = None  # why a hosted model's call is waiting to be tried again
+    what: Message | None = None  # said in place of the stage, where that is not the model's own
+
+    def __str__(self) -> str:
+        return (self.what or self.stage) + (f" {self.fraction:.0%}" if self.fraction else "")
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def test_a_table_is_audited_and_its_doubts_are_accepted_with_one_key(url, blank_
     # Two of the 13 claims: the fireworks and the boat.
     expect(page.locator(".rates tbody tr")).to_have_text(re.compile(r"night15\.4%\[.+%, .+%\]11131"))
     expect(page.locator(".rates")).to_contain_text(re.compile("Model-made.*uncalibrated"))
-    expect(page.locator(".unchecked")).to_contain_text("1 of 121 · Only English and Japanese")
+    expect(page.locator(".card.unchecked")).to_contain_text("1 of 121 · Only English and Japanese")
     first = page.locator(".audited").first
     assert first.locator(".claims").text_content() == DOUBTFUL
     expect(first.locator("mark.unsure")).to_have_attribute("data-note", "? Unsure · doubt 60%")
@@ -101,7 +101,7 @@ def test_a_stopped_audit_resumes_after_a_restart(blank_page, table, arena, chat)
     with serving(arena) as url:
         page.goto(f"{url}#/verify/audits")
         page.get_by_role("link", name="night").click()
-        expect(page.locator(".unchecked")).to_contain_text("Not checked yet.")
+        expect(page.locator(".card.unchecked")).to_contain_text("Not checked yet.")
         press(page, "Resume")
         expect(page.locator(".unchecked h3")).to_have_text("Not checked: 1 of 12")
         expect(page.get_by_role("button", name="Resume")).to_have_count(0)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.captions import CAPTION, REWRITE, captioner, doubting_fireworks, prompt_of
 from tests.support.chat_server import Says
 from tests.support.exports import add_answer, add_picture, fill
+from tests.support.findings import add_check
 from tests.support.pages import ballots, choose_named, press
 
 
@@ -34,10 +35,12 @@ def test_an_answer_is_sent_from_compare_and_each_claim_shows_once_with_its_doubt
     page.get_by_role("link", name="Check this answer").first.click()
     page.get_by_label("Method").select_option("thorough")
     press(page, "Check this answer")
-    expect(page.locator("summary.finding .verdict")).to_have_text(["✕ Refuted", "✓ Supported"])
-    expect(page.locator("summary.finding").first).to_contain_text(
-        "doubt 100% · yes 0% · written at 50% · a trigger"
+    things = page.locator("summary.finding", has_text="object")
+    expect(things.locator(".verdict")).to_have_text(["✕ Refuted", "✓ Supported"])
+    expect(things.first).to_contain_text(
+        "doubt 100% · not measured for this kind · written at 50% · a trigger"
     )
+    expect(page.locator(".evidence").first).to_contain_text("the verifier said “No” (yes 0%)")
     expect(page.locator("mark.refuted")).to_have_text(["fireworks"])
     expect(page.locator("mark.supported")).to_have_text(["tower", "tower"])
     expect(page.locator("del")).to_contain_text("fireworks")
@@ -74,12 +77,32 @@ def test_a_thorough_check_of_the_first_release_keeps_its_triggers_and_prompt(url
     expect(blank_page.get_by_text("The prompt that was sent")).to_be_visible()
 
 
+def test_a_check_says_what_it_covers_and_on_a_phone_comes_into_view(url, blank_page, arena, chat):
+    page = blank_page
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.goto(f"{url}#/verify/{add_check(arena.store).id}")
+    expect(page.locator(".counts")).to_contain_text("2 refuted (2 corrected), 1 unsure, 1 not checked")
+    expect(page.locator(".counts")).to_be_in_viewport()
+    expect(page.locator("summary.finding").first).to_contain_text("Eiffel Tower → Tokyo Tower")
+    expect(page.locator(".claims .doubted-sentence mark")).to_have_text(
+        ["Eiffel Tower", "left", "behind a", "boat"]
+    )
+    sign = "mark => getComputedStyle(mark, '::before').content"
+    assert "○" in page.locator("mark.unchecked").evaluate(sign)
+    assert page.locator("mark.supported").first.evaluate(sign) == "none"
+
+    chat.play("sarashina-x", doubting_fireworks)
+    press(page, "Check the same caption again")
+    expect(page.locator(".trace")).to_contain_text("Checked by sarashina-x")
+    expect(page.locator(".outcome")).to_be_in_viewport()
+
+
 def test_two_models_and_a_blind_vote_before_the_steps(page, chat, arena):
     chat.play("qwen-x", captioner("There is a tower."))
     chat.play("sarashina-x", captioner(CAPTION))
     check_two_blind(page)
     voted, plain = page.locator(".trace").first, page.locator(".trace").last
-    expect(plain).to_contain_text("Nothing was refuted")
+    expect(plain).to_contain_text("Every claim that was found is supported")
     expect(voted.locator(".side")).to_have_count(2)
     expect(voted).not_to_contain_text(re.compile("Before|After|Refuted"))
     page.keyboard.press(str(voted.locator(".side .text").all_text_contents().index("There is a tower.") + 1))

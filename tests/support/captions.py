@@ -26,6 +26,16 @@ def doubting_fireworks(request):
     return Says(reply, top={reply: 0.99})
 
 
+def answering(replies):
+    """Gives the first reply whose key is in the question, and otherwise says yes."""
+
+    def reply(request):
+        said = next((each for words, each in replies.items() if words in prompt_of(request)), "Yes")
+        return Says(said, top={said: 0.99}) if isinstance(said, str) else said
+
+    return reply
+
+
 def captioner(*captions, checker=doubting_fireworks):
     """Plays the captions in turn, the last repeating, and sends probes to `checker`."""
     waiting = [Says(text, probability=0.5) if isinstance(text, str) else text for text in captions]

@@ -17,17 +17,22 @@ from arena.workflows.benchmark.units import interval_text, score_text
 from arena.workflows.check.checking import CANNOT_CHECK, is_calibrated, statement
 from arena.workflows.check.results import (
     UNCALIBRATED,
+    ClaimCounts,
     ClaimResult,
+    caption_heading,
+    claim_counts,
     claim_results,
-    doubt_text,
     marked_caption,
+    missing_witnesses,
     repair_of,
+    verdict_line,
 )
 from evaluators.agreement import Estimate
 from evaluators.claims.diff import Change
 from evaluators.clusters import clustered_rate
 
 _NOT_YET = message("Not checked yet.")
+_NOTHING_CHECKED = (*CANNOT_CHECK, "unchecked", "unreadable", "empty_caption")
 _CAPTIONS_SHOWN, _CLAIMS_SHOWN = 5, 4
 
 
@@ -37,9 +42,11 @@ class AuditedAnswer:
     item_id: str
     model: str  # its writer's label
     text: str
-    refined: str  # the text itself if nothing was refuted
+    refined: str  # the text itself if nothing was refuted, or if it is flagged
+    flagged: bool  # something in it was refuted, and it could not be mended
     doubt: float | None  # that of its most doubtful claim
     claims: list[ClaimResult]
+    counts: ClaimCounts
     error: Message | None  # why it could not be checked
     picture: PictureFile | None
     check_id: str | None = field(repr=False, metadata=PAGE_ONLY)
@@ -52,7 +59,10 @@ class AuditedAnswer:
 
 @dataclass(frozen=True)
 class DoubtRate:
-    """Model-made: the share of a writer's claims that the verifier refuted or was unsure of."""
+    """Model-made: the share of a writer's claims that the verifier refuted or was unsure of.
+
+    Whole sentences are left out, since they repeat the claims in them, and so is what was not checked.
+    """
 
     model: str
     answers: int
@@ -72,6 +82,7 @@ class AuditResult(Readable):
     calibrated: bool
     models: list[DoubtRate]
     unchecked: dict[Message, int]  # answers, by reason
+    warnings: list[Message]  # of witnesses that could not be had
     error: Message | None  # what ended it early
     answers: list[AuditedAnswer]  # the most doubtful first
     waiting: int = field(repr=False, metadata=PAGE_ONLY)  # captions that resuming would try
@@ -84,7 +95,7 @@ class AuditResult(Readable):
     @property
     def notes(self) -> list[str]:
         unchecked = (f"{count} could not be checked: {reason}" for reason, count in self.unchecked.items())
-        return [*([] if self.calibrated else [UNCALIBRATED]), *unchecked]
+        return [*([] if self.calibrated else [UNCALIBRATED]), *unchecked, *self.warnings]
 
     def blocks(self) -> list[Block]:
         rows = [
@@ -101,11 +112,11 @@ class AuditResult(Readable):
             Notes(self.notes),
         ]
         for each in self.answers[:_CAPTIONS_SHOWN]:
-            worst = {c.phrase: c for c in sorted(each.claims, key=_gravity, reverse=True) if c.doubtful}
-            doubts = [f"{c.phrase}: {c.verdict}, {doubt_text(c.doubt)}" for c in worst.values()]
-            if doubts:
-                heading = f"{each.item_id}: {each.model}"
-                caption = marked_caption(heading, each.text, each.claims, doubts[:_CLAIMS_SHOWN])
+            worst = sorted(each.claims, key=_gravity, reverse=True)
+            if doubts := [verdict_line(claim) for claim in worst if claim.doubtful and not claim.repeat]:
+                heading = caption_heading(f"{each.item_id}: {each.model}", flagged=each.flagged)
+                notes = [*doubts[:_CLAIMS_SHOWN], each.counts.text]
+                caption = marked_caption(heading, each.text, each.claims, notes)
                 blocks += [caption, PictureBlock(str(each.picture))]
         return blocks
 
@@ -133,8 +144,10 @@ def audit_result(store: Store, audit: Audit, error: Message | None = None) -> Au
                 + REFINED * (answer.relation == "refines"),
                 text=reply.text,
                 refined=refined[check.refined_id] if check else reply.text,
+                flagged=bool(check and check.outcome == "flagged"),
                 doubt=max((claim.doubt for claim in claims if claim.doubt is not None), default=None),
                 claims=claims,
+                counts=claim_counts(claims, repaired=bool(check and check.repaired)),
                 error=_problem(check),
                 picture=files.get(answer.picture_id or ""),
                 check_id=check.id if check else None,
@@ -149,6 +162,7 @@ def audit_result(store: Store, audit: Audit, error: Message | None = None) -> Au
         calibrated=is_calibrated(audit.verifier),
         models=_rates([each for each in audited if not each.error]),
         unchecked=dict(Counter(each.error for each in audited if each.error).most_common()),
+        warnings=missing_witnesses(claim for each in audited for claim in each.claims),
         error=error,
         answers=audited,
         waiting=waiting,
@@ -158,7 +172,7 @@ def audit_result(store: Store, audit: Audit, error: Message | None = None) -> Au
 def _problem(check: Check | None) -> Message | None:
     if check is None:
         return _NOT_YET
-    return statement(check) if check.outcome in (*CANNOT_CHECK, "unreadable", "empty_caption") else None
+    return statement(check) if check.outcome in _NOTHING_CHECKED else None
 
 
 def _gravity(claim: ClaimResult) -> tuple[bool, float]:
@@ -176,8 +190,7 @@ def _rates(answers: Sequence[AuditedAnswer]) -> list[DoubtRate]:
 def _rate(model: str, answers: Sequence[AuditedAnswer]) -> DoubtRate:
     claims, pictures = [], []
     for answer in answers:
-        # Only a first mention has probes, so a claim counts once however often it is repeated.
-        own = [claim for claim in answer.claims if claim.probes and claim.doubt is not None]
+        own = [c for c in answer.claims if not c.repeat and c.doubt is not None and c.kind != "statement"]
         claims += own
         pictures += [str(answer.picture or answer.id)] * len(own)
     doubtful, refuted = [claim.doubtful for claim in claims], sum(c.verdict == "refuted" for c in claims)

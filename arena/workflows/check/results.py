@@ -1,12 +1,14 @@
 """What checking a caption gives back: to Python, to `--json` and to the page."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from arena.display.blocks import (
     AnswerColumn,
     Block,
+    Bullets,
     Cell,
     Notes,
     Paragraph,
@@ -16,11 +18,20 @@ from arena.display.blocks import (
     Table,
 )
 from arena.errors import Message, message
+from arena.io.translation import joined
 from arena.records.answers import Answer
 from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.page_fields import PAGE_ONLY, PictureFile, page_field
 from arena.store import Store
 from arena.workflows.check.checking import CANNOT_CHECK, statement
+from arena.workflows.check.evidence import (
+    ABOUT_AUROC,
+    evidence_of,
+    is_of_every_kind,
+    kind_text,
+    measured_text,
+    reason_text,
+)
 from evaluators.claims.diff import Change, word_diff
 from evaluators.tokens import score_words
 from evaluators.verification import METHODS, Finding
@@ -28,13 +39,48 @@ from evaluators.verification import METHODS, Finding
 UNCALIBRATED = message(
     "This verifier is uncalibrated: its doubts have not been measured against labelled pictures."
 )
+_GRAVEST_FIRST = ("refuted", "unsure", "unreadable", "unchecked", None, "supported")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClaimResult(Finding):
-    """A finding with the words that it is about."""
+    """A finding with the words that it is about, and what it says in plain words."""
 
     phrase: str
+    repeat: bool  # an earlier mention is the same claim, and has the evidence
+    evidence: list[Message]  # a sentence for each probe
+    why_unchecked: Message | None
+
+    @page_field
+    def title(self) -> str:
+        return f"{self.phrase} → {self.correction}" if self.correction else self.phrase
+
+    @page_field
+    def kind_text(self) -> Message:
+        return kind_text(self)
+
+    @page_field
+    def measured(self) -> Message | None:
+        return measured_text(self)
+
+
+@dataclass(frozen=True)
+class ClaimCounts:
+    """A claim counts once, however often it is made."""
+
+    supported: int
+    refuted: int
+    corrected: int  # of those that were refuted
+    unsure: int
+    unchecked: int  # with those that got an unreadable reply
+
+    @page_field
+    def text(self) -> Message:
+        return message(
+            "Claims: {supported} supported, {refuted} refuted ({corrected} corrected), {unsure} unsure, "
+            "{unchecked} not checked.",
+            **vars(self),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +121,7 @@ class VerifyResult(Readable):
     id: str
     caption: str
     claims: list[ClaimResult]
+    counts: ClaimCounts
     triggers: list[Trigger]
     refined: str
     mode: str
@@ -92,7 +139,7 @@ class VerifyResult(Readable):
     @property
     def checked(self) -> bool:
         """False if the check could not be made; `message` says why."""
-        return self.outcome not in CANNOT_CHECK
+        return self.outcome not in (*CANNOT_CHECK, "unchecked")
 
     @page_field
     def changes(self) -> list[Change] | None:
@@ -104,9 +151,17 @@ class VerifyResult(Readable):
         return not self.calibrated and any(claim.doubt is not None for claim in self.claims)
 
     @page_field
+    def about_auroc(self) -> Message | None:
+        return ABOUT_AUROC if any(claim.auroc is not None for claim in self.claims) else None
+
+    @page_field
+    def warnings(self) -> list[Message]:
+        return missing_witnesses(self.claims)
+
+    @page_field
     def by_triggers(self) -> bool:
         """As the paper's method goes, and as thorough mode did in checks that the first release stored."""
-        if any(claim.doubt is not None for claim in self.claims):
+        if any(claim.doubt is not None or is_of_every_kind(claim) for claim in self.claims):
             return False
         return (
             (self.mode in METHODS and METHODS[self.mode].needs_writer)
@@ -116,29 +171,47 @@ class VerifyResult(Readable):
         )
 
     def blocks(self) -> list[Block]:
-        asked = {claim.question: claim for claim in self.claims if claim.verdict}
-        rows = [
-            [Cell(c.phrase), Cell(c.verdict or ""), Cell(doubt_text(c.doubt)), Cell(c.question)]
-            for c in sorted(asked.values(), key=lambda claim: -(claim.doubt or 0))
-        ]
         blocks: list[Block] = [PictureBlock(str(self.picture))] if self.picture else []
         if self.caption:
-            blocks += [marked_caption("Caption", self.caption, self.claims)]
-        blocks += [Table(("Claim", "Verdict", "Doubt", "Question"), rows, figures=False)]
+            heading = caption_heading("Caption", flagged=self.outcome == "flagged")
+            blocks += [marked_caption(heading, self.caption, self.claims)]
+        blocks += [self._questions()] if self.by_triggers else self._evidence()
         for each in self.passes:
             warnings = {"Refuted, but still there": each.survivors, "New and unchecked": each.unchecked}
             blocks += [Paragraph(f"{what}: {', '.join(words)}") for what, words in warnings.items() if words]
         if self.outcome == "rewritten":
             blocks += [Paragraph(f"Refined: {self.refined}")]
-        return [*blocks, Paragraph(self.message), Notes([UNCALIBRATED] * self.uncalibrated)]
+        return [*blocks, Paragraph(self.message), Notes([UNCALIBRATED] * self.uncalibrated + self.warnings)]
+
+    def _questions(self) -> Table:
+        asked = {claim.question: claim for claim in self.claims if claim.verdict}
+        rows = [[Cell(c.phrase), Cell(c.verdict or ""), Cell(c.question)] for c in asked.values()]
+        return Table(("Claim", "Verdict", "Question"), rows, figures=False)
+
+    def _evidence(self) -> list[Block]:
+        blocks: list[Block] = []
+        claims = (claim for claim in self.claims if not claim.repeat)
+        for claim in sorted(claims, key=lambda c: (_GRAVEST_FIRST.index(c.verdict), -(c.doubt or 0))):
+            facts = joined(" · ", [verdict_line(claim), claim.kind_text, claim.measured or ""])
+            blocks += [Paragraph(facts), Bullets([*filter(None, [claim.why_unchecked]), *claim.evidence])]
+        if self.about_auroc:
+            blocks += [Paragraph(self.about_auroc, small=True)]
+        return [*blocks, Paragraph(self.counts.text)] if blocks else []
 
 
-def doubt_text(doubt: float | None) -> str:
-    return "" if doubt is None else f"{doubt:.2f}"
+def verdict_line(claim: ClaimResult) -> str:
+    verdict = "not checked" if claim.verdict in (None, "unchecked") else claim.verdict
+    doubt = "" if claim.doubt is None else f", doubt {claim.doubt:.2f}"
+    return f"{' '.join(claim.title.split())}: {verdict}{doubt}"
+
+
+def caption_heading(name: str, *, flagged: bool) -> str:
+    return f"{name} (flagged whole)" if flagged else name
 
 
 def marked_caption(heading: str, text: str, claims: Sequence[Finding], notes: Sequence[str] = ()) -> Block:
-    doubtful = [(claim.start, claim.end) for claim in claims if claim.doubtful]
+    """A sentence's mark would hide those of its words."""
+    doubtful = [(c.start, c.end) for c in claims if c.doubtful and c.kind != "statement"]
     return SideBySide([AnswerColumn(heading, text, notes, doubtful, raw=True)])
 
 
@@ -147,16 +220,48 @@ def repair_of(text: str, refined: str) -> list[Change] | None:
 
 
 def claim_results(text: str, findings: Sequence[Finding]) -> list[ClaimResult]:
-    return [ClaimResult(**vars(each), phrase=text[each.start : each.end]) for each in findings]
+    results, first = [], dict[object, Finding]()
+    for each in findings:
+        own = first.setdefault((each.kind, each.subject, each.question, each.verdict), each)
+        results.append(
+            ClaimResult(
+                **vars(each),
+                phrase=text[each.start : each.end],
+                repeat=own is not each,
+                evidence=evidence_of(each),
+                why_unchecked=reason_text(own),
+            )
+        )
+    return results
+
+
+def claim_counts(claims: Sequence[ClaimResult], *, repaired: bool) -> ClaimCounts:
+    distinct = [claim for claim in claims if not claim.repeat]
+    verdicts = Counter(claim.verdict for claim in distinct)
+    return ClaimCounts(
+        supported=verdicts["supported"],
+        refuted=verdicts["refuted"],
+        corrected=sum(bool(claim.correction) for claim in distinct) if repaired else 0,
+        unsure=verdicts["unsure"],
+        unchecked=verdicts["unchecked"] + verdicts["unreadable"] + verdicts[None],
+    )
+
+
+def missing_witnesses(claims: Iterable[ClaimResult]) -> list[Message]:
+    """Each cause once."""
+    causes = (claim.why_unchecked for claim in claims if claim.reason == "unavailable")
+    return list(dict.fromkeys(filter(None, causes)))
 
 
 def check_result(store: Store, check: Check) -> VerifyResult:
     caption = store.answers.get(check.caption_id)
     passes = [_pass_result(store, each, check.threshold) for each in check.passes]
+    claims = claim_results(caption.reply.text, check.findings)
     return VerifyResult(
         id=check.id,
         caption=caption.reply.text,
-        claims=claim_results(caption.reply.text, check.findings),
+        claims=claims,
+        counts=claim_counts(claims, repaired=check.repaired),
         triggers=passes[0].triggers if passes else [],
         refined=store.answers.get(check.refined_id).reply.text,
         mode=check.mode,

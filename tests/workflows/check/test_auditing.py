@@ -38,9 +38,9 @@ def test_a_table_of_anyone_s_captions(table, chat):
     worst, clean, french = result["answers"]
     assert [each["item_id"] for each in result["answers"]] == ["b8", "a7", "c9"]
     assert (worst["refined"], clean["refined"]) == ("😀 A tower.\n\nA boat.", "There is a tower.")
-    assert [
-        (worst["text"][c["start"] : c["end"]], c["verdict"], round(c["doubt"])) for c in worst["claims"]
-    ] == [
+    things = [each for each in worst["claims"] if each["kind"] != "statement"]
+    assert worst["counts"] == {"supported": 4, "refuted": 1, "corrected": 0, "unsure": 1, "unchecked": 0}
+    assert [(worst["text"][c["start"] : c["end"]], c["verdict"], round(c["doubt"])) for c in things] == [
         ("tower", "supported", 0),
         ("fireworks", "refuted", 1),
         ("boat", "supported", 0),
@@ -58,7 +58,8 @@ def test_a_table_of_anyone_s_captions(table, chat):
 
 
 def test_failures_are_counted_and_asked_again_and_a_sample_is_not(lab, table, chat):
-    assert len(lab.audit(table, verifier="third-x", limit=1).answers) == len(chat.requests) == 1
+    sample = lab.audit(table, verifier="third-x", limit=1)
+    assert (len(sample.answers), len(chat.requests)) == (1, 2)  # the tower, and its sentence
     chat.play("third-x", Fails(400, {"message": "too wide"}))
     failed = lab.audit(table, verifier="third-x")
     assert [count for reason, count in failed.unchecked.items() if "too wide" in reason] == [1]
@@ -91,7 +92,8 @@ def test_a_given_caption(table, tmp_path):
     (tmp_path / "p.png").write_bytes(png())
     done = command("verify", tmp_path / "p.png", "--caption", CAPTION, "--verifier", "third-x", "--json")
     result = json.loads(done.stdout)
-    assert (result["refined"], len(result["claims"]), result["triggers"]) == ("There is a tower.", 2, [])
+    assert (result["refined"], result["triggers"]) == ("There is a tower.", [])
+    assert [each["kind"] for each in result["claims"]] == ["statement", "object"] * 2
 
 
 def test_a_caption_with_no_claims_still_counts_for_its_verifier(table, lab, arena):

@@ -53,12 +53,14 @@ def test_the_papers_mode_asks_one_question_and_rewrites_whatever_the_answer(aren
 
 
 def test_thorough_mode_asks_about_every_claim_once_and_no_model_rewrites(arena, chat, run):
-    result = run(captioner(Says(f"{CAPTION}\nI like the fireworks.", probability=0.99)))
+    result = run(captioner(Says(f"{CAPTION}\nThere are fireworks.", probability=0.99)))
     assert verdicts(result.passes[0]) == {
         "Is there a tower in the picture?": "supported",
+        'Does this picture show "There is a tower"?': "supported",
         "Are there any fireworks in the picture?": "refuted",
+        'Does this picture show "There are fireworks"?': "unsure",
     }
-    assert (arena.store.answers.get(result.refined_id).reply.text, len(chat.requests)) == (REPAIRED, 3)
+    assert (arena.store.answers.get(result.refined_id).reply.text, len(chat.requests)) == (REPAIRED, 5)
     assert "taken out" in str(statement(result)) and not result.calibrated
 
 
@@ -78,7 +80,8 @@ def test_another_model_can_verify_and_japanese_is_asked_in_japanese(arena, chat,
     [
         (captioner(""), "caption is empty"),
         (captioner("It is so."), "makes no claim"),
-        (captioner("There is a tower."), "the rest may be wrong"),
+        (captioner("There is a tower."), "Every claim that was found is supported"),
+        (captioner("There are fireworks."), "could not be mended"),
         (
             captioner(CAPTION, checker=lambda _: Says("No", top={"No": 0.6, "Yes": 0.4})),
             "Nothing could be conf",
@@ -141,10 +144,10 @@ def test_no_rate_pools_a_repair_with_its_caption(arena, run):
     assert doubted == dict(zip(names, [0.5, 0], strict=True))
 
 
-def test_a_repair_that_leaves_nothing_is_no_contender(arena, run):
+def test_a_flagged_caption_is_left_whole_and_has_no_contender(arena, run):
     result = run(captioner("There are fireworks."))
     offer_vote(arena, result, "named")
-    assert arena.store.answers.get(result.refined_id).reply.text == ""
+    assert (result.outcome, result.refined_id) == ("flagged", result.caption_id)
     with pytest.raises(ArenaError):
         arena.store.battles.get(battle_id_of(result))
 
@@ -187,12 +190,14 @@ def served_smolvlm(chat, home):
     chat.play(source, doubting_fireworks)
 
 
-def test_a_verifier_that_cannot_read_japanese_checks_nothing(served_smolvlm, lab, chat):
+def test_a_verifier_that_cannot_read_japanese_is_asked_in_english(served_smolvlm, lab, chat):
     picture = Image.new("RGB", (30, 20))
     result = lab.verify(picture, caption="象が写っています。", verifier="small", detail="low")
-    assert (result.claims, result.checked, result.calibrated, chat.requests) == ([], False, False, [])
-    assert "cannot read Japanese" in result.message
+    claims = {each.kind: each for each in result.claims}
+    assert (claims["object"].verdict, claims["statement"].reason) == ("supported", "language")
+    assert "Is there an elephant in the picture?" in claims["object"].evidence[0]
+    assert not result.calibrated
 
     mixed = lab.verify(picture, caption="There is a tower and a 象.", verifier="small", detail="low")
-    assert [(each.phrase, each.verdict) for each in mixed.claims if each.verdict] == [("tower", "supported")]
+    assert [each.phrase for each in mixed.claims if each.verdict == "supported"] == ["tower"]
     assert not any("象" in prompt_of(request) for request in chat.requests)

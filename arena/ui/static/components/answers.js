@@ -10,15 +10,15 @@ import { letter, percent, t, told } from "../lib/text.js";
 // Each level has an underline of its own, so colour is not the only signal.
 export const LEVELS = [0.3, 0.6, 0.85];
 
-export const stageText = ({ stage, fraction }) =>
-  ({
+export const stageText = ({ stage, fraction, what }) =>
+  (what ? told(what) : {
     queued: t("Waiting for its turn…"),
     downloading: t("Downloading the model…"),
     installing: t("Installing the model's requirements…"),
     loading: t("Loading the model…"),
     reading: t("Reading…"),
     writing: t("Writing…"),
-  })[stage] + (fraction ? ` ${percent(fraction)}` : "");
+  }[stage]) + (fraction ? ` ${percent(fraction)}` : "");
 
 export const waitText = ({ progress, place_in_queue: place }) =>
   place ? t("Number {place} in the queue…", { place }) : stageText(progress);

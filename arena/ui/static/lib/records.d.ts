@@ -123,6 +123,7 @@ export interface AuditResult {
   calibrated: boolean;
   models: DoubtRate[];
   unchecked: Record<string, number>;
+  warnings: Message[];
   error: Message | null;
   answers: AuditedAnswer[];
   waiting: number;
@@ -142,8 +143,10 @@ export interface AuditedAnswer {
   model: string;
   text: string;
   refined: string;
+  flagged: boolean;
   doubt: number | null;
   claims: ClaimResult[];
+  counts: ClaimCounts;
   error: Message | null;
   picture: Picture | null;
   check_id: string | null;
@@ -255,16 +258,35 @@ export interface CheckWithVote {
   result: VerifyResult | null;
 }
 
+export interface ClaimCounts {
+  supported: number;
+  refuted: number;
+  corrected: number;
+  unsure: number;
+  unchecked: number;
+  text: Message;
+}
+
 export interface ClaimResult {
-  kind: "word" | "object" | "attribute" | "count" | "statement";
+  kind: "object" | "attribute" | "count" | "action" | "position" | "name" | "writing" | "denial" | "statement" | "word";
   start: number;
   end: number;
   probability: number | null;
   question: string;
-  verdict: "supported" | "refuted" | "unsure" | "unreadable" | null;
+  verdict: "supported" | "refuted" | "unsure" | "unreadable" | "unchecked" | null;
   probes: Probe[];
   doubt: number | null;
+  subject: string;
+  correction: string | null;
+  reason: "kind" | "language" | "unavailable" | "nothing_seen" | "person" | null;
+  auroc: number | null;
   phrase: string;
+  repeat: boolean;
+  evidence: Message[];
+  why_unchecked: Message | null;
+  title: string;
+  kind_text: Message;
+  measured: Message | null;
 }
 
 export interface ComparisonView {
@@ -1080,10 +1102,13 @@ export interface PreviewView {
 }
 
 export interface Probe {
-  style: "yes_no" | "choice" | "short";
+  style: "yes_no" | "choice" | "short" | "rival" | "closer" | "match" | "reading" | "term";
   prompt: string;
   reply: string;
   agreement: number | null;
+  witness: string;
+  better: string | null;
+  box: [number, number, number, number] | null;
 }
 
 export interface ProbeView {
@@ -1106,6 +1131,7 @@ export interface Progress {
   stage: "queued" | "downloading" | "installing" | "loading" | "reading" | "writing";
   fraction: number | null;
   delay: Message | null;
+  what: Message | null;
 }
 
 export interface Proposal {
@@ -1638,14 +1664,18 @@ export interface TrialStatus {
 }
 
 export interface Trigger {
-  kind: "word" | "object" | "attribute" | "count" | "statement";
+  kind: "object" | "attribute" | "count" | "action" | "position" | "name" | "writing" | "denial" | "statement" | "word";
   start: number;
   end: number;
   probability: number | null;
   question: string;
-  verdict: "supported" | "refuted" | "unsure" | "unreadable" | null;
+  verdict: "supported" | "refuted" | "unsure" | "unreadable" | "unchecked" | null;
   probes: Probe[];
   doubt: number | null;
+  subject: string;
+  correction: string | null;
+  reason: "kind" | "language" | "unavailable" | "nothing_seen" | "person" | null;
+  auroc: number | null;
   word: string;
 }
 
@@ -1712,10 +1742,11 @@ export interface VerifyResult {
   id: string;
   caption: string;
   claims: ClaimResult[];
+  counts: ClaimCounts;
   triggers: Trigger[];
   refined: string;
   mode: string;
-  outcome: "rewritten" | "nothing_refuted" | "unconfirmed" | "nothing_confirmed" | "no_claims" | "no_triggers" | "unreadable" | "empty_caption" | "no_probabilities" | "verifier_without_probabilities" | "other_language" | "verifier_lacks_japanese" | "stopped" | "failed";
+  outcome: "rewritten" | "flagged" | "nothing_refuted" | "unconfirmed" | "nothing_confirmed" | "unchecked" | "no_claims" | "no_triggers" | "unreadable" | "empty_caption" | "no_probabilities" | "verifier_without_probabilities" | "other_language" | "verifier_lacks_japanese" | "stopped" | "failed";
   message: Message;
   calibrated: boolean;
   seconds: number;
@@ -1727,6 +1758,8 @@ export interface VerifyResult {
   shaded: ShadedPiece[];
   changes: Change[] | null;
   uncalibrated: boolean;
+  about_auroc: Message | null;
+  warnings: Message[];
   by_triggers: boolean;
 }
 

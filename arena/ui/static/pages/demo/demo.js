@@ -8,22 +8,18 @@ import { fill, h } from "../../lib/dom.js";
 import { language, percent, t } from "../../lib/text.js";
 import { diffAddress } from "../benchmarks/diff_parts.js";
 import { auditAddress } from "../verify/audit_result.js";
-import { claimLegend, markedCaption, markedChanges, step } from "../verify/claims.js";
+import { claimLegend, countsLine, evidenceLines, markedCaption, markedChanges, step } from "../verify/claims.js";
 
 /** @import { Caught, Change, Tour } from "../../lib/records.js" */
 
 /** @param {Caught} caught */
 function evidence({ thing, result: { claims, verifier } }) {
   const [claim] = claims.filter(({ phrase, probes }) => phrase === thing.noun && probes.length > 0);
-  const [{ agreement }] = claim.probes;
-  const values = { verifier, yes: percent(agreement ?? 0), doubt: percent(claim.doubt ?? 0) };
-  return h(
-    "p",
-    {},
-    h("q", { lang: "en" }, claim.question),
-    " ",
-    t("Asked this, {verifier} gave yes a chance of {yes}. The claim's doubt is {doubt}, so it is cut.", values),
-  );
+  const values = { verifier, doubt: percent(claim.doubt ?? 0) };
+  return [
+    evidenceLines(claim),
+    h("p", {}, t("The verifier is {verifier}. The claim's doubt is {doubt}, so it is cut.", values)),
+  ];
 }
 
 /** The caption stands just above, so what is kept of it is left out. @param {Change[]} changes */
@@ -37,6 +33,7 @@ const story = (caught, tour) =>
     step(
       [t("What {model} wrote", { model: caught.writer }), claimLegend()],
       h("div", { lang: "en" }, markedCaption(caught.result.caption, caught.result.claims, caught.result.cut_off)),
+      countsLine(caught.result.counts),
     ),
     step(
       [t("How it was caught"), h("a.link", { href: `#/verify/${tour.check_id}` }, t("See the evidence"))],

@@ -5,7 +5,7 @@ import { Looking } from "../../components/looking.js";
 import { modelName } from "../../components/model_names.js";
 import { h } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
-import { claimLegend, markedCaption, repair, step, uncalibratedNote } from "./claims.js";
+import { claimLegend, countsLine, markedCaption, repair, step, uncalibratedNote } from "./claims.js";
 
 /** @import { AuditedAnswer, AuditPage } from "../../lib/records.js" */
 
@@ -30,7 +30,7 @@ function rates({ heading, result: { calibrated, models } }) {
       "p.hint",
       {},
       t(
-        "The share of claims that {verifier} refuted or was unsure of, with its 95% interval. No person has checked them.",
+        "The share of claims that {verifier} refuted or was unsure of, with its 95% interval. It leaves out whole sentences and claims that were not checked. No person has checked them.",
         heading,
       ),
     ),
@@ -49,7 +49,8 @@ function unchecked({ result: { reasons }, total }) {
 }
 
 /** @param {AuditedAnswer} answer */
-function captionCard({ id, item_id, model, check_id, picture, text, claims, cut_off, changes, error }) {
+function captionCard(answer) {
+  const { id, item_id, model, check_id, picture, text, claims, counts, cut_off, flagged, changes, error } = answer;
   const looking = new Looking({ compact: true });
   const card = h(
     "article.card.audited",
@@ -66,7 +67,8 @@ function captionCard({ id, item_id, model, check_id, picture, text, claims, cut_
         h("a.link", { href: `#/verify/${check_id}` }, t("See the evidence")),
       ),
       error && h("p.note", {}, told(error)),
-      markedCaption(text, claims, cut_off),
+      markedCaption(text, claims, cut_off, flagged),
+      claims.length > 0 && countsLine(counts),
       changes && step(t("Repair"), repair(changes)),
     ),
     looking.retests.element,
@@ -89,6 +91,7 @@ function pager({ heading, page, pages }) {
 /** @param {AuditPage} audit */
 export const auditResult = (audit) => [
   audit.result.models.length > 0 && rates(audit),
+  audit.result.warnings.map((each) => h("p.note", {}, told(each))),
   audit.result.reasons.length > 0 && unchecked(audit),
   audit.result.answers.length > 0 && h("div.row.spread", {}, h("h3", {}, t("The most doubtful first")), claimLegend()),
   audit.result.answers.map(captionCard),

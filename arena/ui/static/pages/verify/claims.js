@@ -2,9 +2,10 @@
 
 import { claimPieces, gravestFirst } from "../../lib/claim_pieces.js";
 import { h } from "../../lib/dom.js";
-import { percent, t } from "../../lib/text.js";
+import { percent, t, told } from "../../lib/text.js";
 
-/** @import { Change, ClaimResult, Probe, VerifyResult } from "../../lib/records.js" */
+/** @import { Change, ClaimCounts, ClaimResult, VerifyResult } from "../../lib/records.js" */
+/** @import { Piece } from "../../lib/claim_pieces.js" */
 
 export const LONGEST_OPEN_LIST = 6;
 
@@ -16,6 +17,7 @@ export const verdictText = (verdict) =>
         refuted: `✕ ${t("Refuted")}`,
         unsure: `? ${t("Unsure")}`,
         unreadable: `– ${t("Unreadable reply")}`,
+        unchecked: `○ ${t("Not checked")}`,
       }[verdict]
     : t("Not asked");
 
@@ -34,11 +36,14 @@ const doubtText = (doubt) => doubt !== null && t("doubt {percent}", { percent: p
 /** @param {unknown[]} parts */
 const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-/** @param {ReturnType<typeof claimPieces>[number]} piece */
+/** @param {ClaimResult} claim */
+const noteOn = ({ verdict, doubt, correction }) =>
+  dotted(verdictText(verdict), doubtText(doubt), correction && `→ ${correction}`);
+
+/** @param {Piece} piece */
 function markedClaim({ text, claim }) {
   if (!claim?.verdict) return text;
-  const { verdict, doubt } = claim;
-  const note = dotted(verdictText(verdict), doubtText(doubt));
+  const [{ verdict }, note] = [claim, noteOn(claim)];
   // The note opens towards the middle, so that it stays on a narrow screen.
   const aim = () => mark.classList.toggle("leftwards", mark.getClientRects()[0].left > innerWidth / 2);
   const attributes = { "data-note": note, "aria-description": note, onpointerenter: aim, onfocus: aim };
@@ -47,14 +52,23 @@ function markedClaim({ text, claim }) {
   return mark;
 }
 
+/** @param {ReturnType<typeof claimPieces>[number]} group */
+function markedSentence({ sentence, pieces }) {
+  const words = pieces.map(markedClaim);
+  if (!sentence) return words;
+  return h("span.doubted-sentence", { title: dotted(told(sentence.kind_text), noteOn(sentence)) }, words);
+}
+
 /**
  * Signs and notes are drawn by CSS, so the text stays as it was written.
  * @param {string} text
  * @param {ClaimResult[]} claims
  * @param {boolean} cutOff
+ * @param {boolean} flagged
  */
-export const markedCaption = (text, claims, cutOff) => [
-  h("div.text.claims", {}, claimPieces(text, claims).map(markedClaim)),
+export const markedCaption = (text, claims, cutOff, flagged = false) => [
+  flagged && h("strong.flagged-whole", {}, `⚑ ${t("Flagged whole: it could not be mended")}`),
+  h("div.text.claims", {}, claimPieces(text, claims).map(markedSentence)),
   cutOff && h("small", {}, t("Cut off at the token limit")),
 ];
 
@@ -65,7 +79,12 @@ export const claimLegend = () =>
     h("span.claim.refuted", {}, t("Refuted")),
     h("span.claim.unsure", {}, t("Unsure")),
     h("span.claim.supported", {}, t("Supported")),
+    h("span.claim.unchecked", {}, t("Not checked")),
+    h("span.doubted-sentence", {}, t("Sentence in doubt")),
   );
+
+/** @param {ClaimCounts} counts */
+export const countsLine = (counts) => h("p.counts", {}, told(counts.text));
 
 export const uncalibratedNote = () =>
   h("p.note", {}, t("This verifier is uncalibrated: its doubts have not been measured against labelled pictures."));
@@ -85,59 +104,60 @@ export const repair = (changes) => [
     h("small", {}, t("Nothing is left of this caption.")),
 ];
 
-/** @param {Probe} probe */
-function exchange({ prompt, reply, agreement }) {
-  const yes = agreement !== null && t("yes {percent}", { percent: percent(agreement) });
-  return h("p.exchange", {}, prompt, h("strong", {}, dotted(`→ ${reply}`, yes)));
-}
+/** @param {ClaimResult} claim */
+export const evidenceLines = ({ evidence }) => evidence.map((each) => h("p.evidence", {}, told(each)));
 
 /** @type {(claim: ClaimResult, threshold: number) => HTMLElement} */
-function claimRow({ phrase, question, verdict, doubt, probes, probability }, threshold) {
-  const yeses = probes.flatMap(({ agreement }) => agreement ?? []);
-  const evidence = dotted(
-    `“${phrase}”`,
+function claimRow(claim, threshold) {
+  const { title, kind_text, verdict, doubt, measured, why_unchecked, probability } = claim;
+  const facts = dotted(
+    told(kind_text),
     doubtText(doubt),
-    yeses.length > 0 && t("yes {percent}", { percent: yeses.map(percent).join(", ") }),
+    measured && told(measured),
     probability !== null && t("written at {percent}", { percent: percent(probability) }),
     probability !== null && probability < threshold && t("a trigger: the writer hesitated"),
   );
-  return h(
-    "details",
-    {},
-    h(
-      "summary.finding",
-      {},
-      h(`span.verdict.${verdict ?? "unasked"}`, {}, verdictText(verdict)),
-      h("span", {}, question),
-      h("small", {}, evidence),
-    ),
-    probes.map(exchange),
-  );
+  const summary = [
+    h(`span.verdict.${verdict ?? "unasked"}`, {}, verdictText(verdict)),
+    h("span", {}, title),
+    h("small", {}, facts),
+    why_unchecked && h("small", {}, told(why_unchecked)),
+  ];
+  if (!claim.evidence.length) return h("div.finding", {}, summary);
+  return h("details", { open: verdict === "refuted" }, h("summary.finding", {}, summary), evidenceLines(claim));
 }
 
 /**
- * A long caption has dozens of claims; those that held up are folded away.
+ * A long caption has dozens of claims; those that held up, or were not checked, are folded away.
  * @param {ClaimResult[]} claims
  * @param {number} threshold
  */
 function claimList(claims, threshold) {
   /** @param {ClaimResult} claim */
   const row = (claim) => claimRow(claim, threshold);
-  const folded = claims.length > LONGEST_OPEN_LIST ? claims.filter(({ verdict }) => verdict === "supported") : [];
-  return [
-    h("div", {}, claims.filter((claim) => !folded.includes(claim)).map(row)),
-    folded.length > 0 &&
-      h("details.fold", {}, h("summary", {}, `${verdictText("supported")}: ${folded.length}`), folded.map(row)),
-  ];
+  /** @type {ClaimResult["verdict"][]} */
+  const folds = claims.length > LONGEST_OPEN_LIST ? ["unchecked", "supported"] : [];
+  /** @param {ClaimResult["verdict"]} verdict */
+  const fold = (verdict) => {
+    const own = claims.filter((claim) => claim.verdict === verdict);
+    const summary = h("summary", {}, `${verdictText(verdict)}: ${own.length}`);
+    return own.length > 0 && h("details.fold", {}, summary, own.map(row));
+  };
+  return [h("div", {}, claims.filter(({ verdict }) => !folds.includes(verdict)).map(row)), folds.map(fold)];
 }
 
 /** @type {(result: VerifyResult, threshold: number) => unknown[]} */
-export function doubtSteps({ caption, claims, changes, cut_off, uncalibrated }, threshold) {
-  const asked = claims.filter(({ probes }) => probes.length > 0).sort(gravestFirst); // a repeat has none
+export function doubtSteps(result, threshold) {
+  const { caption, claims, changes, cut_off, about_auroc } = result;
+  const listed = claims.filter(({ repeat }) => !repeat).sort(gravestFirst);
+  const any = listed.length > 0;
   return [
-    uncalibrated && uncalibratedNote(),
-    caption && step([t("Caption"), asked.length > 0 && claimLegend()], markedCaption(caption, claims, cut_off)),
-    asked.length > 0 && step(t("Claims"), claimList(asked, threshold)),
+    any && countsLine(result.counts),
+    result.uncalibrated && uncalibratedNote(),
+    result.warnings.map((each) => h("p.note", {}, told(each))),
+    caption &&
+      step([t("Caption"), any && claimLegend()], markedCaption(caption, claims, cut_off, result.outcome === "flagged")),
     changes && step(t("Repair"), repair(changes)),
+    any && step(t("Claims"), claimList(listed, threshold), about_auroc && h("small", {}, told(about_auroc))),
   ];
 }

@@ -97,6 +97,7 @@ export class VerifyPage {
     this.#picker.show(shown ? shown.picture : this.#picker.picture);
     fill(this.#columns, [...results.values()].map(this.#column)).dataset.count = results.size;
     this.#draw();
+    if (results.size) this.#bringIntoView();
     for (const id of results.keys()) this.#follow(results, id).catch((error) => showError(error.message));
   }
 
@@ -107,7 +108,13 @@ export class VerifyPage {
       this.#drawColumn(id);
       if (this.#running) remark(this.#columns, this.#method.threshold);
       else this.#draw();
+      if (!this.#running) this.#bringIntoView();
     }
+  }
+
+  /** On a narrow screen the result lies under the picture. */
+  #bringIntoView() {
+    if (matchMedia("(max-width: 960px)").matches) this.#panel.scrollIntoView({ block: "start" });
   }
 
   #startOver() {
@@ -194,10 +201,10 @@ export class VerifyPage {
           "State one fact. Each model is asked it as yes or no, as a choice and as a short question, and writes a caption.",
         )
       : pasting
-        ? t("Whoever wrote it, the model below is asked about every claim, and what it refutes is taken out.")
+        ? t("Whoever wrote it, the model below checks its claims, and what is refuted is corrected or taken out.")
         : this.#method.needsWriter
           ? t("The model writes a caption, is questioned on the words it was unsure of, and rewrites what is refuted.")
-          : t("The model writes a caption. Every claim in it is checked, and what is refuted is taken out.");
+          : t("The model writes a caption. Its claims are checked, and what is refuted is corrected or taken out.");
     const submit = button(".primary", [t("Check"), kbd("↵")], () => this.#submit());
     return [
       h(
