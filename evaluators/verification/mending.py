@@ -163,7 +163,7 @@ class Mending:
                 after = self._read(
                     applied(before.traced, _with_listing(before.text, edits, lost, self._grammar))
                 )
-            adds = any(not _is_part_of(each, before.mentions) for each in _new(before, after))
+            adds = any(not _was_said(each, before, mention) for each in _new(before, after))
             if not (adds or self._standing(fault, after) or self._lost(before, after)):
                 return after
         return None
@@ -221,9 +221,13 @@ def _new(before: _Passage, after: _Passage) -> list[Mention]:
     return [each for each in after.mentions if each.claim.key not in keys]
 
 
-def _is_part_of(mention: Mention, earlier: Sequence[Mention]) -> bool:
-    """Whether it is what a cut left of a claim on the same thing: "holding a cup" of "holding a red cup"."""
-    return any(mention.is_like(each) and mention.claim.subject in each.claim.subject for each in earlier)
+def _was_said(mention: Mention, before: _Passage, cut: Mention) -> bool:
+    """Whether a claim with a new key says no more than the text did before the cut."""
+    if alike := [each for each in before.mentions if each.is_like(mention)]:
+        return any(mention.claim.subject in each.claim.subject for each in alike)  # of the same thing
+    # Words of its own sentence that are only read now: "a cup is [on a desk] near the man".
+    end = next(end for _, end in sentence_spans(before.text) if end > cut.claim.focus[0][0])
+    return mention.claim.kind in ("position", "action") and mention.start <= place_of(before.traced[end - 1])
 
 
 def _with_listing(text: str, cuts: Sequence[Edit], things: Sequence[Claim], grammar: Grammar) -> list[Edit]:

@@ -116,6 +116,11 @@ def test_a_supported_thing_outlives_its_sentence_unless_another_names_it(before,
     assert mended(before, DOG) == Repair(after, False, {})
 
 
+def test_words_that_a_cut_brings_together_are_no_new_claim():
+    result = mended("A phone is visible on a table near the man.", {"object/table/": None})
+    assert result.text == "A phone is visible near the man."
+
+
 def test_a_supported_thing_outlives_its_japanese_sentence():
     assert mended("犬がソファで寝ています。", {"object/犬/": None}).text == "ソファが写っています。"
 
