@@ -15,7 +15,7 @@ from evaluators.claims.prose import ProseLine, prose_lines
 from evaluators.sentences import sentence_spans
 from evaluators.verification.tracing import Traced, applied, place_of, spelt, with_prose
 
-THINGS = ("object", "name")
+_THINGS = ("object", "name")
 _NEIGHBOURS = 2  # sentences on either side that are read with one
 _RUNAWAY = 1000  # characters. A longer sentence is a loop, and is too slow to read again after every edit.
 _FEW = 3  # faults that are mended one by one even in such a sentence
@@ -43,10 +43,6 @@ class _Passage:
     mentions: Sequence[Mention]
 
 
-def mentions_in(line: ProseLine, grammar: Grammar) -> list[Mention]:
-    return _mentions(grammar.claims_in_prose(line.text), line.places)
-
-
 def _mentions(claims: Sequence[Claim], places: Sequence[int]) -> list[Mention]:
     """A whole sentence is never a fault of its own."""
     parts = (claim for claim in claims if claim.kind != "statement")
@@ -62,7 +58,7 @@ class Mending:
         self._text, self._better, self._supported, self._grammar = text, better, supported, grammar
         # A looping caption asks the same again and again.
         self._claims, self._removal = cache(grammar.claims_in_prose), cache(grammar.removal)
-        self._lines = [(line, mentions_in(line, grammar)) for line in prose_lines(text)]
+        self._lines = [(line, _mentions(self._claims(line.text), line.places)) for line in prose_lines(text)]
         self.mentions = [mention for _, mentions in self._lines for mention in mentions]
         self._keys = {mention.claim.key for mention in self.mentions}
         self._wrong_things = set[int]()  # their places
@@ -71,7 +67,7 @@ class Mending:
         self.failed = False
 
     def without(self, faults: Set[Mention]) -> Traced:
-        things = (fault for fault in faults if fault.claim.kind in THINGS)
+        things = (fault for fault in faults if fault.claim.kind in _THINGS)
         self._wrong_things = {place for thing in things for place in range(thing.start, thing.end)}
         self._named = Counter(thing.claim.key for thing in self._to_keep(self.mentions))
         changed = [
@@ -100,7 +96,7 @@ class Mending:
     def _turn(self, fault: Mention) -> tuple[bool, bool, bool]:
         """Cuts first, and a thing before what is said of it. A name is corrected after what is said of it."""
         corrects, kind = self._better.get(fault.claim.key) is not None, fault.claim.kind
-        return corrects, (kind in THINGS) == corrects, kind != "count"
+        return corrects, (kind in _THINGS) == corrects, kind != "count"
 
     def _mend(self, now: Traced, extent: Offsets, fault: Mention, whole: bool) -> None:
         start, own_end = (bisect_left(now, place, key=place_of) for place in extent)
@@ -140,8 +136,8 @@ class Mending:
     def _corrected(self, before: _Passage, fault: Mention, mention: Mention) -> _Passage | None:
         if (better := self._better.get(fault.claim.key)) is None:
             return None
-        shared = (each.claim.key for each in before.mentions if each.is_like(mention) and each != mention)
-        if any(self._better.get(key) != better for key in shared):
+        shared = [each for each in before.mentions if each.is_like(mention) and each != mention]
+        if any(self._better.get(each.claim.key) != better for each in shared):
             return None  # one word gives the side of both in "a cat and a dog are on the left"
         if not (edits := self._grammar.correction(before.text, mention.claim, better)):
             return None
@@ -153,7 +149,7 @@ class Mending:
         )
         if stands or adds or self._lost(before, after, mention):
             return None
-        self.corrected[fault] = edits[0].text
+        self.corrected |= dict.fromkeys((fault, *shared), edits[0].text)
         return after
 
     def _cut(self, before: _Passage, fault: Mention, mention: Mention, whole: bool) -> _Passage | None:
@@ -182,7 +178,7 @@ class Mending:
 
     def _to_keep(self, mentions: Sequence[Mention]) -> list[Mention]:
         things = (
-            each for each in mentions if each.claim.kind in THINGS and each.claim.key in self._supported
+            each for each in mentions if each.claim.kind in _THINGS and each.claim.key in self._supported
         )
         return [thing for thing in things if thing.start not in self._wrong_things]
 

@@ -14,7 +14,7 @@ _EMPHASIS = re.compile(
 )
 _LINE_END = re.compile(r"[^\r\n]*")
 _PIECE = re.compile(r"[0-9A-Za-z]+|.", re.DOTALL)  # in a script without spaces, each character
-_ANYWHERE = re.compile(r"\s|an?")  # too common to tell where they came from
+_ANYWHERE = frozenset((" ", "a", "an"))  # too common to tell where they came from
 
 Traced = list[tuple[str, int]]  # each character of an edited text, with the place that it came from
 place_of = itemgetter(1)
@@ -38,7 +38,7 @@ def _aligned(old: Traced, text: str, before: int) -> Traced:
     olds, news = _PIECE.findall(spelt(old)), _PIECE.findall(text)
     ends = list(accumulate(map(len, olds), initial=0))
     matcher = SequenceMatcher(
-        _ANYWHERE.fullmatch, [each.lower() for each in olds], [each.lower() for each in news]
+        lambda piece: piece in _ANYWHERE, [each.lower() for each in olds], [each.lower() for each in news]
     )
     result: Traced = []
     for change, first, last, start, end in matcher.get_opcodes():

@@ -142,6 +142,11 @@ CORRECTIONS = [
         {"attribute/car/red": "orange", **DOG},
         "There is an **orange** car.",
     ),
+    (
+        "A cat and a dog are on the left.",
+        {"position/cat/left": "right", "position/dog/left": "right"},
+        "A cat and a dog are on the right.",
+    ),
     ('A sign says "STOP".', {"writing/sign/STOP": "SHOP"}, 'A sign says "SHOP".'),
     ("港に**3隻**の船があります。", {"count/船/3": "2"}, "港に**2隻**の船があります。"),
 ]
@@ -163,7 +168,6 @@ def test_a_thing_goes_before_what_is_said_of_it():
 def test_a_correction_never_changes_what_is_said_of_another_thing():
     text, dog = "A cat and a dog are on the left.", {"position/dog/left": "right"}
     assert keys(mended(text, dog).text, EN) == {"object/cat/", "object/dog/"}
-    assert mended(text, {**dog, "position/cat/left": "right"}).text == "A cat and a dog are on the right."
 
 
 @pytest.mark.parametrize(
