@@ -41,7 +41,7 @@ def test_it_meets_its_reasoning_self_and_checks_its_caption(arena, chat, tmp_pat
     plain, reasoned = asked.answers_in(asked.latest).values()
     assert (plain.reply.text, reasoned.reply.text) == (CAPTION, CAPTION)
     result = check_caption(arena, plain, CheckPlan(verifier=arena.catalog.resolve(f"{LUNA}+reasoning")), ME)
-    assert sorted(finding.verdict for finding in result.passes[0].findings) == ["refuted", "supported"]
+    assert [each.verdict for each in result.findings if each.kind == "object"] == ["supported", "refuted"]
     assert arena.store.answers.get(result.refined_id).reply.text == "There is a tower."
 
 

@@ -223,6 +223,9 @@ def claim_results(text: str, findings: Sequence[Finding]) -> list[ClaimResult]:
     results, first = [], dict[object, Finding]()
     for each in findings:
         own = first.setdefault((each.kind, each.subject, each.question, each.verdict), each)
+        if each.doubt is not None:  # an earlier release worded a repeat by itself: "a boat", "any boats"
+            with_this_doubt = first.setdefault((each.kind, each.doubt), each)
+            own = each if each.probes else with_this_doubt
         results.append(
             ClaimResult(
                 **vars(each),

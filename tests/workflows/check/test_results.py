@@ -50,7 +50,9 @@ def test_a_check_with_no_doubts_is_not_taken_for_one_by_triggers(arena):
 
 def test_a_check_of_an_earlier_release_claims_no_more_than_it_did(arena):
     old = found("object", "boat", "supported", 0.1, asked("Is there a boat?", "Yes", 0.9), subject="")
-    result = check_result(arena.store, add_check(arena.store, [old], "nothing_refuted"))
+    again = replace(old, question="Are there any boats?", probes=())
+    result = check_result(arena.store, add_check(arena.store, [old, again], "nothing_refuted"))
+    assert result.counts.supported == 1
     assert (result.caption, result.claims[0].measured, result.by_triggers) == (CAPTION, None, False)
     assert "the rest may be wrong" in result.message
 
