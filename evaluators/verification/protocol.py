@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from evaluators.claims.grammar import ClaimKind, ClaimVerdict, Grammar
+from evaluators.claims.grammar import Claim, ClaimKind, ClaimVerdict, Grammar
 from evaluators.claims.triggers import THRESHOLD, grammar_for
 from evaluators.language import has_japanese
 from evaluators.tokens import Token
