@@ -23,6 +23,7 @@ from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check.checking import DEFAULT_MODE, CheckPlan, check_caption, statement
+from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.probing import Watch
@@ -103,7 +104,7 @@ class AuditProgress:
     stage: Progress | None = None  # the model's
 
     def __str__(self) -> str:
-        stage = f" ({self.stage.stage})" if self.stage else ""
+        stage = f" ({self.stage})" if self.stage else ""
         return f"{self.step.capitalize()}: {self.done} of {self.total}{stage}"
 
 
@@ -230,5 +231,5 @@ def _earlier(store: Store, caption: Answer, audit: Audit) -> Check | None:
 
 def _is_whole(check: Check) -> bool:
     """Not if a witness could not be had, nor if an earlier release made it, which saw few kinds of claim."""
-    sees_every_kind = any(each.subject or each.kind == "statement" for each in check.findings)
+    sees_every_kind = any(map(is_of_every_kind, check.findings))
     return (sees_every_kind or not check.findings) and all(f.reason != "unavailable" for f in check.findings)

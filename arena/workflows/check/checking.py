@@ -11,6 +11,7 @@ from arena.records.answers import Actor, Answer, Detail, ModelIdentity, Reply
 from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.ids import new_id
 from arena.workflows.asking import ask, question_like, refuse_controls, request_for
+from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.check.verifier import Asking, Unanswered
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
@@ -43,6 +44,14 @@ _STATEMENTS: dict[CheckOutcome, Message] = {
     "stopped": message("Stopped"),
 }
 _REPAIRED = message("The refuted claims were corrected or taken out, and the rest is unchanged.")
+# Earlier releases stored these outcomes of fewer kinds of claim.
+_FEW_REPAIRED = message(
+    "The refuted claims were taken out. Only objects, attributes and counts were checked, "
+    "so the rest may be wrong."
+)
+_FEW_SUPPORTED = message(
+    "Nothing was refuted. Only objects, attributes and counts were checked, so the rest may be wrong."
+)
 UNREAD_LANGUAGE = ("other_language", "verifier_lacks_japanese")
 CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", *UNREAD_LANGUAGE)
 
@@ -110,8 +119,11 @@ def is_calibrated(verifier: ModelIdentity) -> bool:
 
 def statement(check: Check) -> Message:
     """How it ended, in plain words."""
+    every_kind = any(map(is_of_every_kind, check.findings))
     if check.repaired:
-        return _REPAIRED
+        return _REPAIRED if every_kind else _FEW_REPAIRED
+    if check.outcome == "nothing_refuted" and not every_kind:
+        return _FEW_SUPPORTED
     return check.error or _STATEMENTS[check.outcome]
 
 
