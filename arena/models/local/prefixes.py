@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from pathlib import Path
 
 from cachetools import LRUCache
 
@@ -14,7 +13,7 @@ from arena.models.local.prompts import Prompter
 from arena.models.protocol import Request
 
 _MOST_PICTURES = 16
-_Key = tuple[Path | None, str, tuple[int, ...]]
+_Key = tuple[str | None, str, tuple[int, ...]]  # a picture's name says what it holds, wherever it lies
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Prefixes:
     def split(self, request: Request) -> tuple[_Key, list[int]]:
         """The key of a request's prefix, and the text tokens that follow it."""
         head, text = self._prompter.split(request)
-        return (request.picture, request.detail, tuple(head)), text
+        return (request.picture and request.picture.name, request.detail, tuple(head)), text
 
     def get(self, request: Request) -> Prefix:
         key, text = self.split(request)
