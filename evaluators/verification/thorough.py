@@ -105,7 +105,7 @@ class Case:
         rule = self.rule or Rule()
         if rule.refuted_from is not None and doubt >= rule.refuted_from and self.may_be_refuted:
             return "refuted"
-        return "unsure" if doubt >= min(rule.unsure_from, LEANS_TO_NO) else "supported"
+        return "unsure" if doubt >= rule.unsure_from else "supported"
 
 
 def check(caption: Caption, verifier: Verifier) -> CheckedCaption:

@@ -43,10 +43,10 @@ class Mention:
 
 
 class Marker:
-    def __init__(self, folder: Path) -> None:
-        """`folder` holds objects.jsonl, and its parent synonyms.txt."""
+    def __init__(self, folder: Path, coco: Path) -> None:
+        """`folder` holds objects.jsonl, and `coco` synonyms.txt."""
         self._classes: dict[str, str] = {}
-        for line in (folder.parent / "synonyms.txt").read_text(encoding="utf-8").splitlines():
+        for line in (coco / "synonyms.txt").read_text(encoding="utf-8").splitlines():
             words = [word.strip() for word in line.split(",")]
             for word in (word for word in words if word and word not in _AMBIGUOUS):
                 self._classes |= dict.fromkeys((word, _plural(word)), words[0])

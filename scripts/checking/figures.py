@@ -1,10 +1,8 @@
 """The measures, each with a 95% interval from resampling photographs."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 import numpy as np
 from scipy.stats import rankdata
@@ -56,13 +54,3 @@ def share(outcomes: Sequence[Outcome], *, true: bool, kept: bool) -> Estimate | 
     """Of the true claims, or of the false ones, those that were kept, or that went."""
     groups = [[each for each in group if each.true == true] for group in _by_picture(outcomes)]
     return ratio([sum(each.kept == kept for each in group) for group in groups], [*map(len, groups)])
-
-
-def survives(span: tuple[int, int], before: str, after: str) -> bool:
-    """Whether every word of `before[span]` is still in its place. A repeat elsewhere does not count."""
-    old, new = ([*re.finditer(r"\w+", text)] for text in (before, after))
-    blocks = SequenceMatcher(None, [w[0].lower() for w in old], [w[0].lower() for w in new], autojunk=False)
-    same = {a + step for a, _, size in blocks.get_matching_blocks() for step in range(size)}
-    return all(
-        place in same for place, word in enumerate(old) if word.start() < span[1] and span[0] < word.end()
-    )

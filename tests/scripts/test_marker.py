@@ -1,13 +1,10 @@
 import json
-import tomllib
 
 import pytest
 from scipy.stats import mannwhitneyu
 
-from evaluators.verification.calibration import Rule, Weights, calibration_of
-from scripts.coco.figures import Outcome, auroc, share, survives
-from scripts.coco.fit import as_toml
-from scripts.coco.marker import Marker
+from scripts.checking.figures import Outcome, auroc, share
+from scripts.checking.marker import Marker
 
 
 def test_the_marker(tmp_path):
@@ -18,7 +15,7 @@ def test_the_marker(tmp_path):
     row = {"picture": "pictures/a.jpg", "objects": [{"name": "person"}, {"name": "hot dog"}]}
     (tmp_path / "set" / "objects.jsonl").write_text(json.dumps(row))
     caption = "Two men eat hot dogs at an orange table. There is no cat, but puppies. A man waves."
-    found = Marker(tmp_path / "set").mentions(caption, "a.jpg")
+    found = Marker(tmp_path / "set", tmp_path).mentions(caption, "a.jpg")
     assert {each.name: (each.true, len(each.spans)) for each in found} == {
         "person": (True, 2),
         "hot dog": (True, 1),
@@ -32,16 +29,9 @@ def test_auroc_is_mann_and_whitney_s():
     assert auroc([*false, *true], [True] * 3 + [False] * 4) == pytest.approx(expected)
 
 
-def test_shares_and_what_survives():
+def test_shares():
     outcomes = [Outcome("a", False, False), Outcome("a", False, True), Outcome("b", True, True)]
     assert (share(outcomes, true=False, kept=False).value, share(outcomes, true=True, kept=True).value) == (
         0.5,
         1,
     )
-    before, after = "A red cat sits. A red dog runs.", "A red cat sits."
-    assert survives((2, 5), before, after) and not survives((18, 21), before, after)
-
-
-def test_a_fitted_entry_has_a_rule_for_every_kind_of_claim():
-    printed = tomllib.loads(as_toml("org/model", Rule(Weights(-4), Weights(-4), 0.25, 0.72)))
-    assert printed["org/model"]["kinds"].keys() == calibration_of("org/unmeasured").kinds.keys()

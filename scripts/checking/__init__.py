@@ -1,0 +1,1 @@
+"""Fitting the check's calibration, and measuring it on other pictures."""
