@@ -9,7 +9,7 @@ from evaluators.verification.witnesses.senses import Line
 
 _JAPANESE = "ぁ-ゖァ-ヺー々㐀-鿿ｦ-ﾟ"
 # Japanese has no spaces, so each of its characters stands for a word.
-WORD = re.compile(rf"[{_JAPANESE}]|(?:(?![{_JAPANESE}])[^\W_])+")
+WORD = re.compile(rf"[{_JAPANESE}]|\d+|(?:(?![{_JAPANESE}])[^\W\d_])+")
 _HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
