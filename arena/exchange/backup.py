@@ -18,7 +18,7 @@ from evaluators.reading.charsets import read_text
 from evaluators.reading.files import MAX_FILE_BYTES
 
 _RECORDS, _SETTINGS = "arena.db", "arena.toml"
-_OWN_FILES = ("users.toml", "models.toml", "pseudonym.key")
+_OWN_FILES = ("users.toml", "models.toml", "places.toml", "pseudonym.key")
 _OWN_FOLDERS = ("scenes", "photographs")
 
 

@@ -150,19 +150,21 @@ class _Run:
     def finish(self) -> CheckOutcome:
         caption, (spec, about) = self._readable(), self._asking()
         asking = Asking(self._arena, spec, about, self._watch)
-        verifier = asking.verifier()
-        if self._method.needs_writer and not verifier.reads_japanese and caption.grammar.language == "ja":
-            raise _Ended("verifier_lacks_japanese")
         try:
+            verifier = asking.verifier()
+            if self._method.needs_writer and not verifier.reads_japanese and caption.grammar.language == "ja":
+                raise _Ended("verifier_lacks_japanese")
             checked = self._method.check(caption, verifier)
         except Unanswered as unanswered:
             raise _ending(unanswered.reply) from None
-        except ArenaError as error:  # from a closer look
+        except ArenaError as error:  # from a closer look, or the user's list of places
             raise (
                 _Ended("stopped") if self._watch.stop.is_set() else _Ended("failed", error.message)
             ) from error
         finally:
             self.verifier = asking.answered_by
+        if self._watch.stop.is_set() and any(each.reason == "unavailable" for each in checked.findings):
+            raise _Ended("stopped")  # while a witness was loading
         self.passes = (Pass(self._caption.id, tuple(checked.findings)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
