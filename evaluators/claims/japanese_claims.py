@@ -392,10 +392,10 @@ def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[
     if targets and (start == verb.start or targets[-1] not in present):
         return
     end = next(word.end for word in ending if word.text in ("て", "で"))
-    focus = (start, end)
-    yield worded(
-        "action", _around((doer.start, doer.end), focus), focus, doer.text, sentence.text[start:end] + "いる"
-    )
+    focus, doing = (start, end), sentence.text[start:end] + "いる"
+    for each in present:  # both do it in 猫と犬が座っている
+        if each.sort == "thing" and doer in (each, last_in_list(sentence, each)):
+            yield worded("action", _around((each.start, each.end), focus), focus, each.text, doing)
 
 
 def _writing(sentence: Sentence) -> Iterator[Claim]:
