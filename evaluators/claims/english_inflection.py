@@ -63,6 +63,12 @@ def is_plural(noun: str, tag: str) -> bool:
     return irregular or (tag.endswith("S") and noun.endswith(("s", "men", "sheep", "cattle")))
 
 
+def is_listed_plural(name: str) -> bool:
+    """For a name without a sentence to tag it in."""
+    head = _head(name)[1]
+    return is_plural(head, listed_tag(head))
+
+
 def _with_s(word: str) -> str:
     if re.search("(?:s|x|z|ch|sh)$", word):
         return f"{word}es"

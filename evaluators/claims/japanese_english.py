@@ -22,6 +22,7 @@ def in_english(claim: Claim) -> Claim | None:
 
 def _translated(claim: Claim) -> Claim | None:
     from evaluators.claims import english_questions as english  # its tagger is slow to import
+    from evaluators.claims.english_inflection import is_listed_plural
 
     if claim.kind == "statement" or (claim.kind, claim.value) == ("name", "person"):
         return None
@@ -37,23 +38,24 @@ def _translated(claim: Claim) -> Claim | None:
         return english.writing_claim(claim.value, name)
     if not name:
         return None
+    plural = is_listed_plural(name)  # ジーンズ, 階段
     match claim.kind:
         case "denial":
-            return english.denial_claim(name)
+            return english.denial_claim(name, plural)
         case "count":
-            return english.count_claim(name, claim.value)
+            return english.count_claim(name, claim.value, plural)
         case "attribute":
             quality = claim.value if claim.value in COLOURS else _quality(claim.value)
-            return english.attribute_claim(name, quality) if quality else None
+            return english.attribute_claim(name, quality, plural) if quality else None
         case "position":
             where = claim.value if claim.value in SIDES else _relation(claim.value)
-            return english.position_claim(name, where) if where else None
+            return english.position_claim(name, where, plural) if where else None
         case "action":
             doing = _action(claim.value)
-            return english.action_claim(name, doing) if doing else None
+            return english.action_claim(name, doing, plural) if doing else None
         case _:
-            second = english.thing_claim(others[0]).question if others else ""
-            return replace(english.thing_claim(name), kind=claim.kind, full_question=second)
+            second = english.thing_claim(others[0], is_listed_plural(others[0])).question if others else ""
+            return replace(english.thing_claim(name, plural), kind=claim.kind, full_question=second)
 
 
 def to_english(phrase: str) -> str | None:

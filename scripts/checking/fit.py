@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from arena.workflows.context import Arena
 from evaluators.verification import Caption
-from evaluators.verification.calibration import FILE, UNMEASURED, WITNESSES, Calibration, Rule
+from evaluators.verification.calibration import FILE, UNMEASURED, WITNESSES, Calibration, Rule, log_odds
 from evaluators.verification.thorough import Case, gather
 from scripts.checking.examples import BY_WITNESSES, SETS, Example
 from scripts.checking.figures import auroc
@@ -27,7 +27,7 @@ _TOLD_APART = 0.7  # the least AUROC at which a topic is checked
 _UNMARKED = 0.9  # of true claims
 # What each rule weighs, and the share of true claims that it must leave in place; None if it only marks.
 _TOPICS: dict[str, tuple[tuple[str, ...], float | None]] = {
-    "object": (("yes_no", "closer", "sentence", "place", "mentions"), 0.99),
+    "object": (("yes_no", "closer", "sentence", "place", "mentions"), 0.984),
     "colour": (("yes_no", "short", "sentence"), 0.99),
     "count": (("yes_no", "short", "sentence"), 0.99),
     "attribute": (("yes_no", "sentence"), None),
@@ -36,7 +36,7 @@ _TOPICS: dict[str, tuple[tuple[str, ...], float | None]] = {
     "statement": (("yes_no", "weakest"), None),  # last, since it weighs the others' doubts
 }
 _OF_WITNESSES = {"name": 0.99, "side": 0.98, "writing": 0.99}
-_THROUGH_THE_DICTIONARY = ("object", "colour", "count")
+_THROUGH_THE_DICTIONARY = {"object": 0.99, "colour": 0.99, "count": 0.99}  # a gloss may be wrong
 _ROW_KINDS = {"relation": ("action", "position"), "position": ("position", "side"), "caption": tuple(_TOPICS)}
 
 
@@ -96,10 +96,14 @@ def fitted(rows: Sequence[Labelled], names: Sequence[str], kept: float | None) -
     true = [(doubt, row.case) for doubt, row in zip(doubts, rows, strict=True) if not row.false]
     return Rule(
         fitted_weights(rows, names),
-        unsure_from=round(min(0.5, float(np.quantile([doubt for doubt, _ in true], _UNMARKED))), 3),
+        unsure_from=_marked_from([doubt for doubt, _ in true]),
         refuted_from=kept and _cut_off([doubt * case.may_be_refuted for doubt, case in true], kept),
         auroc=round(auroc(doubts, [bool(row.false) for row in rows]), 2),
     )
+
+
+def _marked_from(true_doubts: Sequence[float]) -> float:
+    return round(float(np.clip(np.quantile(true_doubts, _UNMARKED), 0.1, 0.5)), 3)
 
 
 def _cut_off(true_doubts: Sequence[float], kept: float) -> float:
@@ -108,12 +112,13 @@ def _cut_off(true_doubts: Sequence[float], kept: float) -> float:
 
 
 def _denial(objects: Sequence[Labelled]) -> Rule:
-    """As its object, reversed: a denial is true where the thing is absent."""
+    """As its object, reversed. Before any evidence, a denial is as seldom false as a mention is."""
     rule = fitted(objects, ("yes_no",), None)
-    absent = [1 - rule.doubt(row.case.features) for row in objects if row.false]
-    weights = {"intercept": -rule.weights["intercept"], "yes_no": rule.weights["yes_no"]}
-    unsure_from = _cut_off(absent, _UNMARKED)
-    return Rule(weights, unsure_from, _cut_off(absent, 0.98), rule.auroc)
+    prior = log_odds(float(np.mean([bool(row.false) for row in objects])))
+    reversed_ = Rule(rule.weights | {"intercept": round(2 * prior - rule.weights["intercept"], 3)})
+    noes = [{"intercept": 1, "yes_no": -row.case.features["yes_no"]} for row in objects if row.false]
+    true = [*map(reversed_.doubt, noes)]
+    return Rule(reversed_.weights, _marked_from(true), _cut_off(true, 0.98), rule.auroc)
 
 
 def calibrations(rows: Sequence[Labelled]) -> tuple[Calibration, Calibration]:
@@ -131,16 +136,14 @@ def calibrations(rows: Sequence[Labelled]) -> tuple[Calibration, Calibration]:
         for row in rows:
             if row.case.topic == topic:
                 row.case.rule = english.get(topic)
-    for topic in _THROUGH_THE_DICTIONARY:
+    for topic, kept in _THROUGH_THE_DICTIONARY.items():
         # The questions are the English ones, without the sentence. Its true captions move the cut-off.
-        names, kept = _TOPICS[topic]
+        names, _ = _TOPICS[topic]
         rule = fitted(known[topic, "en"], [name for name in names if name != "sentence"], kept)
         true = [
             rule.doubt(r.case.features) * r.case.may_be_refuted for r in known[topic, "ja"] if not r.false
         ]
-        japanese[topic] = replace(
-            rule, refuted_from=max(rule.refuted_from or 1, _cut_off(true or [0], kept or 1))
-        )
+        japanese[topic] = replace(rule, refuted_from=max(rule.refuted_from or 1, _cut_off(true or [0], kept)))
     english["denial"] = _denial(known["object", "en"])
     seen = {
         language: {

@@ -114,6 +114,17 @@ def test_what_two_do_is_kept_of_the_one_that_is_there(absent, left):
     assert checked.repaired == f"ソファの上に{left}が座っています。"
 
 
+def test_a_gloss_in_the_plural_is_asked_in_the_plural():
+    grammar = Caption("ジーンズとバスがあります。").grammar
+    things = [
+        grammar.in_english(c) for c in grammar.claims("ジーンズとバスがあります。") if c.kind == "object"
+    ]
+    assert [each.question for each in things] == [
+        "Are there any jeans in the picture?",
+        "Is there a bus in the picture?",
+    ]
+
+
 def test_japanese_reaches_an_english_verifier_through_the_dictionary():
     asked = []
 
