@@ -192,7 +192,8 @@ def sides(sentence: Sentence) -> Iterator[Side]:
 
 def _thing_on_a_side(sentence: Sentence, places: range) -> Phrase | None:
     opens = sentence.at(places.start - 1).lower in ("", ",", ";", "and", "while", "but")
-    if opens and (places.start == 0 or sentence.at(places.stop).lower in ("is", "are", "there")):
+    goes_on = sentence.at(places.stop).lower in ("is", "are", "there") or sentence.starting(places.stop)
+    if opens and (places.start == 0 or goes_on):
         place = places.stop
         while sentence.at(place).lower in word_set(", there is are stands stand sits we you can see"):
             place += 1
@@ -201,5 +202,14 @@ def _thing_on_a_side(sentence: Sentence, places: range) -> Phrase | None:
         last = places.start - 1
         last -= 2 * (sentence.at(last).lower in COLOUR_WORDS and sentence.at(last - 1).lower == "in")
         last -= sentence.at(last).tag in ("VBN", "VBD", "VBG")  # "a tower lit in red on the left"
-        phrase = sentence.ending(last) or located_before(sentence, places.start)
+        phrase = sentence.ending(last) or _before_an_aside(sentence, last, places)
+        phrase = phrase or located_before(sentence, places.start)
     return sentence.main(phrase) if phrase else None
+
+
+def _before_an_aside(sentence: Sentence, comma: int, aside: range) -> Phrase | None:
+    """The tower of "It is a tower, on the left." In "a man holds a cup, on the left" it may be either."""
+    phrase = sentence.ending(comma - 1)
+    if not phrase or sentence.at(comma).text != "," or sentence.at(aside.stop).text not in ("", ".", "!"):
+        return None
+    return phrase if phrase.start == 0 or sentence.at(phrase.start - 1).lower in BE else None

@@ -125,6 +125,18 @@ def test_a_gloss_in_the_plural_is_asked_in_the_plural():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ("The main sight is the Eiffel Tower, on the left side of the picture.", [("Eiffel Tower", "left")]),
+        ("It is a tower, located on the left.", [("tower", "left")]),
+        ("There is a cat, on the left a dog, and on the right a bird.", [("dog", "left"), ("bird", "right")]),
+    ],
+)
+def test_a_side_after_a_comma_is_of_the_right_thing(text, sides):
+    assert [(c.subject, c.value) for c in Caption(text).grammar.claims(text) if c.kind == "position"] == sides
+
+
 def test_japanese_reaches_an_english_verifier_through_the_dictionary():
     asked = []
 
