@@ -50,7 +50,8 @@ class Questioning:
         def probes(keys: Sequence[str], max_tokens: int) -> dict[str, Probe]:
             prompts = [self._prompt(questions[key]) for key in keys]
             responses = self._verifier.ask(prompts, max_tokens) if keys else ()
-            return {key: _probe(style, *each) for key, *each in zip(keys, prompts, responses, strict=True)}
+            asked = zip(keys, prompts, responses, strict=True)
+            return {key: _probe(style, prompt, response) for key, prompt, response in asked}
 
         found = probes(list(questions), 1)
         return found | probes([key for key, each in found.items() if each.agreement is None], _WORDS_TOKENS)

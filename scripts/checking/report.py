@@ -68,7 +68,7 @@ def _of_long_captions(checked: Sequence[Checked], marker: Marker) -> Iterator[st
         outcomes += [
             Outcome(name, m.true, m.name in left) for m in marker.mentions(each.example.caption, name)
         ]
-    pictures = grouped(checked, lambda each: each.example.picture).values()
+    pictures = grouped(checked, lambda each: each.example.picture.name).values()
     after = [sum(len(each.result.repaired) for each in own) for own in pictures]
     before = [sum(len(each.example.caption) for each in own) for own in pictures]
     false = sum(not each.true for each in outcomes)

@@ -48,7 +48,7 @@ class Prefixes:
     def split(self, request: Request) -> tuple[_Key, list[int]]:
         """The key of a request's prefix, and the text tokens that follow it."""
         head, text = self._prompter.split(request)
-        return (request.picture and request.picture.name, request.detail, tuple(head)), text
+        return (request.picture.name if request.picture else None, request.detail, tuple(head)), text
 
     def get(self, request: Request) -> Prefix:
         key, text = self.split(request)
