@@ -52,7 +52,8 @@ def test_two_processes_share_a_store_and_its_pictures(slow_writer, home, url, tm
             upload = first.http.post("upload/1", content=(tmp_path / "teal.png").read_bytes()).json()[
                 "result"
             ]
-            shown = second.http.get(f"pictures/{upload['picture']['id']}")
+            key = first.call("session")["picture_key"]
+            shown = second.http.get(f"pictures/{upload['picture']['id']}", params={"key": key})
         assert shown.content == stores.picture_bytes(arena.store)[upload["picture"]["id"]]
         if not url:
             (tmp_path / "new").mkdir()
