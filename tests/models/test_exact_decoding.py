@@ -134,8 +134,8 @@ def test_an_answer_is_the_same_to_the_last_bit_under_any_load_and_beside_any_oth
 
 def test_without_numba_the_answer_is_the_same(toy, monkeypatch):
     (expected,) = ask(load_engine(toy("llava"), "int8"), question(None, "What?"))
-    for name in ("jit", "integer_product", "lean"):
-        monkeypatch.delitem(sys.modules, f"arena.models.local.{name}", raising=False)
+    for name in ("jit", "integer_product", "compiled_layers"):
+        monkeypatch.delitem(sys.modules, f"arena.models.local.{name}")
     monkeypatch.setitem(sys.modules, "numba", None)
     monkeypatch.setattr(kernels, "_fastest_product", kernels._fastest_product.__wrapped__)
     engine = load_engine(toy("llava"), "int8")

@@ -63,8 +63,9 @@ def test_an_install_runs_from_another_folder(way, source, tmp_path, chat, home):
     assert files_of(installed) == files_of(source)
 
     with deployed([command, "serve"], tmp_path) as url, PageClient(url) as page:
-        for name in ("main.js", "base.css", "ja/common.json"):
+        for name in ("main.js", "base.css"):
             assert page.http.get(f"static/{name}").content == (source / "arena/ui/static" / name).read_bytes()
+        assert page.http.get("static/ja.json").json()["Check"] == "検証"
         assert len(page.call("gallery")["scenes"]) == len(list(source.glob("assets/scenes/*/scene.toml")))
     with deployed([command, "demo"], tmp_path, XDG_DATA_HOME=str(tmp_path)) as url, PageClient(url) as page:
         assert page.call("caught")["thing"]["noun"] == "people"
