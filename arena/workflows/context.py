@@ -4,20 +4,28 @@ import copy
 from pathlib import Path
 from typing import Self
 
-from arena.config.settings import find_home, load_settings
+from arena.config.settings import Settings, find_home, load_settings
 from arena.models.catalog import Catalog
 from arena.models.pool import Pool
 from arena.records.answers import Actor
 from arena.store import Store
 
 
-class Arena:
-    def __init__(self, home: Path | None = None) -> None:
-        self.home = home or find_home()
-        self.settings = load_settings(self.home)
-        self.store = Store(self.home, self.settings.database_url, self.settings.mirror)
-        self.catalog = Catalog(self.settings, self.home)
+class Models:
+    """The part of an arena that needs no store."""
+
+    def __init__(self, home: Path, settings: Settings) -> None:
+        self.home, self.settings = home, settings
+        self.catalog = Catalog(settings, home)
         self.pool = Pool(self.catalog)
+
+
+class Arena(Models):
+    def __init__(self, home: Path | None = None) -> None:
+        home = home or find_home()
+        settings = load_settings(home)
+        self.store = Store(home, settings.database_url, settings.mirror)
+        super().__init__(home, settings)
 
     def only_of(self, owner: Actor) -> Self:
         """The same arena, in which nobody else's work is listed or found."""

@@ -12,12 +12,12 @@ from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.ids import new_id
 from arena.workflows.asking import ask, question_like, refuse_controls, request_for
 from arena.workflows.check.evidence import is_of_every_kind
-from arena.workflows.check.verifier import Asking, Unanswered
+from arena.workflows.check.examining import Ended, ending, examine, outcome_of, readable
+from arena.workflows.check.verifier import Asking
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
 from evaluators.claims.triggers import THRESHOLD, grammar_for, word_claims
-from evaluators.reasoning import split_reasoning
-from evaluators.verification import METHODS, Caption, Finding
+from evaluators.verification import METHODS, Caption, CheckedCaption, Finding
 from evaluators.verification.calibration import calibration_of
 
 DEFAULT_MODE = "thorough"
@@ -89,7 +89,7 @@ def check_caption(
     started, run, error = time.perf_counter(), _Run(arena, caption, plan, owner, watch or Watch()), None
     try:
         outcome = run.finish()
-    except _Ended as ended:
+    except Ended as ended:
         outcome, error = ended.outcome, ended.error
     verifier = run.verifier
     check = Check(
@@ -127,15 +127,6 @@ def statement(check: Check) -> Message:
     return check.error or _STATEMENTS[check.outcome]
 
 
-class _Ended(Exception):
-    def __init__(self, outcome: CheckOutcome, error: Message | None = None) -> None:
-        self.outcome, self.error = outcome, error
-
-
-def _ending(reply: Reply) -> _Ended:
-    return _Ended("stopped" if reply.stop_reason == "stopped" else "failed", reply.error)
-
-
 class _Run:
     def __init__(self, arena: Arena, caption: Answer, plan: CheckPlan, owner: Actor, watch: Watch) -> None:
         self._arena, self._plan, self._method, self._watch = arena, plan, METHODS[plan.mode], watch
@@ -151,70 +142,48 @@ class _Run:
         caption, (spec, about) = self._readable(), self._asking()
         asking = Asking(self._arena, spec, about, self._watch)
         try:
-            verifier = asking.verifier()
-            if self._method.needs_writer and not verifier.reads_japanese and caption.grammar.language == "ja":
-                raise _Ended("verifier_lacks_japanese")
-            checked = self._method.check(caption, verifier)
-        except Unanswered as unanswered:
-            raise _ending(unanswered.reply) from None
-        except ArenaError as error:  # from a closer look, or the user's list of places
-            raise (
-                _Ended("stopped") if self._watch.stop.is_set() else _Ended("failed", error.message)
-            ) from error
+            checked = examine(self._method, caption, asking)
         finally:
             self.verifier = asking.answered_by
-        if self._watch.stop.is_set() and any(each.reason == "unavailable" for each in checked.findings):
-            raise _Ended("stopped")  # while a witness was loading
         self.passes = (Pass(self._caption.id, tuple(checked.findings)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
-            self.verifier = spec.identity(about.detail)
-        if checked.flagged:
-            return "flagged"
-        if checked.rewrite_prompt:
-            self._keep(self._rewritten(checked.rewrite_prompt), checked.findings)
-            return "rewritten"
-        if checked.repaired != caption.text:
-            reply = Reply(
-                self._caption.reply.model, checked.repaired.strip(), self._caption.reply.stop_reason
-            )
-            asked = self._question
-            self._keep(Answer(asked.prompt, asked.picture_id, reply, None, asked.asker), checked.findings)
-            return "rewritten"
-        return "no_triggers" if self._method.needs_writer else _without_repair(checked.findings)
+            self.verifier = replace(spec, system="").identity(about.detail)
+        outcome = outcome_of(self._method, caption, checked)
+        if outcome == "rewritten":
+            prompt = checked.rewrite_prompt
+            self._keep(self._rewritten(prompt) if prompt else self._repaired(checked), checked.findings)
+        return outcome
 
     def _readable(self) -> Caption:
         reply = self._caption.reply
-        written = split_reasoning(reply.text)  # the first release stored the reasoning with the answer
         if reply.error:
-            raise _Ended("failed", reply.error)
+            raise Ended("failed", reply.error)
         if self._watch.stop.is_set():
-            raise _Ended("stopped")
-        if not written.answer:
-            raise _Ended("empty_caption")
-        if self._method.needs_writer and not reply.tokens:
-            raise _Ended("no_probabilities")
-        if grammar_for(written.answer) is None:
-            raise _Ended("other_language")
+            raise Ended("stopped")
         cut_off = reply.stop_reason in ("length", "stopped")
-        text = " " * written.start + written.answer
-        return Caption(text, reply.tokens, cut_off, self._question.prompt, self._plan.threshold)
+        caption = Caption(reply.text, reply.tokens, cut_off, self._question.prompt, self._plan.threshold)
+        return readable(self._method, caption)
 
     def _asking(self) -> tuple[ModelSpec, Request]:
-        # A system prompt such as "always agree" would sway them all, and calibration was done without one.
-        spec = replace(self._plan.verifier or self._writer(), system="")
+        spec = self._plan.verifier or self._writer()
         own = spec.entry.id == self._caption.reply.model.source
         looking = replace(
             self._question, detail=self._plan.detail or (self._question.detail if own else None)
         )
-        return spec, replace(request_for(self._arena, spec, looking), alternatives=True, reasoning="")
+        return spec, request_for(self._arena, spec, looking)
 
     def _writer(self) -> ModelSpec:
         try:
             return self._arena.catalog.spec_of(self._caption.reply.model)
         except ArenaError as error:
             advice = message("{problem} Choose another model to check its caption.", problem=error.message)
-            raise _Ended("failed", advice) from error
+            raise Ended("failed", advice) from error
+
+    def _repaired(self, checked: CheckedCaption) -> Answer:
+        written, asked = self._caption.reply, self._question
+        reply = Reply(written.model, checked.repaired.strip(), written.stop_reason)
+        return Answer(asked.prompt, asked.picture_id, reply, None, asked.asker)
 
     def _rewritten(self, prompt: str) -> Answer:
         self._watch.on_step("rewriting")
@@ -232,7 +201,7 @@ class _Run:
         """As the refined caption, noting which refuted claims it still makes, and which new ones."""
         self.made.append(answer := replace(answer, parent_id=self._caption.id, relation="refines"))
         if answer.reply.stop_reason in ("failed", "stopped"):
-            raise _ending(answer.reply)
+            raise ending(answer.reply)
         self.refined, text = answer, answer.reply.text
         words = [(self._caption.reply.text[f.start : f.end].lower(), f.verdict) for f in findings]
         before, refuted = {word for word, _ in words}, {w for w, verdict in words if verdict == "refuted"}
@@ -243,16 +212,3 @@ class _Run:
         self.passes = (
             replace(self.passes[0], rewrite_id=answer.id, survivors=survivors, unchecked=unchecked),
         )
-
-
-def _without_repair(findings: Sequence[Finding]) -> CheckOutcome:
-    verdicts = {each.verdict for each in findings}
-    if not verdicts:
-        return "no_claims"
-    if verdicts == {"supported"}:
-        return "nothing_refuted"
-    if verdicts - {"unchecked"} == {"unreadable"}:
-        return "unreadable"
-    if verdicts == {"unchecked"}:
-        return "unchecked"
-    return "unconfirmed" if "supported" in verdicts else "nothing_confirmed"

@@ -11,8 +11,8 @@ from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Decoding, ModelIdentity, Reply
 from arena.workflows.check.witnesses import WITNESSES, witnesses_for
-from arena.workflows.context import Arena
-from arena.workflows.look.locating import locate
+from arena.workflows.context import Models
+from arena.workflows.look.locating import locate_in
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
 from evaluators.verification import Response, Verifier
@@ -30,11 +30,16 @@ class Unanswered(Exception):
 
 
 class Asking:
-    """`about` is the request that every question follows, with its picture and detail."""
+    """`about` gives every question its picture and detail. Crops go in `scratch`, or the data folder."""
 
-    def __init__(self, arena: Arena, spec: ModelSpec, about: Request, watch: Watch) -> None:
+    def __init__(
+        self, models: Models, spec: ModelSpec, about: Request, watch: Watch, scratch: Path | None = None
+    ) -> None:
         assert about.picture
-        self._arena, self._spec, self._about, self._watch = arena, spec, about, watch
+        self._models, self.watch, self._scratch = models, watch, scratch or models.home
+        # A system prompt such as "always agree" would sway them all, and calibration was done without one.
+        self._spec = replace(spec, system="")
+        self._about = replace(about, alternatives=True, reasoning="")
         self._picture = about.picture
         self.answered_by: ModelIdentity | None = None
 
@@ -45,17 +50,17 @@ class Asking:
         return Verifier(
             ask=self._ask,
             model=model,
-            reads_japanese=reads_japanese(self._arena.catalog, self._spec),
+            reads_japanese=reads_japanese(self._models.catalog, self._spec),
             look_closer=self._look_closer if calibration_of(model).measured_at else None,
-            witnesses=witnesses_for(self._arena, names, self._picture, self._watch),
+            witnesses=witnesses_for(self._models, names, self._picture, self.watch),
         )
 
     def _ask(self, questions: Sequence[str], max_tokens: int, picture: Path | None = None) -> list[Response]:
         """Each as a fresh conversation on the same picture, so that no earlier answer can sway it."""
-        self._watch.on_step("checking")
+        self.watch.on_step("checking")
         about = replace(self._about, picture=picture or self._picture, decoding=Decoding(max_tokens))
         requests = [replace(about, turns=(each,)) for each in questions]
-        replies = ask_all(self._arena, self._spec, requests, self._watch)
+        replies = ask_all(self._models, self._spec, requests, self.watch)
         for done in replies:
             if done.reply.stop_reason in ("failed", "stopped"):
                 raise Unanswered(done.reply)
@@ -65,10 +70,10 @@ class Asking:
     def _look_closer(self, asked: Sequence[tuple[str, str]]) -> list[tuple[Edges, Response]]:
         """In the corner where the model's attention for each thing peaks."""
         things, detail = [thing for thing, _ in asked], self._about.detail
-        located = locate(self._arena, self._spec, self._picture.stem, things, detail, self._watch)
+        located = locate_in(self._models, self._spec, self._picture, things, detail, self.watch)
         corners = [_corner_at(*each.point) for each in located]
         responses: dict[int, Response] = {}
-        with scratch_folder(self._arena.home) as folder:
+        with scratch_folder(self._scratch) as folder:
             for corner in dict.fromkeys(corners):
                 places = [place for place, own in enumerate(corners) if own == corner]
                 replies = self._ask([asked[place][1] for place in places], 1, self._crop(corner, folder))

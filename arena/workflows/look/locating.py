@@ -11,7 +11,7 @@ from arena.models.protocol import Done, Grid, Request
 from arena.records.answers import Decoding, Detail, ModelIdentity
 from arena.records.regions import Box
 from arena.workflows.asking import clean_text
-from arena.workflows.context import Arena
+from arena.workflows.context import Arena, Models
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
 from evaluators.claims import forms
@@ -44,20 +44,31 @@ def locate(
     detail: Detail | None = None,
     watch: Watch | None = None,
 ) -> list[Location]:
+    if (picture := arena.store.pictures.path_of(picture_id)) is None:
+        raise ArenaError("This answer has no picture to look at.")
+    return locate_in(arena, spec, picture, phrases, detail, watch or Watch())
+
+
+def locate_in(
+    models: Models,
+    spec: ModelSpec,
+    picture: Path,
+    phrases: Sequence[str],
+    detail: Detail | None,
+    watch: Watch,
+) -> list[Location]:
     """One for each phrase, from a single pass where the picture is already read."""
     from evaluators.maps import focus, needs_baseline  # NumPy is slow to import
 
     phrases = [clean_phrase(phrase) for phrase in phrases]
-    if (picture := arena.store.pictures.path_of(picture_id)) is None:
-        raise ArenaError("This answer has no picture to look at.")
     if spec.entry.hosted:
         raise ArenaError("{model} is hosted, and only a local model shows where it looks.", model=spec.name)
-    readable = [_readable(arena, spec, phrase) for phrase in phrases]
+    readable = [_readable(models, spec, phrase) for phrase in phrases]
     spec = replace(spec, system="")  # like a verifier's, these questions are put plainly
-    detail = detail or arena.catalog.detail_for(spec)
+    detail = detail or models.catalog.detail_for(spec)
     neutral = {phrase: _anything(phrase) for phrase in readable if needs_baseline(spec.entry.id)}
     probes = {each: probe_for(each, picture, detail) for each in (*readable, *neutral.values())}
-    replies = dict(zip(probes, ask_all(arena, spec, list(probes.values()), watch or Watch()), strict=True))
+    replies = dict(zip(probes, ask_all(models, spec, list(probes.values()), watch), strict=True))
     locations = []
     for phrase, asked in zip(phrases, readable, strict=True):
         done = replies[asked]
@@ -70,8 +81,8 @@ def locate(
     return locations
 
 
-def _readable(arena: Arena, spec: ModelSpec, phrase: str) -> str:
-    if not has_japanese(phrase) or reads_japanese(arena.catalog, spec):
+def _readable(models: Models, spec: ModelSpec, phrase: str) -> str:
+    if not has_japanese(phrase) or reads_japanese(models.catalog, spec):
         return phrase
     from evaluators.claims.japanese_english import to_english  # MeCab is wanted only here
 
