@@ -241,6 +241,7 @@ audits = sa.Table(
     _link("owner_id", "actors", nullable=False),
     _created(),
     sa.Column("archived", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("source", _JSON),
 )
 
 audit_items = sa.Table(
@@ -251,6 +252,33 @@ audit_items = sa.Table(
     _required("item_id"),
     _link("answer_id", "answers", nullable=False, index=True),
     _link("verification_id", "verifications", index=True),
+    sa.Column("place", sa.Integer),
+    sa.Column("source_row", EscapedText),
+    # The check's summary, by which results are sorted and counted. One that is missing is worked out again.
+    *(sa.Column(name, EscapedText) for name in ("outcome", "writer_id", "picture_id", "problem", "warnings")),
+    *(sa.Column(name, sa.Integer) for name in ("claims", "doubtful", "refuted")),
+    sa.Column("rewrite", sa.Boolean),
+    sa.Column("rank", sa.Double),
+    sa.Index(None, "audit_id", "rank", "position"),
+    sa.Index(None, "audit_id", "outcome"),
+    sa.Index(None, "audit_id", "problem", "warnings"),
+    sa.Index(
+        "ix_audit_items_rates",
+        *("audit_id", "writer_id", "rewrite", "picture_id", "claims", "doubtful", "refuted"),
+    ),
+)
+
+# The phrases that were refuted in each of an audit's captions
+audit_phrases = sa.Table(
+    "audit_phrases",
+    metadata,
+    sa.Column("audit_id", EscapedText, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("phrase", EscapedText, primary_key=True),
+    _link("verification_id", "verifications", nullable=False, index=True),
+    sa.ForeignKeyConstraint(["audit_id", "position"], ["audit_items.audit_id", "audit_items.position"]),
+    sa.Index(None, "audit_id", "phrase", "position"),
+    info={"derived": True},
 )
 
 consistency_probes = sa.Table(
