@@ -1,5 +1,6 @@
 """From a file's offsets to marks, whose offsets count code points."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -7,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from arena.errors import ArenaError, message
+from arena.exchange.imports.boxes import with_box
 from arena.exchange.imports.imported import Losses
 from arena.io.text import encodable
 from arena.records.annotations import Mark
@@ -20,6 +22,39 @@ def parsed(cell: Any) -> Any:
     with suppress(ValueError, RecursionError):
         return json.loads(cell) if isinstance(cell, str) else cell
     return cell
+
+
+def listed_spans(cell: Any) -> list[Any]:
+    """A cell's list, which in a spreadsheet is JSON, or Python's way of writing it, as pandas does."""
+    spans = parsed(cell)
+    if isinstance(spans, str):
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            spans = ast.literal_eval(spans.strip())
+    if not isinstance(spans, list):
+        raise ArenaError("The spans must be a list, each with start and end, and [] where there are none.")
+    return spans
+
+
+def spans_in(cell: Any, text: str) -> tuple[Mark, ...]:
+    """Each is [start, end], or has `start`, `end` and perhaps `label`. Any `text` must be at that place."""
+    return tuple(mark_of(_placed(span, text), text) for span in listed_spans(cell))
+
+
+def _placed(span: Any, text: str) -> Any:
+    if not (isinstance(span, dict) and isinstance(span.get("text"), str)):
+        return span
+    start, end = _located([span.get("start"), span.get("end")], span["text"], text)
+    return {**span, "start": start, "end": end}
+
+
+def mark_of(span: Any, text: str) -> Mark:
+    if isinstance(span, dict):
+        bounds, label = [span.get("start"), span.get("end")], span.get("label") or span.get("type")
+        return with_box(mark_at(bounds, text, label, span.get("correction"), span.get("note")), span)
+    match span:
+        case [start, end, str() as label]:
+            return mark_at([start, end], text, label)
+    return mark_at(span, text)
 
 
 def mark_at(

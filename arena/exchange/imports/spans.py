@@ -1,5 +1,6 @@
 """Importing answers with the spans that people marked in them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,9 +17,10 @@ from arena.exchange.imports.imported import (
     unwatched,
 )
 from arena.exchange.imports.layouts import SPANS
-from arena.exchange.imports.layouts.protocol import GivenLabels, SpanLayout
+from arena.exchange.imports.layouts.protocol import UNNAMED, GivenLabels, SpanLayout
 from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pictures
 from arena.exchange.imports.revisions import Offered, Sorter
+from arena.exchange.imports.stored_answers import joined
 from arena.io.text import encodable
 from arena.records.annotations import Queue
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
@@ -33,7 +35,7 @@ from evaluators.reading.own_tables import QUESTION
 _TEXT = ("model_output_text", "response", "text", "caption", "output", "answer", "応答", "回答", "出力")
 ROLES = (
     ColumnRole("response", otherwise=_TEXT, required=True),
-    ColumnRole("spans", otherwise=("annotations", "hard_labels"), required=True),
+    ColumnRole("spans", otherwise=("annotations", "spans", "hard_labels"), required=True),
     ColumnRole("id", otherwise=("id",)),
     ColumnRole("question", otherwise=("model_input", "prompt", *QUESTION)),
     ColumnRole("picture", otherwise=("image", "image_name", "picture", "img", "photo", "画像")),
@@ -48,6 +50,12 @@ class LabelledRow:
     answer: Answer  # as yet without its picture
     picture: PictureSource | None
     labels: Sequence[GivenLabels]
+    lost_picture: bool = False  # it names one that is not there
+
+    def with_picture(self, ids: Mapping[str, str]) -> "LabelledRow":
+        if self.picture is None:
+            return self
+        return replace(self, answer=replace(self.answer, picture_id=ids[self.picture.key]))
 
 
 def import_spans(
@@ -66,16 +74,12 @@ def import_spans(
     queue = store.queues.find(queue_id) or Queue(name, "spans", Actor(name, "import"), id=queue_id)
     reader = _Reader(store, table, queue, losses)
     rows = [row for row in map(reader.read, table.rows(on_progress)) if row]
-    offered = [Offered(row.place, row.answer.id, given) for row in rows for given in row.labels]
     with store.imports.arriving("spans", name, path.name) as arrival:
-        labels = Sorter(store, replace(queue, name=name), path.name, offered).sort(losses)
         pictures = store_pictures(store, (row.picture for row in rows), ARRIVING, on_progress)
-        answers = {
-            row.answer.id: replace(row.answer, picture_id=pictures[row.picture.key])
-            if row.picture
-            else row.answer
-            for row in rows
-        }
+        rows = _on_stored_answers(store, queue, [row.with_picture(pictures) for row in rows])
+        offered = [Offered(row.place, row.answer.id, given) for row in rows for given in row.labels]
+        labels = Sorter(store, replace(queue, name=name), path.name, offered).sort(losses)
+        answers = {row.answer.id: row.answer for row in rows}
         if answers:
             on_progress("storing", 0, len(answers))
             label_ids = [*(each.id for each in labels.new), *labels.repeated]
@@ -94,6 +98,26 @@ def import_spans(
         revised=labels.revised,
         left_out=labels.left_out,
     )
+
+
+def _on_stored_answers(store: Store, queue: Queue, rows: Sequence[LabelledRow]) -> list[LabelledRow]:
+    """Labels join the stored answer that has the same picture and text."""
+    queued, annotators = store.queues.positions(queue.id), defaultdict[str, set[str]](set)
+    for row in rows:
+        annotators[row.answer.id] |= {each.annotator for each in row.labels} - {UNNAMED}
+
+    def preference(answer_id: str, twin_id: str) -> int | None:
+        if twin_id in queued:  # as when this file was last imported
+            return 0
+        # The same file under another name would make one person two, who always agree.
+        names = (each.actor.name for each in store.annotations.of_answers([twin_id]).get(twin_id, ()))
+        return None if any(name.partition("/")[2] in annotators[answer_id] for name in names) else 1
+
+    twins = joined(store, [row.answer for row in rows if not row.lost_picture], preference)
+    return [
+        replace(row, answer=store.answers.get(twins[row.answer.id])) if row.answer.id in twins else row
+        for row in rows
+    ]
 
 
 class _Reader:
@@ -120,7 +144,8 @@ class _Reader:
             id_ = derived_id("labelled answer", self._queue.id, cells.name("id"), prompt, model, text)
             reply = Reply(ModelIdentity(model, model), text, "finished")
             answer = Answer(prompt, None, reply, None, self._queue.owner, id=id_)
-            return LabelledRow(place, answer, self._pictures.find(named[0], place) if named else None, labels)
+            picture = self._pictures.find(named[0], place) if named else None
+            return LabelledRow(place, answer, picture, labels, lost_picture=bool(named) and not picture)
 
     def _exported(self, answer_id: str, text: str) -> Answer | None:
         """Labels on an answer that went out from this store come back to that answer."""

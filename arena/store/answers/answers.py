@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -25,6 +25,20 @@ from evaluators.tokens import Token
 
 _SELECT = sa.select(answers, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(answers.join(models).join(actors))
 _BY_ID = _SELECT.where(among(answers.c.id))
+
+
+class Said(NamedTuple):
+    """As much of an answer as tells whether another says the same."""
+
+    id: str
+    picture_id: str | None
+    prompt: str
+    text: str
+    model: str  # its name
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Said":
+        return cls(answer.id, answer.picture_id, answer.prompt, answer.reply.text, answer.reply.model.name)
 
 
 class Answers:
@@ -78,6 +92,18 @@ class Answers:
         queries = (sa.select(answers.c.id, answers.c.text).where(answers.c.id.in_(p)) for p in pages(ids))
         with self._database.read() as connection:
             return {row[0]: row[1] for query in queries for row in connection.execute(query)}
+
+    def said(self, column: Literal["id", "picture_id", "text"], values: Iterable[str]) -> list[Said]:
+        """Those with one of these values, oldest first for each. Failures and controls are left out."""
+        query = (
+            sa.select(*answers.c["id", "picture_id", "prompt", "text"], models.c.name)
+            .select_from(answers.join(models))
+            .where(answers.c.stop_reason != "failed", models.c.control == "")
+            .order_by(answers.c.created_at, answers.c.id)
+        )
+        queries = (query.where(answers.c[column].in_(page)) for page in pages(values))
+        with self._database.read() as connection:
+            return [Said(*row) for each in queries for row in connection.execute(each)]
 
     def unfinished(self, ids: Iterable[str]) -> dict[str, Reply]:
         """Of those that failed or were cut off at the token limit."""

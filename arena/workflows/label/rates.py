@@ -18,6 +18,7 @@ from arena.workflows.label.rate_results import HallucinationRate, RatesResult
 from arena.workflows.label.review import Labels
 from arena.workflows.label.samples import MOST_MISSING, Sample, Sampler, draws_of
 from arena.workflows.label.suggestions import model_marks
+from arena.workflows.label.twins import labels_on, twin_ids
 from evaluators.agreement import FEWEST_ITEMS
 from evaluators.clusters import clustered_rate
 from evaluators.prediction_powered import more_labels_needed, powered_rate
@@ -53,7 +54,9 @@ def hallucination_rates(
     if not 0 < margin <= 0.5:
         raise ArenaError("A margin is above 0 and at most 0.5: 0.05 stands for 5 points either way.")
     writers = store.answers.models_of(store.answers.with_text(set(answer_ids)))
-    labels, marked = store.annotations.of_answers(writers), _marked(store, writers)
+    labels, marked = labels_on(store, writers), _marked(store, writers)
+    if queue and queue.owner.kind == "import":
+        _add_marks_on_twins(store, writers, marked)
     if queue:
         labels = {id_: queue.counted(own) for id_, own in labels.items()}
     clusters = store.tallies.clusters(writers)
@@ -89,13 +92,18 @@ def _marked(store: Store, answer_ids: Iterable[str]) -> dict[str, dict[str, bool
     return found
 
 
+def _add_marks_on_twins(store: Store, answer_ids: Iterable[str], marked: dict[str, dict[str, bool]]) -> None:
+    """An audit or a run that came after the labels has answers of its own."""
+    twins = twin_ids(store, answer_ids)
+    for marker, found in _marked(store, {twin for own in twins.values() for twin in own}).items():
+        on_twins = {id_: found[twin] for id_, own in twins.items() for twin in own if twin in found}
+        marked[marker] = on_twins | marked.get(marker, {})
+
+
 def _verdict(annotations: Sequence[Annotation]) -> float:
-    """1 for a hallucination: by the lead's ruling, or else by most of the people. 0.5 if they are split."""
-    labels = Labels.of(annotations)
-    if labels.final:
-        return float(bool(labels.final.work.marks))
-    lead = sum(1 if marks else -1 for marks in labels.marks)
-    return 0.5 if lead == 0 else float(lead > 0)
+    """1 for a hallucination, and 0.5 if people are split."""
+    hallucinated = Labels.of(annotations).hallucinated
+    return 0.5 if hallucinated is None else float(hallucinated)
 
 
 def _counted_rate(

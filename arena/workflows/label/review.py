@@ -48,6 +48,14 @@ class Labels:
             return [SoftSpan(mark.start, mark.end, 1, mark.label) for mark in self.final.work.marks]
         return spans.majority(self.marks)
 
+    @property
+    def hallucinated(self) -> bool | None:
+        """By the lead's ruling, or else by most of the people. None if they are evenly split."""
+        if self.final:
+            return bool(self.final.work.marks)
+        lead = sum(1 if marks else -1 for marks in self.marks)
+        return lead > 0 if lead else None
+
     def consensus_marks(self, text: str) -> list[Mark]:
         """The majority's spans, each with the correction that most gave for exactly that, and a box."""
         given, marks = [mark for each in self.people for mark in each.work.marks], []

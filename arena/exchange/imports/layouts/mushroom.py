@@ -1,4 +1,4 @@
-"""Mu-SHROOM's files, and our own `spans` export."""
+"""Mu-SHROOM's files, our own `spans` export, and a plain table with a list of spans in each row."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,23 +6,37 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.exchange.exports.rows import columns
 from arena.exchange.exports.spans import SpanRow
-from arena.exchange.imports.boxes import with_box
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.protocol import UNNAMED, GivenLabels, SpanLayout
-from arena.exchange.imports.marks import mark_at, parsed
-from arena.records.annotations import Mark
+from arena.exchange.imports.marks import listed_spans, mark_of, parsed, spans_in
 from evaluators.reading.layouts import Cells
 
 
 def _labels(cells: Cells, text: str, losses: Losses) -> Iterator[GivenLabels]:
     ours = "model_spans" in cells.row.values
+    if _is_plain(cells):
+        if cells.raw("spans") not in (None, ""):  # an empty cell does not say that anyone has looked
+            yield GivenLabels(cells.row.name("annotator") or UNNAMED, spans_in(cells.raw("spans"), text))
+        return
     ruling = parsed(cells.row.values.get("ruling")) if ours else None
     for final, people in ((False, _annotators(cells)), (True, _people([ruling], "ruling") if ruling else [])):
         for annotator, places, score in people:
             if score is not None and score not in range(1, 11):
                 raise ArenaError("A score is from 1 to 10.")
-            marks = tuple(_mark(place, text) for place in places)
+            marks = tuple(mark_of(place, text) for place in places)
             yield GivenLabels(annotator, marks, score and int(score), final, exported_by_us=ours)
+
+
+def _is_plain(cells: Cells) -> bool:
+    """Whether the cell lists spans, and not annotators."""
+    if cells.columns.get("spans") in ("annotations", "hard_labels"):
+        return False
+    cell = cells.raw("spans")
+    if cell in (None, ""):
+        return True
+    if isinstance(parsed(cell), dict):
+        return False
+    return not any(isinstance(each, dict) and "spans" in each for each in listed_spans(cell))
 
 
 def _annotators(cells: Cells) -> list[tuple[str, list[Any], Any]]:
@@ -45,15 +59,8 @@ def _people(value: Any, column: str) -> list[tuple[str, list[Any], Any]]:
         ) from error
 
 
-def _mark(place: Any, text: str) -> Mark:
-    if not isinstance(place, dict):
-        return mark_at(place, text)
-    bounds = [place.get("start"), place.get("end")]
-    return with_box(mark_at(bounds, text, *map(place.get, ("label", "correction", "note"))), place)
-
-
 LAYOUT = SpanLayout(
     name="Mu-SHROOM",
     labels=_labels,
-    bookkeeping=columns(SpanRow),
+    bookkeeping=(*columns(SpanRow), "annotator"),
 )
