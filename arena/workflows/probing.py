@@ -6,7 +6,7 @@ from threading import Event
 
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Done, Request, Update
-from arena.workflows.context import Arena
+from arena.workflows.context import Models
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,10 @@ class Watch:
     background: bool = False  # gives way to a person's question
 
 
-def ask_all(arena: Arena, spec: ModelSpec, requests: Sequence[Request], watch: Watch) -> list[Done]:
+def ask_all(models: Models, spec: ModelSpec, requests: Sequence[Request], watch: Watch) -> list[Done]:
     """The replies in the order of the requests."""
     done = []
-    for update in arena.pool.generate(spec, requests, watch.stop, background=watch.background):
+    for update in models.pool.generate(spec, requests, watch.stop, background=watch.background):
         watch.on_update(update)
         if isinstance(update, Done):
             done.append(update)
