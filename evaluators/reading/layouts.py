@@ -26,6 +26,7 @@ class Layout:
     # Given the file, what brings a row's nested or scattered values into columns
     flatten: Callable[[Path], Callable[[Row], Row]] = lambda path: lambda row: row
     pictures_beside: bool = True  # if not, a picture that is missing is a warning and no mistake
+    picture_folders: Sequence[str] = ()  # where else its pictures usually are, from the file's folder
     bookkeeping: Collection[str] = ()  # columns without a role that nobody would miss
 
     def fits(self, header: Collection[str]) -> bool:
@@ -78,10 +79,11 @@ class OpenTable(Generic[L]):
         encoding: str | None = None,
         *,
         any_header: bool = False,
+        rows: Iterator[Row] | None = None,  # where the caller reads the file itself
     ) -> None:
         self.path = path
         wanted = _AnyLayout(roles, chosen or {}, layouts, any_header)
-        rows = wanted.read(path, encoding)
+        rows = rows or wanted.read(path, encoding)
         head = list(islice(rows, _HEAD))
         if not head:
             raise ArenaError("{path} has no rows.", path=path)

@@ -1,5 +1,6 @@
 """Importing answers made elsewhere as runs."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -26,6 +27,7 @@ from arena.exchange.imports.imported import (
     unwatched,
 )
 from arena.exchange.imports.joining import Joiner, is_gold_of
+from arena.exchange.imports.layouts import amber
 from arena.exchange.imports.layouts.protocol import AnswerLayout
 from arena.exchange.imports.own_items import Asked, FileItems, gather
 from arena.records.answers import Actor, system_tag
@@ -37,7 +39,9 @@ from evaluators.benchmarks.collecting import collect
 from evaluators.benchmarks.heron import DOCUMENTED
 from evaluators.benchmarks.heron import QUESTIONS as HERON_QUESTIONS
 from evaluators.benchmarks.protocol import Example, OtherColumn
+from evaluators.reading.columns import MissingColumns
 from evaluators.reading.layouts import Cells, OpenTable
+from evaluators.reading.own_tables import ROLES as SET_ROLES
 
 _MOST_ENTRIES_FOR_A_ROW = 10
 _THE_SETS_OWN = ("choices", "context", "category")  # roles that only a file without a set has use for
@@ -65,10 +69,16 @@ def import_answers(
     table = open_answers(path, columns, encoding)
     if choice is None and (path.parent / HERON_QUESTIONS).is_file() and table.head[0].name("question_id"):
         choice = _set_beside(arena, path)
+    if choice is None and table.column("id") and not (table.column("question") or table.column("picture")):
+        choice = SetChoice(str(questions)) if (questions := amber.questions_beside(path)) else None
+    if choice and (for_set := _columns_of_set(table, choice)):
+        choice = replace(choice, columns=for_set)
+        own = {role: column for role, column in table.columns.chosen.items() if role not in for_set}
+        table = open_answers(path, own, encoding)
     if choice and name:
         choice = replace(choice, title=name)
     reader = _Reader(table, model, on_progress)
-    sets = [reader.joined(open_set(arena, choice))] if choice else reader.own(name)
+    sets = [reader.joined(_open_set(arena, choice, columns or {}))] if choice else reader.own(name)
     owner = Actor(collection_name(path), "import")
     writer = RunWriter(owner, reader.losses, on_progress)
     with arena.store.imports.arriving("answers", owner.name, path.name) as arrival:
@@ -93,6 +103,26 @@ def import_answers(
         tuple(run.id for run in runs),
         tuple(run.model.variant for run in runs),
     )
+
+
+def _columns_of_set(table: OpenTable[AnswerLayout], choice: SetChoice) -> dict[str, str]:
+    """A chosen column that the answers lack is one of their set's, if that is the user's own table."""
+    if choice.name != "own" and not os.path.exists(os.path.expanduser(choice.name)):
+        return {}
+    chosen = table.columns.chosen
+    roles = (role.name for role in SET_ROLES if chosen.get(role.name))
+    return {role: chosen[role] for role in roles if not table.column(role)}
+
+
+def _open_set(arena: Arena, choice: SetChoice, chosen: Mapping[str, str]) -> OpenSet:
+    """The answers may repeat the set's own columns, under names that the user has had to give."""
+    try:
+        return open_set(arena, choice)
+    except MissingColumns:
+        needed = {
+            role.name: chosen[role.name] for role in SET_ROLES if role.required and chosen.get(role.name)
+        }
+        return open_set(arena, replace(choice, columns={**choice.columns, **needed}))
 
 
 def _set_beside(arena: Arena, path: Path) -> SetChoice:

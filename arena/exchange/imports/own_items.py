@@ -46,7 +46,8 @@ class Asked:
 class FileItems:
     def __init__(self, table: OpenTable[AnswerLayout], losses: Losses) -> None:
         self._columns, self._losses = table.columns, losses
-        self._pictures = PictureFinder(table.path, losses, needed=table.layout.pictures_beside)
+        needed, usual = table.layout.pictures_beside, table.layout.picture_folders
+        self._pictures = PictureFinder(table.path, losses, needed=needed, also=usual)
 
     def read(self, cells: Cells) -> Asked:
         row, gold = cells.row, cells.text("answer") if shown(cells.raw("answer")) else ""

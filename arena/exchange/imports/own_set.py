@@ -15,7 +15,7 @@ from arena.workflows.context import Arena
 from evaluators.benchmarks.protocol import Loaded
 from evaluators.reading.columns import ColumnRole, Columns, MissingColumns
 from evaluators.reading.layouts import header_of
-from evaluators.reading.own_tables import ROLES, OwnTable, table_of
+from evaluators.reading.own_tables import OwnTable, read_rows, table_of
 from evaluators.reading.row_pictures import SeveralPictures
 from evaluators.reading.rows import Row
 
@@ -79,7 +79,7 @@ def preview_table(
         problem = error.message
     found = {role.name: columns.names(role.name, header) for role in columns.roles}
     return SetPreview(
-        layout="",
+        layout=table.layout.name,
         columns=[*header.values()],
         roles={role: header[names[0]] if names else "" for role, names in found.items()},
         required=[role.name for role in columns.roles if role.required],
@@ -95,7 +95,7 @@ def preview_table(
 def _any_rows(path: Path, chosen: Mapping[str, str], encoding: str | None) -> list[Row]:
     """Also those of a table whose columns the user has yet to name."""
     try:
-        return list(Columns(ROLES, chosen).read(path, encoding))
+        return read_rows(path, chosen, encoding)
     except MissingColumns as missing:
         first = next(filter(None, missing.header), "")
         return list(Columns([ColumnRole("picture", (first,), required=True)]).read(path, encoding))

@@ -1,6 +1,6 @@
 """The pictures that a file's rows name or hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -52,7 +52,11 @@ def pictures_of(cells: Cells) -> list[Named]:
 
 
 class PictureFinder:
-    def __init__(self, path: Path, losses: Losses, *, needed: bool, confined: bool = False) -> None:
+    def __init__(
+        self, path: Path, losses: Losses, *, needed: bool, confined: bool = False, also: Sequence[str] = ()
+    ) -> None:
+        """`also` are folders, from the file's own, in which to look for what is not beside it."""
+        self._others = [Folder(path.parent / other, confined=confined) for other in also]
         self._folder, self._losses, self._needed = Folder(path.parent, confined=confined), losses, needed
         self._held = RowPictures(path, ())
         self._found: dict[str, PictureSource | None] = {}
@@ -72,8 +76,9 @@ class PictureFinder:
     def _locate(self, name: str) -> Path | None:
         if self._needed:
             return self._folder.locate(name)
-        with suppress(ArenaError):
-            return self._folder.find(unquote(name)) or self._folder.locate(name)
+        for folder in (self._folder, *self._others):
+            with suppress(ArenaError):
+                return folder.find(unquote(name)) or folder.locate(name)
         return None
 
 

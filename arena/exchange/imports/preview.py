@@ -68,7 +68,9 @@ def preview(
     found = {role.name: table.column(role.name) for role in roles}
     names = answer_rows.names_of(table) if kind == "answers" else None
     check = _checker(kind, table) if problem is None else lambda cells: None
-    pictures = PictureFinder(path, Losses(), needed=False, confined=kind == "votes")
+    pictures = PictureFinder(
+        path, Losses(), needed=False, confined=kind == "votes", also=table.layout.picture_folders
+    )
     return Preview(
         layout=table.layout.name,
         columns=[*table.header.values()],

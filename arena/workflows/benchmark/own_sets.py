@@ -144,7 +144,8 @@ def _from_pictures(folder: Path, prompt: str) -> Iterator[Example]:
 def _example(table: OwnTable, row: Row, name: str, number: int, by_position: bool) -> Example | None:
     columns = table.columns
     if (picture := table.pictures.of(row, columns)) is None:
-        return None
+        asked = table.layout.asks_without_picture
+        return Example(_item(row, name, number, columns, by_position), None) if asked else None
     if any(holds_picture(row.values[column]) for column in choice_columns(row, columns)):
         raise SeveralPictures
     item = _item(without_pictures(row), name, number, columns, by_position)

@@ -1,6 +1,8 @@
 """The layouts that the imports know. The first that fits a file is taken, and the last fits any."""
 
 from arena.exchange.imports.layouts import (
+    amber,
+    hallusionbench,
     label_studio,
     label_studio_flat,
     llava,
@@ -17,6 +19,8 @@ from evaluators.reading.layouts import Layout
 ANSWERS = (
     lmms_eval.LAYOUT,
     vlmevalkit.LAYOUT,
+    amber.LAYOUT,
+    hallusionbench.LAYOUT,
     llava.LAYOUT,
     llm_jp.LAYOUT,
     vlmevalkit.RENAMED,
