@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         ScoreResult,
         VerifyResult,
     )
+    from arena.lab.checker import Checker
 
 __all__ = [
     "AgreementResult",
@@ -39,6 +40,7 @@ __all__ = [
     "ArenaError",
     "AuditResult",
     "BoardResult",
+    "Checker",
     "ComparisonResult",
     "DiffResult",
     "ExportResult",
@@ -68,7 +70,8 @@ def open(folder: str | os.PathLike[str] | None = None, *, name: str = "me", prog
 def __getattr__(name: str) -> object:
     # Late, since every command imports this module and `--help` must start at once.
     if name in __all__:
-        return getattr(importlib.import_module("arena.lab"), name)
+        module = "arena.lab.checker" if name == "Checker" else "arena.lab"  # the first needs pandas
+        return getattr(importlib.import_module(module), name)
     raise AttributeError(f"module 'arena' has no attribute '{name}'")
 
 

@@ -1,7 +1,6 @@
 """Running a checking method on a stored caption, and storing all that it asked and found."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arena.errors import ArenaError, Message, message
@@ -13,16 +12,17 @@ from arena.records.ids import new_id
 from arena.workflows.asking import ask, question_like, refuse_controls, request_for
 from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.check.examining import Ended, ending, examine, outcome_of, readable
+from arena.workflows.check.refining import asked_in, check_triggers, with_rewrite
 from arena.workflows.check.verifier import Asking
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
-from evaluators.claims.triggers import THRESHOLD, grammar_for, word_claims
-from evaluators.verification import METHODS, Caption, CheckedCaption, Finding
+from evaluators.claims.triggers import THRESHOLD
+from evaluators.verification import METHODS, Caption, CheckedCaption
 from evaluators.verification.calibration import calibration_of
 
 DEFAULT_MODE = "thorough"
 
-_STATEMENTS: dict[CheckOutcome, Message] = {
+STATEMENTS: dict[CheckOutcome, Message] = {
     "rewritten": message("The model wrote the caption again."),
     "flagged": message("A claim was refuted, but the caption could not be mended, so it is left as it is."),
     "nothing_refuted": message("Every claim that was found is supported."),
@@ -54,6 +54,7 @@ _FEW_SUPPORTED = message(
 )
 UNREAD_LANGUAGE = ("other_language", "verifier_lacks_japanese")
 CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", *UNREAD_LANGUAGE)
+NOTHING_CHECKED = (*CANNOT_CHECK, "unchecked", "unreadable", "empty_caption")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class CheckPlan:
     threshold: float = THRESHOLD
     verifier: ModelSpec | None = None  # by default, the caption's own model
     detail: Detail | None = None  # by default the caption's, or another verifier's own
+    triggers: int = 1  # how many the paper's method asks about in a round
+    rounds: int = 1  # at most; each checks what the one before it wrote
 
     def __post_init__(self) -> None:
         if self.mode not in METHODS:
@@ -69,9 +72,8 @@ class CheckPlan:
                 "Unknown method '{given}'. Use one of: {known}.", given=self.mode, known=", ".join(METHODS)
             )
         if METHODS[self.mode].needs_writer and self.verifier:
-            raise ArenaError(
-                "The paper's method is one round by the same model. Use thorough mode to change that."
-            )
+            raise ArenaError("In paper mode a model checks itself. Use thorough mode for another verifier.")
+        check_triggers(self.mode, self.triggers)
 
 
 def check_caption(
@@ -98,7 +100,7 @@ def check_caption(
         refined_id=run.refined.id,
         mode=plan.mode,
         threshold=plan.threshold,
-        rounds=1,
+        rounds=plan.rounds,
         verifier=verifier,
         outcome=outcome,
         passes=run.passes,
@@ -124,7 +126,7 @@ def statement(check: Check) -> Message:
         return _REPAIRED if every_kind else _FEW_REPAIRED
     if check.outcome == "nothing_refuted" and not every_kind:
         return _FEW_SUPPORTED
-    return check.error or _STATEMENTS[check.outcome]
+    return check.error or STATEMENTS[check.outcome]
 
 
 class _Run:
@@ -139,20 +141,33 @@ class _Run:
         self.verifier: ModelIdentity | None = None
 
     def finish(self) -> CheckOutcome:
+        """The first round's outcome, unless a later one fails. Rounds end when one changes nothing."""
+        outcome = latest = self._round()
+        while latest == "rewritten" and len(self.passes) < self._plan.rounds:
+            self._caption = self.refined
+            try:
+                latest = self._round()
+            except Ended as ended:
+                if ended.outcome in ("failed", "stopped"):
+                    raise
+                break  # the rewrite cannot be checked, and stands
+        return outcome
+
+    def _round(self) -> CheckOutcome:
         caption, (spec, about) = self._readable(), self._asking()
         asking = Asking(self._arena, spec, about, self._watch)
         try:
             checked = examine(self._method, caption, asking)
         finally:
-            self.verifier = asking.answered_by
-        self.passes = (Pass(self._caption.id, tuple(checked.findings)),)
+            self.verifier = asking.answered_by or self.verifier
+        self.passes += (Pass(self._caption.id, tuple(checked.findings)),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
             self.verifier = replace(spec, system="").identity(about.detail)
         outcome = outcome_of(self._method, caption, checked)
         if outcome == "rewritten":
             prompt = checked.rewrite_prompt
-            self._keep(self._rewritten(prompt) if prompt else self._repaired(checked), checked.findings)
+            self._keep(self._rewritten(prompt) if prompt else self._repaired(checked))
         return outcome
 
     def _readable(self) -> Caption:
@@ -163,6 +178,7 @@ class _Run:
             raise Ended("stopped")
         cut_off = reply.stop_reason in ("length", "stopped")
         caption = Caption(reply.text, reply.tokens, cut_off, self._question.prompt, self._plan.threshold)
+        caption = replace(caption, triggers=self._plan.triggers, earlier=asked_in(self.passes))
         return readable(self._method, caption)
 
     def _asking(self) -> tuple[ModelSpec, Request]:
@@ -197,18 +213,9 @@ class _Run:
             background=self._watch.background,
         )
 
-    def _keep(self, answer: Answer, findings: Sequence[Finding]) -> None:
-        """As the refined caption, noting which refuted claims it still makes, and which new ones."""
+    def _keep(self, answer: Answer) -> None:
         self.made.append(answer := replace(answer, parent_id=self._caption.id, relation="refines"))
         if answer.reply.stop_reason in ("failed", "stopped"):
             raise ending(answer.reply)
-        self.refined, text = answer, answer.reply.text
-        words = [(self._caption.reply.text[f.start : f.end].lower(), f.verdict) for f in findings]
-        before, refuted = {word for word, _ in words}, {w for w, verdict in words if verdict == "refuted"}
-        grammar = grammar_for(text) if self._method.needs_writer else None  # a cut adds nothing
-        after = {c.subject: text[slice(*c.span)] for c in word_claims(text, grammar)} if grammar else {}
-        survivors = tuple(phrase for key, phrase in after.items() if key in refuted)
-        unchecked = tuple(phrase for key, phrase in after.items() if key not in before)
-        self.passes = (
-            replace(self.passes[0], rewrite_id=answer.id, survivors=survivors, unchecked=unchecked),
-        )
+        self.refined = answer
+        self.passes = with_rewrite(self.passes, answer, by_writer=self._method.needs_writer)
