@@ -19,6 +19,10 @@ WITNESSES_HELP = (
     "NAME+witnesses adds an image-text model for places and sides, and OCR for writing; "
     "smolvlm-500m has them already."
 )
+TriggersOption = Annotated[int, typer.Option(min=1, help="Paper mode: how many triggers to ask about.")]
+RoundsOption = Annotated[
+    int, typer.Option(min=1, max=5, help="Check the changed caption again, up to this many rounds in all.")
+]
 
 
 def verify(
@@ -32,7 +36,8 @@ def verify(
     ] = None,
     mode: Annotated[str, typer.Option(help="thorough, or paper for ConBench's own method.")] = "thorough",
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Less probable words are triggers.")] = 0.85,
-    rounds: Annotated[int, typer.Option(min=1, max=5, hidden=True)] = 1,  # a repair is complete in one
+    triggers: TriggersOption = 1,
+    rounds: RoundsOption = 1,
     prompt: Annotated[str, typer.Option(help="What to ask for.")] = "Describe this picture in detail.",
     max_tokens: MaxTokensOption = None,
     detail: DetailOption = None,
@@ -49,6 +54,8 @@ def verify(
             verifier=verifier,
             mode=mode,
             threshold=threshold,
+            triggers=triggers,
+            rounds=rounds,
             prompt=prompt,
             max_tokens=max_tokens,
             detail=detail,

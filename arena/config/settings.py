@@ -89,12 +89,19 @@ class ModelEntry(Strict):
 
     # Shown in listings
     japanese: bool | None = None
+    open_weights: bool | None = None  # of a hosted model, which may be either
     witnesses: bool = False  # as a verifier, it has an image-text model and OCR beside it
     tested: Literal["real weights", "toy model", "loopback server", "not run"] = "not run"
 
     @property
     def hosted(self) -> bool:
         return self.api is not None or self.base_url is not None
+
+    @property
+    def address(self) -> str | None:
+        """Where a hosted model is asked; None for OpenAI's own service."""
+        variable = "AZURE_OPENAI_ENDPOINT" if self.api == "azure" else "OPENAI_BASE_URL"
+        return self.base_url or os.environ.get(variable)
 
 
 class VisitorLimits(Strict):
@@ -124,6 +131,10 @@ class Settings(Strict):
     workers: bool = True
     cpu_int8: Literal["native", "bitsandbytes"] = "native"
     allow_remote_code: tuple[str, ...] = ()
+    # Python files, which are run, by the name that follows a verifier's, as in NAME+mine
+    witnesses: dict[
+        Annotated[str, Field(pattern=r"^[\w-]+$")], Annotated[Path, AfterValidator(_as_typed)]
+    ] = Field(default_factory=dict)
     models: dict[str, ModelEntry] = Field(default_factory=dict)
 
 

@@ -23,6 +23,7 @@ MaxTokens = Annotated[int, Field(ge=1, le=MAX_TOKENS_LIMIT)]
 Temperature = Annotated[float, Field(ge=0, le=2)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Positive = Annotated[int, Field(ge=1)]
+Rounds = Annotated[int, Field(ge=1, le=5)]
 Repeats = Annotated[int, Field(ge=1, le=20)]
 
 P = ParamSpec("P")

@@ -59,7 +59,7 @@ class Run:
     model: ModelIdentity  # as it was asked for; its answers also know the revision and method
     decoding: Decoding | None  # None for answers made elsewhere
     owner: Actor
-    refine: str | None = None
+    refine: str | None = None  # the name of a `Refinement`
     attempt: str = ""  # runs that share this share their answers
     versions: dict[str, str] = field(default_factory=dict)
     created_at: float = field(default_factory=time.time)

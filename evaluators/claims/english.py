@@ -27,9 +27,8 @@ GRAMMAR = Grammar(
         choice="{question}\n{options}\n{letters} or {last}?",
         which_is_true="Which is true of the picture?",
         short_answer="{question} Answer in one word.",
-        recount=(
-            'You were asked: "{question}" You answered: "{answer}" With that in mind, try again. {prompt}'
-        ),
+        recount='You were asked: "{question}" You answered: "{answer}" ',
+        try_again="With that in mind, try again. {prompt}",
         describe="Describe this picture in detail.",
     ),
 )

@@ -58,7 +58,8 @@ class Wording:
     choice: str  # {question} {options}, and if wanted {letters} {last}
     which_is_true: str
     short_answer: str  # {question}
-    recount: str  # {question} {answer} {prompt}
+    recount: str  # {question} {answer}
+    try_again: str  # {prompt}
     describe: str
     # For a sentence that is asked whole; each takes {statement}
     is_it_true: str = 'Is this true of the picture? "{statement}"'

@@ -1,1 +1,1 @@
-"""Measures whether caption self-verification removes false claims and keeps true ones."""
+"""What the paper's method, with more triggers and rounds, does to the objects in a caption."""

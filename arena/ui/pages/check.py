@@ -8,7 +8,7 @@ from pydantic import Field
 
 from arena.errors import ArenaError, Message, message
 from arena.io.text import Strict
-from arena.lab.arguments import MaxTokens
+from arena.lab.arguments import MaxTokens, Positive, Rounds
 from arena.models.protocol import Progress
 from arena.records.answers import Decoding, Detail, Picture
 from arena.ui.access.permissions import check_may_run, offered, own_job, owns, revealed_answer
@@ -35,6 +35,8 @@ class How(Strict):
     threshold: float = Field(ge=0, le=1)
     verifier: ChosenModel | None
     vote_first: bool
+    triggers: Positive = 1
+    rounds: Rounds = 1
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ def verify_pasted(
 
 def _method(caller: Caller, how: How) -> checking.CheckPlan:
     verifier = offered(caller, *how.verifier) if how.verifier else None
-    return checking.CheckPlan(how.mode, how.threshold, verifier=verifier)
+    return checking.CheckPlan(how.mode, how.threshold, verifier, triggers=how.triggers, rounds=how.rounds)
 
 
 def _start(caller: Caller, checks: Sequence[CheckJob]) -> list[str]:

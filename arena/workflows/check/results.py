@@ -128,6 +128,7 @@ class VerifyResult(Readable):
     outcome: CheckOutcome
     message: Message  # the outcome in plain words
     calibrated: bool  # whether the doubts come from weights that were measured on this verifier
+    calibration: str | None  # the id of the user's own calibration, if one was used
     seconds: float
     passes: list[PassResult]
     picture: PictureFile | None
@@ -175,18 +176,20 @@ class VerifyResult(Readable):
         if self.caption:
             heading = caption_heading("Caption", flagged=self.outcome == "flagged")
             blocks += [marked_caption(heading, self.caption, self.claims)]
-        blocks += [self._questions()] if self.by_triggers else self._evidence()
-        for each in self.passes:
+        blocks += [_questions(self.claims)] if self.by_triggers else self._evidence()
+        for number, later in enumerate(self.passes[1:], 2):
+            blocks += [
+                marked_caption(f"Round {number}", later.caption, later.claims),
+                _questions(later.claims),
+            ]
+        for each in [each for each in self.passes if each.rewrite is not None][-1:]:
             warnings = {"Refuted, but still there": each.survivors, "New and unchecked": each.unchecked}
             blocks += [Paragraph(f"{what}: {', '.join(words)}") for what, words in warnings.items() if words]
         if self.outcome == "rewritten":
             blocks += [Paragraph(f"Refined: {self.refined}")]
+        if self.calibration:
+            blocks += [Paragraph(f"Calibration: {self.calibration[:8]}", small=True)]
         return [*blocks, Paragraph(self.message), Notes([UNCALIBRATED] * self.uncalibrated + self.warnings)]
-
-    def _questions(self) -> Table:
-        asked = {claim.question: claim for claim in self.claims if claim.verdict}
-        rows = [[Cell(c.phrase), Cell(c.verdict or ""), Cell(c.question)] for c in asked.values()]
-        return Table(("Claim", "Verdict", "Question"), rows, figures=False)
 
     def _evidence(self) -> list[Block]:
         blocks: list[Block] = []
@@ -197,6 +200,12 @@ class VerifyResult(Readable):
         if self.about_auroc:
             blocks += [Paragraph(self.about_auroc, small=True)]
         return [*blocks, Paragraph(self.counts.text)] if blocks else []
+
+
+def _questions(claims: Sequence[ClaimResult]) -> Table:
+    asked = {claim.question: claim for claim in claims if claim.verdict}
+    rows = [[Cell(c.phrase), Cell(c.verdict or ""), Cell(c.question)] for c in asked.values()]
+    return Table(("Claim", "Verdict", "Question"), rows, figures=False)
 
 
 def verdict_line(claim: ClaimResult) -> str:
@@ -271,6 +280,7 @@ def check_result(store: Store, check: Check) -> VerifyResult:
         outcome=check.outcome,
         message=statement(check),
         calibrated=check.calibrated,
+        calibration=check.calibration_id,
         seconds=check.seconds,
         passes=passes,
         picture=store.pictures.path_of(caption.picture_id),

@@ -108,7 +108,7 @@ def test_the_papers_mode_needs_an_improbable_word(run, script, said):
 
 
 def test_the_papers_mode_cannot_be_bent(arena):
-    with pytest.raises(ArenaError, match="one round by the same model"):
+    with pytest.raises(ArenaError, match="a model checks itself"):
         CheckPlan("paper", verifier=arena.catalog.resolve("third-x"))
 
 

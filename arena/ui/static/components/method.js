@@ -3,8 +3,11 @@
 import { defaults } from "../lib/api.js";
 import { h, selectField, toggle } from "../lib/dom.js";
 import { percent, t } from "../lib/text.js";
+import { Refining } from "./refining.js";
 
-export const modeName = (mode) => ({ paper: t("The paper's method"), thorough: t("Thorough") })[mode] ?? mode;
+/** A run's mode may be followed by its settings, as in "paper triggers=3". */
+export const modeName = (name) =>
+  name.replace(/^\S+/, (mode) => ({ paper: t("The paper's method"), thorough: t("Thorough") })[mode] ?? mode);
 
 export const modeOptions = () => Object.keys(defaults.needs_writer).map((mode) => [mode, modeName(mode)]);
 
@@ -14,6 +17,7 @@ export class Method {
   #verifier = "";
   #hasWriter = true;
   #voteFirst = false;
+  #refining = new Refining();
 
   constructor(models, onchange) {
     Object.assign(this, { models, onchange });
@@ -38,7 +42,8 @@ export class Method {
   read() {
     const name = !this.needsWriter && this.#checker;
     const verifier = name ? [name, this.models.find(name).quantization] : null;
-    return { mode: this.mode, threshold: this.threshold, verifier, vote_first: this.#voteFirst };
+    const counts = this.#refining.read(this.needsWriter);
+    return { mode: this.mode, threshold: this.threshold, verifier, vote_first: this.#voteFirst, ...counts };
   }
 
   draw() {
@@ -48,7 +53,7 @@ export class Method {
     };
     const verifiers = this.models.offered.map(({ name }) => [name, name]);
     if (this.#hasWriter) verifiers.unshift(["", t("The same model")]);
-    return h(
+    const fields = h(
       "div.fields",
       {},
       selectField(
@@ -59,6 +64,7 @@ export class Method {
       ),
       !this.needsWriter && selectField(t("Checked by"), verifiers, this.#checker, (value) => (this.#verifier = value)),
     );
+    return [fields, this.#refining.draw(this.needsWriter)];
   }
 
   blindSwitch() {

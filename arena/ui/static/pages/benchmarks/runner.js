@@ -7,6 +7,7 @@ import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { modeOptions } from "../../components/method.js";
 import { ModelList } from "../../components/models.js";
 import { attempt } from "../../components/notices.js";
+import { Refining } from "../../components/refining.js";
 import { canRefine, describedSets, isStarter } from "../../components/sets.js";
 import { detailOptions } from "../../components/settings.js";
 import { t, told } from "../../lib/text.js";
@@ -23,6 +24,7 @@ export class Runner {
   #prompt = h("input");
   #limit = h("input", { type: "number", min: 1 });
   #tokens = h("input", { type: "number", min: 1, max: 8192 });
+  #refining = new Refining();
   #follows = 0;
   #kept = []; // the uploaded sets
 
@@ -64,9 +66,14 @@ export class Runner {
     return small && isStarter(this.#values.name) ? ["low", 128] : ["", 1024];
   }
 
+  get #refine() {
+    const { name, picture, refine } = this.#values;
+    return (canRefine(name) && !picture && refine) || null;
+  }
+
   #start() {
     if (![this.#limit, this.#tokens].every((input) => input.reportValidity())) return;
-    const { name, detail, picture, refine, fresh } = this.#values;
+    const { name, detail, picture, fresh } = this.#values;
     attempt(async () => {
       await call("start_run", {
         name,
@@ -80,7 +87,8 @@ export class Runner {
         quick: this.#usual[0] === "low",
         max_tokens: this.#tokens.valueAsNumber || this.#usual[1],
         picture: picture || null,
-        refine: (canRefine(name) && !picture && refine) || null,
+        refine: this.#refine,
+        ...(this.#refine && this.#refining.read(defaults.needs_writer[this.#refine])),
       });
       await this.#follow();
     });
@@ -115,6 +123,7 @@ export class Runner {
         this.#takesPath && h("label.wide", {}, t("Path on the server"), this.#source),
         values.name === "own" && h("label.wide", {}, t("The question, for a folder of pictures"), this.#prompt),
       ),
+      this.#refine && this.#refining.draw(defaults.needs_writer[this.#refine]),
       h(
         "div.row.start",
         {},

@@ -159,5 +159,10 @@ export function doubtSteps(result, threshold) {
       step([t("Caption"), any && claimLegend()], markedCaption(caption, claims, cut_off, result.outcome === "flagged")),
     changes && step(t("Repair"), repair(changes)),
     any && step(t("Claims"), claimList(listed, threshold), about_auroc && h("small", {}, told(about_auroc))),
+    result.passes.slice(1).map((later, index) => {
+      const own = later.claims.filter(({ repeat }) => !repeat).sort(gravestFirst);
+      const marked = markedCaption(later.caption, later.claims, later.cut_off, false);
+      return step(t("Round {number}", { number: index + 2 }), marked, claimList(own, threshold));
+    }),
   ];
 }
