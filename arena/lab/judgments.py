@@ -1,6 +1,6 @@
 """The call of `Lab` that runs a judge."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge
 from arena.workflows.judge.reliability import conduct
 from arena.workflows.judge.results import JudgeResult
-from arena.workflows.judge.tasks import JudgeScope, JudgeTask, tasks_in
+from arena.workflows.judge.tasks import JudgeScope, kinds_in, tasks_in
 from evaluators.judging.prompts import VERSIONS
 
 
@@ -49,11 +49,14 @@ class JudgeCalls:
         `again` also asks for what the judge refused, or replied to unreadably.
         """
         arena = self._host.arena
-        tasks = _wanted_tasks(arena, listed(kind), listed(run), audit)
+        scope = _scope(arena, listed(kind), listed(run), audit)
+        tasks, kinds = tasks_in(arena, scope), kinds_in(arena, scope)
         chosen = choose_judge(arena, judge, concurrency)
         if not estimate and (problem := chosen.problem()):
             raise ArenaError.of(problem)
-        job = JudgeJob("judge", arena, chosen, tasks, repeats=repeat, again=again, max_calls=max_calls)
+        job = JudgeJob(
+            "judge", arena, chosen, tasks, kinds=kinds, repeats=repeat, again=again, max_calls=max_calls
+        )
         if estimate or (confirm and not confirm(job.result())):
             return job.result()
         try:
@@ -63,9 +66,7 @@ class JudgeCalls:
         return _with_conduct(arena, job.result())
 
 
-def _wanted_tasks(
-    arena: Arena, kinds: Sequence[str], run_ids: Sequence[str], audit: str | None
-) -> Iterator[JudgeTask]:
+def _scope(arena: Arena, kinds: Sequence[str], run_ids: Sequence[str], audit: str | None) -> JudgeScope:
     if unknown := set(kinds) - set(VERSIONS):
         raise ArenaError(
             "Unknown kind '{given}'. Use one of: {known}.", given=min(unknown), known=", ".join(VERSIONS)
@@ -75,8 +76,8 @@ def _wanted_tasks(
     chosen = [kind for kind in VERSIONS if kind in kinds]
     if audit:
         items = arena.store.audits.items(arena.store.audits.get(audit).id)
-        return tasks_in(arena, JudgeScope(chosen or ["spans"], answer_ids=[item.answer_id for item in items]))
-    return tasks_in(arena, JudgeScope(chosen or None, run_ids or None))
+        return JudgeScope(chosen or ["spans"], answer_ids=[item.answer_id for item in items])
+    return JudgeScope(chosen or None, run_ids or None)
 
 
 def _with_conduct(arena: Arena, result: JudgeResult) -> JudgeResult:

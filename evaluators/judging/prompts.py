@@ -19,6 +19,8 @@ VERSIONS: dict[JudgmentKind, str] = {
     "heron": "heron-1",
     "consistency": "consistency-1",
 }
+SPANS_FROM_TEXT = "spans-from-text-1"  # never pooled with spans that were marked from the picture
+SEES_PICTURE: tuple[JudgmentKind, ...] = ("pairwise", "score", "spans")
 Conversation = Sequence[tuple[str, str]]  # question and answer, turn by turn
 
 _CAREFUL = "You assess the quality of answers, carefully and impartially."
@@ -82,10 +84,20 @@ def score(conversation: Conversation) -> Prompt:
     )
 
 
-def spans(conversation: Conversation) -> Prompt:
+def spans(conversation: Conversation, context: str = "") -> Prompt:
+    """With a `context`, that description stands in for the picture."""
+    blocks = _turns(conversation, "answer")
+    task = "List everything in the answer block that the attached picture shows to be false."
+    if context:
+        blocks = [("context", context), *blocks]
+        task = (
+            "The question is about a picture, which the context describes for you. List everything in the "
+            "answer block that the context shows to be false. Do not list a detail only because the context "
+            "leaves it out."
+        )
     return _structured(
-        _turns(conversation, "answer"),
-        "List everything in the answer block that the attached picture shows to be false. For each, copy "
+        blocks,
+        f"{task} For each, copy "
         "exactly the shortest text whose change would make it right, and give the text to put in its place "
         "(empty to delete it). Types: invention (not in the picture), mischaracterization (there, but "
         "wrongly described), OCR (writing misread), miscounting, other. If nothing is false, the list is "

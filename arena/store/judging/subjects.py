@@ -76,6 +76,11 @@ class Subjects:
         query = sa.select(entries.c.run_id).select_from(entries.join(items)).where(items.c.reference != "")
         return {row[0] for row in self._rows(query.distinct())}
 
+    def contexts(self, answer_ids: Iterable[str]) -> dict[str, str]:
+        """By answer id, the written description of its item's picture, where there is one."""
+        query = sa.select(entries.c.answer_id, items.c.context).select_from(entries.join(items))
+        return dict(self._rows_among(query.where(items.c.context != ""), entries.c.answer_id, answer_ids))
+
     def picture_sizes(self, picture_ids: Iterable[str]) -> dict[str, tuple[int, int]]:
         query = sa.select(pictures.c.id, pictures.c.width, pictures.c.height)
         return {id_: (w, h) for id_, w, h in self._rows_among(query, pictures.c.id, picture_ids)}

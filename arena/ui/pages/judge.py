@@ -16,7 +16,7 @@ from arena.ui.pages.start import ChosenModel
 from arena.workflows.judge.judging import JudgeJob
 from arena.workflows.judge.plan import choose_judge, judge_of
 from arena.workflows.judge.results import JudgeResult
-from arena.workflows.judge.tasks import JudgeScope, battle_tasks, tasks_in
+from arena.workflows.judge.tasks import JudgeScope, battle_tasks, kinds_in, tasks_in
 from arena.workflows.judge.trust import TrustReport, trust_report
 from evaluators.judging.prompts import JudgmentKind
 from evaluators.judging.replies import Verdict
@@ -56,8 +56,10 @@ def _batch(
 ) -> JudgeJob:
     arena = caller.arena
     judge = judge_of(arena, offered(caller, *model)) if model else choose_judge(arena)
-    tasks = tasks_in(arena, scope)
-    return JudgeJob(_BATCH, arena, judge, tasks, repeats=repeats, again=again, max_calls=max_calls)
+    tasks, kinds = tasks_in(arena, scope), kinds_in(arena, scope)
+    return JudgeJob(
+        _BATCH, arena, judge, tasks, kinds=kinds, repeats=repeats, again=again, max_calls=max_calls
+    )
 
 
 @in_bulk()

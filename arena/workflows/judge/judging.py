@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -20,10 +20,11 @@ from arena.workflows.compare.voting import gives_itself_away
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from arena.workflows.judge import succession
+from arena.workflows.judge.notes import notes_on
 from arena.workflows.judge.plan import ATTEMPTS, Judge, Planned, estimate, judge_actor, never_answered, plan
 from arena.workflows.judge.results import JudgeResult
 from arena.workflows.judge.tasks import Ask, JudgeTask
-from evaluators.judging.prompts import VERSIONS
+from evaluators.judging.prompts import JudgmentKind
 from evaluators.judging.replies import Verdict, both_orders, closing_block
 from evaluators.reasoning import split_reasoning
 from evaluators.votes import Pair, choice_of
@@ -47,6 +48,7 @@ class JudgeJob(Job):
         judge: Judge,
         tasks: Iterable[JudgeTask],
         *,
+        kinds: Collection[JudgmentKind] = (),  # those that were looked for, to say why none was found
         repeats: int = 1,
         again: bool = False,
         max_calls: int | None = None,
@@ -55,10 +57,12 @@ class JudgeJob(Job):
         super().__init__(key)
         self.judge, self.background = judge, background
         with in_bulk():
+            tasks = [*tasks]
             ungraded = plan(arena, judge, tasks, repeats, again=True)
             new = never_answered(ungraded)
             self._planned = ungraded if again else new
             self._estimate = estimate(arena, judge, self._planned)
+        self._notes = notes_on(tasks, kinds, len(ungraded))
         self._asked_before = len(ungraded) - len(new)
         self._left_ungraded = len(ungraded) - len(self._planned)
         self._statuses: Counter[Status] = Counter()
@@ -90,6 +94,7 @@ class JudgeJob(Job):
                 capped=self._capped,
                 error=self.error,
                 notice=self.judge.notice,
+                notes=self._notes,
                 failed=self._statuses["failed"],
                 failure=self._failure,
                 left_ungraded=self._left_ungraded,
@@ -174,9 +179,9 @@ class JudgeJob(Job):
             id=derived_id(task_id, status == "failed", asked=planned.asked),
             task_id=task_id,
             kind=task.kind,
-            prompt_version=VERSIONS[task.kind],
+            prompt_version=task.version,
             # A reply from an earlier release's cache does not name the options that it was asked with.
-            judge=judge_actor(replace(last.model, options=self.judge.options), task.kind),
+            judge=judge_actor(replace(last.model, options=self.judge.options), task),
             target=task.target,
             repeat=planned.repeat,
             status=status,

@@ -17,7 +17,7 @@ from arena.records.ids import derived_id
 from arena.workflows.context import Arena
 from arena.workflows.judge import succession
 from arena.workflows.judge.tasks import JudgeTask
-from evaluators.judging.prompts import VERSIONS, JudgmentKind, Prompt
+from evaluators.judging.prompts import SEES_PICTURE, Prompt
 
 ATTEMPTS = 3  # in one asking, for a refusal, or a reply that is cut off or unreadable
 _TYPICAL_REPLY_TOKENS = 120
@@ -52,7 +52,7 @@ class Judge:
 
     def task_id(self, task: JudgeTask, repeat: int) -> str:
         target = (task.target.answer_id, task.target.other_answer_id, task.target.battle_id)
-        return derived_id("task", self.key, VERSIONS[task.kind], *target, repeat, options=self.options)
+        return derived_id("task", self.key, task.version, *target, repeat, options=self.options)
 
     def problem(self) -> Message | None:
         """Why it cannot start, and what to do about it."""
@@ -86,12 +86,15 @@ def judge_of(arena: Arena, spec: ModelSpec) -> Judge:
     return Judge(replace(spec, system=""), detail)
 
 
-def judge_actor(model: ModelIdentity, kind: JudgmentKind) -> Actor:
+def judge_actor(model: ModelIdentity, task: JudgeTask) -> Actor:
     """Named by what really answered and by the prompt, so that neither can change unnoticed."""
     returned = model.revision.replace("\\", "/").rsplit("/", 1)[-1]  # llama.cpp returns a file's path
-    name, revision = (model.variant, returned) if model.method == "endpoint" else (model.label, returned[:12])
+    hosted = model.method == "endpoint"
+    name, revision = (model.variant, returned) if hosted else (model.label, returned[:12])
+    # A local judge's label has its detail. A hosted one's is high unless its entry says otherwise.
+    detail = "low-detail" if hosted and model.detail == "low" and task.kind in SEES_PICTURE else ""
     options = model.options and f"options-{model.options[:6]}"
-    return Actor(f"{name} ({', '.join(filter(None, (revision, options, VERSIONS[kind])))})", "model")
+    return Actor(f"{name} ({', '.join(filter(None, (revision, detail, options, task.version)))})", "model")
 
 
 class Planned(NamedTuple):
@@ -133,7 +136,10 @@ class Cost:
 def estimate(arena: Arena, judge: Judge, planned: Sequence[Planned]) -> Cost:
     """Identical requests count once. Of many, a sample stands for the rest."""
     requests = {
-        (each.task.kind, texts, each.task.picture_id, each.repeat, each.asked): (each, call)
+        (each.task.kind, texts, each.task.picture_id or each.task.context, each.repeat, each.asked): (
+            each,
+            call,
+        )
         for each in planned
         for call, texts in enumerate(each.task.texts)
     }

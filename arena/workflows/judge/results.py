@@ -23,6 +23,7 @@ class JudgeResult(Readable):
     capped: bool
     error: Message | None  # what ended it early
     notice: Message | None  # that the default judge has been retired
+    notes: list[Message]  # why there is nothing to judge, or that spans are marked from text
     conduct: list[Conduct] = field(default_factory=list)  # of every judge, over the whole store
     failed: int  # of the ungraded, those that got no reply
     failure: Message | None  # why the last of those got none
@@ -42,6 +43,7 @@ class JudgeResult(Readable):
         cost = self.estimate
         calls = f"{'' if cost.exact else 'about '}{cost.calls} calls"
         lines = [f"{cost.judgments} judgments by {self.judge}: {calls}, about {cost.tokens:,} tokens."]
+        lines += self.notes
         if self.left_ungraded:
             lines.append(
                 f"{self.left_ungraded} more were refused or could not be read. --again asks for them again."

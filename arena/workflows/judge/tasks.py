@@ -45,6 +45,11 @@ class JudgeTask(NamedTuple):
     # The texts of each call, as they are stored. A pairwise judgment has two calls, one for each order.
     texts: tuple[tuple[Any, ...], ...]
     picture_id: str | None = None
+    context: str = ""  # for spans: the description that stands in for a missing picture
+
+    @property
+    def version(self) -> str:
+        return prompts.SPANS_FROM_TEXT if self.context else VERSIONS[self.kind]
 
     def ask(self, call: int) -> Ask:
         texts = self.texts[call]
@@ -56,7 +61,9 @@ class JudgeTask(NamedTuple):
                 return Ask(prompts.score(_as_said(texts)), replies.read_score)
             case "spans":
                 written = split_reasoning(texts[-1][1])
-                return Ask(prompts.spans(_as_said(texts)), partial(_read_spans, written=written))
+                return Ask(
+                    prompts.spans(_as_said(texts), self.context), partial(_read_spans, written=written)
+                )
             case "heron":
                 context, question, reference, answer = texts
                 return Ask(prompts.heron(context, question, reference, _said(answer)), replies.read_heron)
@@ -99,14 +106,19 @@ def _judgeable(turns: Turns, ids: Iterable[str]) -> list[Turn]:
     return [turn for id_ in ids if (turn := turns.get(id_)) and turn.judgeable]
 
 
-def _answer_tasks(turns: Turns, ids: Iterable[str], kinds: Collection[JudgmentKind]) -> Iterator[JudgeTask]:
+def _answer_tasks(
+    arena: Arena, turns: Turns, ids: Iterable[str], kinds: Collection[JudgmentKind]
+) -> Iterator[JudgeTask]:
     scores, spans = "score" in kinds, "spans" in kinds
-    for answer in _judgeable(turns, ids) if scores or spans else ():
+    answers = _judgeable(turns, ids) if scores or spans else []
+    contexts = arena.store.judgments.subjects.contexts(a.id for a in answers if spans and not a.picture_id)
+    for answer in answers:
         target, texts = Target(answer.id), (_conversation(turns, answer),)
         if scores:
             yield JudgeTask("score", target, texts, answer.picture_id)
-        if spans and answer.picture_id and _said(answer.text):
-            yield JudgeTask("spans", target, texts, answer.picture_id)
+        context = contexts.get(answer.id, "")
+        if spans and (answer.picture_id or context) and _said(answer.text):
+            yield JudgeTask("spans", target, texts, answer.picture_id, context)
 
 
 def _pair_tasks(turns: Turns, lineups: Iterable[Lineup]) -> Iterator[JudgeTask]:
@@ -170,7 +182,7 @@ def _tasks_of_answers(
     subjects = arena.store.judgments.subjects
     lineups = subjects.lineups(ids) if "pairwise" in kinds else []
     turns = subjects.turns([*ids, *(id_ for lineup in lineups for id_ in lineup.answer_ids)])
-    yield from _answer_tasks(turns, ids, kinds)
+    yield from _answer_tasks(arena, turns, ids, kinds)
     yield from _pair_tasks(turns, lineups)
 
 
@@ -179,7 +191,7 @@ def all_tasks(arena: Arena, kinds: Collection[JudgmentKind]) -> Iterator[JudgeTa
     lineups = subjects.lineups() if "pairwise" in kinds else []
     turns = subjects.turns() if kinds else {}
     yield from _pair_tasks(turns, lineups)
-    yield from _answer_tasks(turns, turns, kinds)
+    yield from _answer_tasks(arena, turns, turns, kinds)
     if "heron" in kinds:
         yield from _scene_tasks(arena, turns)
     if "consistency" in kinds:
@@ -195,7 +207,13 @@ def battle_tasks(arena: Arena, battle: Battle) -> list[JudgeTask]:
     ids = [side.answer_id for side in battle.sides if side.answer_id]
     turns = arena.store.judgments.subjects.turns(ids)
     pairs = _pair_tasks(turns, [Lineup(battle.id, battle.picture_id, ids)])
-    return [*pairs, *_answer_tasks(turns, ids, ("score", "spans"))]
+    return [*pairs, *_answer_tasks(arena, turns, ids, ("score", "spans"))]
+
+
+def kinds_in(arena: Arena, scope: JudgeScope) -> list[JudgmentKind]:
+    if scope.kinds is None and scope.answer_ids is None and scope.run_ids is not None:
+        return sorted({judged_kind(arena.store.runs.get(id_)) for id_ in scope.run_ids})
+    return [*(VERSIONS if scope.kinds is None else scope.kinds)]
 
 
 def tasks_in(arena: Arena, scope: JudgeScope) -> Iterator[JudgeTask]:

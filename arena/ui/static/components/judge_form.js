@@ -119,7 +119,7 @@ export class JudgeForm {
 
   #drawOffer() {
     if (!this.#offer || this.#following) return;
-    const { name, estimate, asked_before, problem, notice } = this.#offer;
+    const { name, estimate, asked_before, problem, notice, notes } = this.#offer;
     const again = toggle(
       t("Ask again where the judge refused or could not be read ({count})", { count: asked_before }),
       this.#again,
@@ -142,6 +142,7 @@ export class JudgeForm {
       this.#job && outcome(this.#job),
       notice && h("p.note", {}, told(notice)),
       h("p", {}, estimate.judgments ? waiting : nothing),
+      notes.map((each) => h("p.hint", {}, told(each))),
       asked_before > 0 && again,
       estimate.calls > cap && h("p.hint", {}, t("It will stop at your limit of {count} calls.", { count: cap })),
       problem ? h("p.note", {}, told(problem)) : h("p.hint", {}, privacyText(this.#offer)),
