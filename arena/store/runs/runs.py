@@ -78,6 +78,10 @@ class Runs:
             save_answers(connection, made)
             upsert(connection, entries, [_entry_row(run_id, entry) for entry in changed])
 
+    def set_versions(self, run: Run, versions: dict[str, str]) -> None:
+        with self._database.write() as connection:
+            upsert(connection, runs, [_run_row(replace(run, versions=versions))])
+
     def edit(self, before: Run, after: Run, editor: Actor) -> None:
         """Keeps what differs in the name, the note and whether it is archived."""
         with self._database.write() as connection:

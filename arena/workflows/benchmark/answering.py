@@ -17,7 +17,9 @@ from arena.records.runs import Entry, Run
 from arena.store import Store
 from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.results import benchmark_of, is_refined, is_waiting
+from arena.workflows.benchmark.servers import check_same_server
 from arena.workflows.check.checking import CANNOT_CHECK, UNREAD_LANGUAGE, CheckPlan, check_caption, statement
+from arena.workflows.check.refining import Refinement
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
 from evaluators.benchmarks.unanswered import no_answer
@@ -90,6 +92,7 @@ class Runner:
         self._arena, self._store, self._run = arena, arena.store, run
         self._stop, self._on_progress = stop, on_progress
         self._decoding, self._spec = run.decoding, arena.catalog.spec_asked_for(run.model)
+        check_same_server(run, self._spec)
         self._entries: dict[int, Entry] = {}  # by position; an erasure leaves gaps
         self._stand_ins: dict[str, str | None] = {}
         self._model: ModelIdentity | None = None
@@ -243,13 +246,13 @@ class Runner:
         self._report(Progress("writing"))
 
     def _refine(self, entry: Entry) -> None:
-        mode, stop = self._run.refine, self._stop
-        if not (mode and entry.answered and is_waiting(self._run, entry)) or stop.is_set():
+        name, stop = self._run.refine, self._stop
+        if not (name and entry.answered and is_waiting(self._run, entry)) or stop.is_set():
             return
         caption = self._store.answers.get(entry.answer_id or "")
-        trace = check_caption(
-            self._arena, caption, CheckPlan(mode), self._run.owner, Watch(stop, background=True)
-        )
+        how = Refinement.named(name)
+        plan = CheckPlan(how.mode, triggers=how.triggers, rounds=how.rounds)
+        trace = check_caption(self._arena, caption, plan, self._run.owner, Watch(stop, background=True))
         if trace.outcome == "stopped":
             return
         # A caption in another language stays as it is, like one without triggers.

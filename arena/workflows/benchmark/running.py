@@ -14,6 +14,7 @@ from arena.workflows.asking import refuse_controls
 from arena.workflows.benchmark.answering import Runner, RunProgress
 from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.keeping import edit_run
+from arena.workflows.benchmark.servers import SERVER, at_server, server_of
 from arena.workflows.benchmark.sets import (
     Prepared,
     SetChoice,
@@ -23,6 +24,7 @@ from arena.workflows.benchmark.sets import (
     prepare,
 )
 from arena.workflows.check.checking import CheckPlan
+from arena.workflows.check.refining import Refinement
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from evaluators.benchmarks import BENCHMARKS
@@ -43,6 +45,8 @@ class RunPlan:
     official: bool = False  # the responses are wanted in the layout of the benchmark's own scorer
     quick: bool = False  # a first look, for which a local model's own detail is low
     control: Control | None = None
+    triggers: int = 1  # this and the next are settings of `refine`
+    rounds: int = 1
 
 
 class _Cancelled(Exception):
@@ -86,8 +90,10 @@ class RunJob(Job):
         if plan.refine and plan.control:
             raise ArenaError("A control is not shown the picture, so its captions cannot be self-verified.")
         if plan.refine:
-            CheckPlan(plan.refine)  # an unknown method is refused now
+            CheckPlan(plan.refine, triggers=plan.triggers)  # a wrong setting is refused now
             check_can_refine(BENCHMARKS[opened.benchmark])
+        elif (plan.triggers, plan.rounds) != (1, 1):
+            raise ArenaError("Triggers and rounds are settings of self-verification. Add --refine.")
         if plan.official:
             official_layout(BENCHMARKS[opened.benchmark])  # raises now, rather than after hours of running
         prepared = prepare(arena, opened, plan.choice.limit, plan.choice.seed, on_item=on_item)
@@ -104,8 +110,9 @@ def _create_run(arena: Arena, prepared: Prepared, spec: ModelSpec, plan: RunPlan
         model = spec.identity("high") if model not in begun and spec.identity("high") in begun else model
     model = replace(model, control=plan.control or "")
     entries = [Entry(position, stored) for position, stored in enumerate(prepared.items)]
-    run = Run("", prepared.selection, model, decoding, plan.owner, plan.refine)
-    return _add_run(store, run, entries, fresh=plan.fresh)
+    refine = Refinement(plan.refine, plan.triggers, plan.rounds).name if plan.refine else None
+    run = Run("", prepared.selection, model, decoding, plan.owner, refine)
+    return _add_run(store, run, entries, server_of(spec), fresh=plan.fresh)
 
 
 def control_for(store: Store, run: Run, control: Control, owner: Actor) -> Run:
@@ -115,23 +122,28 @@ def control_for(store: Store, run: Run, control: Control, owner: Actor) -> Run:
         raise ArenaError("These answers were made elsewhere, so the model cannot be asked again.")
     entries = [Entry(entry.position, entry.stored) for entry in store.runs.entries(run.id)]
     model = replace(run.model, control=control)
-    return _add_run(store, Run("", run.selection, model, run.decoding, owner), entries)
+    server = {key: value for key, value in run.versions.items() if key == SERVER}
+    return _add_run(store, Run("", run.selection, model, run.decoding, owner), entries, server)
 
 
-def _add_run(store: Store, run: Run, entries: Sequence[Entry], *, fresh: bool = False) -> Run:
+def _add_run(
+    store: Store, run: Run, entries: Sequence[Entry], server: dict[str, str], *, fresh: bool = False
+) -> Run:
     """Give a run its attempt and its id, by which asking for it again resumes it, and store it."""
     selection, model, decoding = run.selection, run.model, run.decoding
     assert decoding
     if model.control:  # one that cannot be made is refused before it is stored
         stand_ins(model.control, (entry.stored for entry in entries), selection.seed)
     earlier = [each for each in store.runs.all() if (each.model, each.decoding) == (model, decoding)]
-    attempt = new_id() if fresh else _attempt_to_continue(earlier, selection)
+    attempt = new_id() if fresh else _attempt_to_continue(earlier, selection, server.get(SERVER))
     seed = selection.seed if model.control == "swapped" else None
     id_ = derived_id("run", selection.id, model.id, *decoding.id_parts, run.refine, attempt, swap_seed=seed)
-    store.runs.add(run := replace(run, id=id_, attempt=attempt, versions=_versions()), entries)
+    store.runs.add(run := replace(run, id=id_, attempt=attempt, versions=_versions() | server), entries)
     _follow_the_file(store, run, entries)
     # It may be an earlier run, with a name. Asking for it again takes it out of the archive.
     stored = edit_run(store, store.runs.get(id_), run.owner, archived=False)
+    if server and SERVER not in stored.versions:  # an earlier release began it
+        store.runs.set_versions(stored, stored.versions | server)
     return replace(run, name=stored.name, note=stored.note)
 
 
@@ -144,13 +156,15 @@ def _follow_the_file(store: Store, run: Run, entries: Sequence[Entry]) -> None:
         store.runs.update(run.id, [replace(old, stored=new) for old, new in kept if old.stored != new])
 
 
-def _attempt_to_continue(earlier: Sequence[Run], selection: Selection) -> str:
+def _attempt_to_continue(earlier: Sequence[Run], selection: Selection, server: str | None) -> str:
     """The latest on these items, or else on this set, so that a fresh run of another set undoes nothing."""
 
     def nearness(run: Run) -> tuple[bool, bool, float]:
         return run.selection.id == selection.id, run.selection.name == selection.name, run.created_at
 
-    return max(earlier, key=nearness).attempt if earlier else ""
+    if here := at_server(earlier, server) if server else earlier:
+        return max(here, key=nearness).attempt
+    return derived_id("attempt", server) if earlier else ""
 
 
 def _versions() -> dict[str, str]:
