@@ -6,6 +6,7 @@ from arena.workflows.audit.results import AuditResult
 from arena.workflows.benchmark.diff_result import DiffResult
 from arena.workflows.benchmark.run_result import RunReport, RunResult
 from arena.workflows.benchmark.score_result import ScoreResult
+from arena.workflows.calibrate.results import CalibrationList, CalibrationResult
 from arena.workflows.check.results import VerifyResult
 from arena.workflows.compare.results import AnswerResult, ComparisonResult
 from arena.workflows.judge.agreement import AgreementResult
@@ -19,6 +20,8 @@ __all__ = [
     "AnswerResult",
     "AuditResult",
     "BoardResult",
+    "CalibrationList",
+    "CalibrationResult",
     "ComparisonResult",
     "DiffResult",
     "ExportResult",

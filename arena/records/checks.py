@@ -38,6 +38,7 @@ class Pass:
     # Phrases of the rewrite
     survivors: tuple[str, ...] = ()  # refuted, and still there
     unchecked: tuple[str, ...] = ()  # new, and not asked about in any pass
+    tokens: int | None = None  # that the verifier read and wrote; None where that is not known
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Check:
     id: str = field(default_factory=new_id)
     created_at: float = field(default_factory=time.time)
     calibrated: bool = False  # the doubts come from weights that were measured on this verifier
+    calibration_id: str | None = None  # the user's own, if one was in use
 
     @property
     def repaired(self) -> bool:

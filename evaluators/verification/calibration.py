@@ -15,6 +15,7 @@ FILE = Path(__file__).with_name("calibrations.toml")
 WITNESSES = "witnesses"  # the entry for what they see by themselves, beside any verifier
 LEANS_TO_NO = 0.5
 _SUREST = 1e-4  # keeps log-odds finite
+_FARTHEST = 30  # in log-odds; keeps a doubt short of 0 and 1
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,21 @@ class Rule:
     unsure_from: float = 0.5
     refuted_from: float | None = None  # None where the evidence cannot be trusted to change a caption
     auroc: float | None = None  # cross-validated, where it was fitted
+    # Whether, to refute, every look must lean to no, and a value must have lost to a rival. A rule from a
+    # user's labels has measured where that verifier's no lies, and needs neither.
+    cautious: bool = True
 
     def doubt(self, features: Mapping[str, float]) -> float:
         score = sum(weight * features.get(name, 0) for name, weight in self.weights.items())
-        return 1 / (1 + math.exp(-score))
+        return 1 / (1 + math.exp(-min(max(score, -_FARTHEST), _FARTHEST)))
+
+
+Rules = dict[str, dict[str, Rule]]  # by language, and then by topic
 
 
 @dataclass(frozen=True)
 class Calibration:
-    rules: dict[str, dict[str, Rule]]  # by language, and then by topic
+    rules: Rules
     measured_at: str = ""  # quantization and detail, as in "int8@low"; empty for the default
 
     def rule(self, topic: str, language: str) -> Rule | None:

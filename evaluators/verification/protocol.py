@@ -1,13 +1,14 @@
 """What a verification method is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from evaluators.claims.grammar import Claim, ClaimKind, ClaimVerdict, Grammar
 from evaluators.claims.triggers import THRESHOLD, grammar_for
 from evaluators.language import has_japanese
 from evaluators.tokens import Token
+from evaluators.verification.calibration import Rules
 
 Edges = tuple[float, float, float, float]  # left, top, right, bottom, in fractions of the picture
 ProbeStyle = Literal[
@@ -19,6 +20,7 @@ ProbeStyle = Literal[
     "match",  # an image-text model's score
     "reading",  # what OCR read
     "term",  # whether a diagram has the word
+    "own",  # what a researcher's own witness gave
 ]
 Unchecked = Literal[
     "kind",  # no witness can tell such claims apart
@@ -38,6 +40,8 @@ class Caption:
     cut_off: bool = False  # by a token limit
     prompt: str = ""  # what its writer was asked
     threshold: float = THRESHOLD  # words written with less confidence than this are its triggers
+    triggers: int = 1  # how many of them the paper's method asks about
+    earlier: Sequence["Probe"] = ()  # what was asked in the rounds that led to this caption
 
     @property
     def grammar(self) -> Grammar:
@@ -89,6 +93,9 @@ class Verifier:
     # Takes things with a question on each, and asks it on the part of the picture where the thing may be.
     look_closer: Callable[[Sequence[tuple[str, str]]], Sequence[tuple[Edges, Response]]] | None = None
     witnesses: Sequence[Witness] = ()
+    # A researcher's. They are heard first, and a claim that one of them speaks to goes no further.
+    own_witnesses: Sequence[Callable[[Claim], Probe | None]] = ()
+    own_rules: Rules = field(default_factory=dict)  # from a user's labels; they change nothing that is asked
 
     def can_read(self, text: str) -> bool:
         return self.reads_japanese or not has_japanese(text)

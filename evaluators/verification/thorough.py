@@ -1,7 +1,7 @@
 """Put every claim to the witness that can see its kind, weigh the evidence, and repair what is refuted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from evaluators.claims.grammar import Claim, ClaimVerdict, Grammar
@@ -13,6 +13,7 @@ from evaluators.verification.calibration import (
     WITNESSES,
     Calibration,
     Rule,
+    Rules,
     calibration_of,
     log_odds,
     topic_of,
@@ -32,6 +33,7 @@ from evaluators.verification.repair import repair
 
 _SENTENCE = 100  # characters
 _CUT = ("object", "denial")  # the other kinds are changed only where a witness knows a better value
+_OWN = Rule(refuted_from=0.8)  # for a researcher's witness, whose doubt is taken as it is
 
 
 @dataclass
@@ -60,6 +62,11 @@ class Case:
         return next((each.better for each in self.probes if each.better), None)
 
     @property
+    def rests_on_verifier(self) -> bool:
+        """Whether its doubt comes from the verifier's replies alone."""
+        return self.agreement("yes_no") is not None and self.agreement("match", "reading", "term") is None
+
+    @property
     def features(self) -> dict[str, float]:
         """What a rule may weigh. Where a second question was not asked, the first stands in."""
         own = self.agreement("match", "reading")
@@ -84,6 +91,8 @@ class Case:
     @property
     def doubt(self) -> float | None:
         """A diagram's own word settles a term. One that the diagram lacks is in doubt, whatever it shows."""
+        if (own := self.agreement("own")) is not None:
+            return 1 - own
         written = self.agreement("term")
         if written is not None and written >= LEANS_TO_NO:
             return 1 - written
@@ -95,7 +104,9 @@ class Case:
         """Only the picture refutes, and only where every look agrees. Nothing is cut for coming late."""
         if any(each.style == "term" for each in self.probes):  # a small model cannot read a diagram
             return False
-        seen = self.agreement("match", "reading", "yes_no", "closer")
+        if self.rule and not self.rule.cautious:
+            return True
+        seen = self.agreement("match", "reading", "own", "yes_no", "closer")
         return seen is not None and seen < LEANS_TO_NO and (self.topic in _CUT or self.better is not None)
 
     @property
@@ -110,6 +121,12 @@ class Case:
 
 def check(caption: Caption, verifier: Verifier) -> CheckedCaption:
     cases = gather(caption, verifier, calibration_of(verifier.model))
+    return decide(caption, cases, verifier.own_rules)
+
+
+def decide(caption: Caption, cases: Mapping[str, Case], own_rules: Rules) -> CheckedCaption:
+    """The verdicts and the repair, from the evidence alone. `cases` stay as they are."""
+    cases = _under(cases, own_rules.get(caption.grammar.language, {}))
     verdicts = {key: case.verdict for key, case in cases.items()}
     refuted = {key: cases[key].better for key, verdict in verdicts.items() if verdict == "refuted"}
     supported = {key for key, verdict in verdicts.items() if verdict == "supported"}
@@ -130,10 +147,9 @@ def gather(caption: Caption, verifier: Verifier, calibration: Calibration) -> di
         if case.claim.value == "person" and case.claim.kind == "name":
             for each in filter(None, (case, case.sentence)):
                 each.reason = "person"
+    left = [case for case in cases.values() if not case.reason and not _settled_by_own(case, verifier)]
     for witness in verifier.witnesses:
-        _hear(
-            witness, [c for c in cases.values() if not c.reason and witness.sees(c.claim, grammar)], grammar
-        )
+        _hear(witness, [c for c in left if not c.reason and witness.sees(c.claim, grammar)], grammar)
     asked = {}
     for key, case in cases.items():
         if case.reason or case.rule or (case.agreement("term") or 0) >= LEANS_TO_NO:
@@ -146,6 +162,37 @@ def gather(caption: Caption, verifier: Verifier, calibration: Calibration) -> di
             asked[key] = case
     _question(verifier, asked, grammar, measured=bool(calibration.measured_at))
     return cases
+
+
+def recall(caption: Caption, findings: Sequence[Finding], model: str) -> dict[str, Case] | None:
+    """What `gather` gave, from a check's findings. None if those are of other claims than the caption's."""
+    cases, language = _cases(caption), caption.grammar.language
+    found = {(each.kind, each.start, each.end, each.question): each for each in reversed(findings)}
+    if len(findings) != sum(len(case.mentions) for case in cases.values()):
+        return None
+    for case in cases.values():
+        finding = found.get((case.claim.kind, *case.claim.span, case.claim.question))
+        if finding is None:
+            return None
+        case.probes, case.reason = [*finding.probes], finding.reason
+        asked = any(each.witness == "verifier" for each in case.probes)
+        case.rule = calibration_of(model if asked else WITNESSES).rule(case.topic, language)
+        if case.agreement("own") is not None:
+            case.rule = _OWN
+    return cases
+
+
+def _under(cases: Mapping[str, Case], rules: Mapping[str, Rule]) -> Mapping[str, Case]:
+    """Copies, with these rules in place of the built-in ones."""
+    if not rules:
+        return cases
+    copies = {
+        key: replace(case, rule=rules.get(case.topic, case.rule) if case.rests_on_verifier else case.rule)
+        for key, case in cases.items()
+    }
+    for case in copies.values():
+        case.parts = [copies[each.claim.key] for each in case.parts]
+    return copies
 
 
 def _cases(caption: Caption) -> dict[str, Case]:
@@ -162,6 +209,14 @@ def _cases(caption: Caption) -> dict[str, Case]:
             case.sentence = sentence
             sentence.parts.append(case)
     return cases
+
+
+def _settled_by_own(case: Case, verifier: Verifier) -> bool:
+    probe = next(filter(None, (witness(case.claim) for witness in verifier.own_witnesses)), None)
+    if probe:
+        case.probes, case.rule = [probe], _OWN
+        case.reason = "unavailable" if probe.agreement is None else None
+    return probe is not None
 
 
 def _hear(witness: Witness, cases: Sequence[Case], grammar: Grammar) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import rankdata
 
+from evaluators.verification.fitting import auroc
 from scripts.verification.intervals import Estimate, ratio
 
 _RESAMPLES = 2000
@@ -22,13 +22,6 @@ class Outcome:
     doubt: float = 0
 
 
-def auroc(doubts: Sequence[float], false: Sequence[bool]) -> float:
-    """The chance that a false claim is doubted more than a true one, with ties as a half."""
-    wrong = np.array(false)
-    above = rankdata(doubts)[wrong].sum() - wrong.sum() * (wrong.sum() + 1) / 2
-    return float(above / (wrong.sum() * (~wrong).sum()))
-
-
 def _by_picture(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     groups = defaultdict(list)
     for each in outcomes:
@@ -38,8 +31,8 @@ def _by_picture(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
 
 def doubt_auroc(outcomes: Sequence[Outcome]) -> Estimate | None:
     def of(some: Sequence[Outcome]) -> float | None:
-        false = [not each.true for each in some]
-        return auroc([each.doubt for each in some], false) if len(set(false)) == 2 else None
+        true, false = ([each.doubt for each in some if each.true == sort] for sort in (True, False))
+        return auroc(true, false) if true and false else None
 
     groups = _by_picture(outcomes)
     if (value := of(outcomes)) is None:

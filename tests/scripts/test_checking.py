@@ -1,25 +1,24 @@
 import json
 import random
 import tomllib
-from types import SimpleNamespace
 
 import pytest
 from pydantic import TypeAdapter
 
 from evaluators.verification.calibration import Calibration, Rule
+from evaluators.verification.fitting import fitted_weights
 from scripts.checking import examples
-from scripts.checking.fit import as_toml, fitted_weights
+from scripts.checking.fit import as_toml
 from scripts.checking.recorded import Replies
 
 
 def test_the_fit_finds_the_weights_that_made_the_labels():
     chance, truth = random.Random(0), Rule({"intercept": -1, "yes_no": -2})
     features = [{"intercept": 1, "yes_no": chance.gauss(0, 1)} for _ in range(4000)]
-    rows = [
-        SimpleNamespace(case=SimpleNamespace(features=f), false=chance.random() < truth.doubt(f))
-        for f in features
-    ]
-    assert fitted_weights(rows, ["yes_no"]) == pytest.approx(truth.weights, abs=0.15)
+    false = [chance.random() < truth.doubt(each) for each in features]
+    true, faults = [i for i, f in enumerate(false) if not f], [[i] for i, f in enumerate(false) if f]
+    found = fitted_weights([("", each) for each in features], true, faults, {"": ["yes_no"]}, ridge=1)
+    assert found[""] == pytest.approx(truth.weights, abs=0.15)
 
 
 def test_a_calibration_is_read_as_it_was_written():

@@ -3,7 +3,8 @@ import json
 import pytest
 from scipy.stats import mannwhitneyu
 
-from scripts.checking.figures import Outcome, auroc, share
+from evaluators.verification.fitting import auroc
+from scripts.checking.figures import Outcome, share
 from scripts.checking.marker import Marker
 
 
@@ -26,7 +27,7 @@ def test_the_marker(tmp_path):
 def test_auroc_is_mann_and_whitney_s():
     false, true = [0.9, 0.4, 0.4], [0.1, 0.4, 0.5, 0.2]
     expected = mannwhitneyu(false, true).statistic / 12
-    assert auroc([*false, *true], [True] * 3 + [False] * 4) == pytest.approx(expected)
+    assert auroc(true, false) == pytest.approx(expected)
 
 
 def test_shares():

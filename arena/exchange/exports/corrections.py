@@ -49,7 +49,9 @@ def _by_people(item: Labelled) -> Iterable[Correction]:
 
 def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Correction]:
     captions = {item.answer.id: item.answer for item in page}
-    traces = [each for each in source.store.checks.of_captions(captions) if each.outcome == "rewritten"]
+    traces = [
+        each for each in _standing(source.store.checks.of_captions(captions)) if each.outcome == "rewritten"
+    ]
     repairs = source.store.answers.get_many(trace.refined_id for trace in traces)
     people = PeoplesWord(source.store, [*captions.values(), *repairs.values()])
     by_judges = (each for item in page for each in _by_judges(item, people))
@@ -60,6 +62,14 @@ def _by_models(source: ExportSource, page: Sequence[Labelled]) -> Iterator[Corre
             )
         else:
             yield correction
+
+
+def _standing(checks: Sequence[Check]) -> list[Check]:
+    """Without those that the same verifier has since decided again, under another calibration."""
+    latest = {(each.caption_id, each.mode, each.verifier): each.calibration_id for each in checks}
+    return [
+        each for each in checks if latest[each.caption_id, each.mode, each.verifier] == each.calibration_id
+    ]
 
 
 def _overruled(correction: Correction, people: PeoplesWord) -> bool:

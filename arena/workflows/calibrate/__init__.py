@@ -1,0 +1,1 @@
+"""Fitting a verifier to a user's own labels."""

@@ -1,0 +1,113 @@
+import csv
+import json
+import pickle
+
+import pytest
+from PIL import Image
+
+import arena as api
+from arena.errors import ArenaError
+from tests.support.captions import prompt_of
+from tests.support.chat_server import Says
+from tests.support.comparisons import command
+
+TRUE, FALSE, REPAIRED = "A tower.", "A tower and a dog.", "A tower."
+
+
+def agreeable(request):
+    """It says yes to everything, and a little less to what is not there."""
+    yes = next((p for word, p in (("dog", 0.7), ("kite", 0.5)) if word in prompt_of(request)), 0.99)
+    return Says("Yes", top={"Yes": yes, "No": 1 - yes})
+
+
+def write_table(folder, rows, name="labels.jsonl"):
+    for number, row in enumerate(rows):
+        row["picture"] = f"{number}.png"
+        Image.new("RGB", (16, 16), (2 * number, 0, 90)).save(folder / row["picture"])
+    with (folder / name).open("w", newline="") as file:
+        if name.endswith(".csv"):
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+        else:
+            file.write("\n".join(map(json.dumps, rows)))
+    return folder / name
+
+
+def rows_of(true, false):
+    return [{"caption": TRUE if n < true else FALSE, "true": n < true} for n in range(true + false)]
+
+
+def refined(result):
+    return sorted(each.refined for each in result.answers)
+
+
+def test_a_calibration_decides_later_checks_until_it_is_removed(lab, chat, tmp_path):
+    chat.play("third-x", agreeable)
+    rows = rows_of(70, 30)
+    for row in rows[:2]:  # true, and yet doubted more than anything false
+        row["caption"] = "A kite."
+    table, picture = write_table(tmp_path, rows), tmp_path / "0.png"
+    untouched = sorted(row["caption"] for row in rows)
+    assert refined(lab.audit(table, verifier="third-x")) == untouched
+    paid = len(chat.requests)
+
+    strict = lab.calibrate(table, verifier="third-x", keep=1)
+    assert (strict.cut_off, strict.kept.value, strict.changed) == (None, 1, [])
+    moved = lab.calibrate(verifier="third-x", keep=97)
+    assert (moved.kept.value, moved.removed.value) == (pytest.approx(68 / 70), 1)
+    assert (moved.built_in.kept.value, moved.built_in.removed.value) == (1, 0)
+    assert [(c.true, c.after, c.flagged) for c in moved.changed] == [
+        *[(True, "A kite.", True)] * 2,
+        *[(False, REPAIRED, False)] * 30,
+    ]
+    assert lab.calibrate(table, verifier="third-x").id == moved.id != strict.id
+    again = lab.audit(table, verifier="third-x")
+    assert again.calibrated and refined(again) == ["A kite."] * 2 + [TRUE] * 98
+    assert len(chat.requests) == paid
+    assert lab.export("sft", tmp_path / "sft").rows == 30
+
+    checked = lab.verify(picture, caption=FALSE, verifier="third-x")
+    assert (checked.refined, checked.calibration, checked.calibrated) == (REPAIRED, moved.id, True)
+    assert lab.verify(picture, caption=FALSE, verifier="third-x", detail="low").refined == FALSE
+    checker = pickle.dumps(api.Checker("third-x"))
+    listed = json.loads(command("calibrate", "--list", "--json").stdout)["calibrations"]
+    assert [(each["id"], each["verifier"]) for each in listed] == [(moved.id, "third-x@high")]
+
+    assert lab.remove_calibration(moved.id[:8]).calibrations == []
+    assert pickle.loads(checker)([picture], [FALSE])["refined"] == [REPAIRED]
+    assert lab.verify(picture, caption=FALSE, verifier="third-x").calibration is None
+    paid = len(chat.requests)
+    assert refined(lab.audit(table, verifier="third-x")) == untouched
+    assert len(chat.requests) == paid
+    with pytest.raises(ArenaError, match="has no calibration"):
+        lab.calibrate(verifier="third-x", keep=0.9)
+
+
+def test_imported_spans_calibrate_as_a_queue(lab, chat, tmp_path):
+    chat.play("third-x", agreeable)
+    dog = [{"start": 14, "end": 17, "label": "invention"}]
+    rows = [{"caption": row["caption"], "spans": [] if row["true"] else dog} for row in rows_of(70, 30)]
+    lab.import_spans(write_table(tmp_path, rows, "marked.jsonl"))
+    (queue,) = lab._store.queues.all()
+    done = command("calibrate", queue.name, "--verifier", "third-x")
+    assert "removes 100.0%" in done.stdout and "keeps 100.0%" in done.stdout
+    assert f"False: {FALSE}\n  After: {REPAIRED}" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "told"),
+    [
+        (rows_of(10, 10), "needs 100 .* 10 true and 10 false, so label at least 80 more"),
+        (rows_of(95, 10), "at least 30 true and 30 false.* at least 20 more"),
+        ([{"caption": TRUE, "spans": "[]"}, {"caption": TRUE, "spans": ""}], "1 true and 0 false"),
+        ([{"caption": FALSE, "spans": "[[14, 17]]"}, {"caption": TRUE, "spans": ""}], "1 true and 1 false"),
+        ([{"caption": TRUE, "true": "perhaps"}], "row 2: 'perhaps' is neither true nor false"),
+        ([{"caption": FALSE, "true": "yes", "spans": "[[14, 17]]"}], "called true, and yet has spans"),
+        ([{"caption": TRUE}], "needs a column `true`, or `spans`"),
+    ],
+)
+def test_labels_that_will_not_do_are_refused_before_any_call(lab, chat, tmp_path, rows, told):
+    with pytest.raises(ArenaError, match=told):
+        lab.calibrate(write_table(tmp_path, rows, "labels.csv"), verifier="third-x")
+    assert not chat.requests and not lab._store.audits.all()
