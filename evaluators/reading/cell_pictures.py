@@ -59,6 +59,10 @@ def picture_marks(workbook: Path, sheet_name: str, texts: dict[CellAddress, str]
     return marks
 
 
+def sheet_part(archive: zipfile.ZipFile, sheet_name: str) -> str:
+    return _Parts(archive).sheet(sheet_name)
+
+
 class _Parts:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive, self._named = archive, {entry.filename.lower(): entry for entry in archive.infolist()}
@@ -72,6 +76,10 @@ class _Parts:
         root: Element = fromstring(self._archive.read(entry))
         return root
 
+    def sheet(self, name: str) -> str:
+        entry = next(e for e in self.xml("xl/workbook.xml").iterfind(".//{*}sheet") if e.get("name") == name)
+        return self.links("xl/workbook.xml")[entry.attrib[f"{_LINK}id"]]
+
     def links(self, part: str) -> dict[str, str]:
         folder, name = posixpath.split(part)
         links = (each for each in self.xml(f"{folder}/_rels/{name}.rels") if not each.get("TargetMode"))
@@ -81,8 +89,7 @@ class _Parts:
 
 class _Sheet:
     def __init__(self, parts: _Parts, name: str) -> None:
-        entry = next(e for e in parts.xml("xl/workbook.xml").iterfind(".//{*}sheet") if e.get("name") == name)
-        self._parts, self._path = parts, parts.links("xl/workbook.xml")[entry.attrib[f"{_LINK}id"]]
+        self._parts, self._path = parts, parts.sheet(name)
         self._xml = parts.xml(self._path)
 
     def placed(self) -> Iterator[tuple[CellAddress, str]]:

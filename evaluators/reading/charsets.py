@@ -1,6 +1,8 @@
 """Turning a file's bytes into text."""
 
+import codecs
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from evaluators.errors import ArenaError, cannot_read
@@ -41,6 +43,24 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
         ) from error
     except (LookupError, ValueError) as error:
         raise ArenaError("{encoding} is not the name of an encoding.", encoding=encoding) from error
+
+
+def rewritten(data: bytes, path: Path, encoding: str | None, edit: Callable[[str], str]) -> bytes:
+    """The edited text, in the encoding and with the byte-order mark that `data` has."""
+    encoding = codecs.lookup(encoding or _detected(data, path)).name.removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):  # these would write the mark, and this machine's byte order
+        encoding += "-be" if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
+    text = decode(data, path, encoding)
+    mark = "\ufeff" if data[:4].decode(encoding, "ignore").startswith("\ufeff") else ""
+    try:
+        return (mark + edit(text)).encode(encoding)
+    except UnicodeEncodeError as error:
+        raise ArenaError(
+            "{path} is {encoding} text, which cannot hold '{character}'. Save it as UTF-8.",
+            path=path,
+            encoding=encoding,
+            character=error.object[error.start],
+        ) from error
 
 
 def _detected(data: bytes, path: Path) -> str:

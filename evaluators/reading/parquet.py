@@ -3,7 +3,8 @@
 import glob
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,10 +13,12 @@ from typing import Any
 
 from evaluators.errors import ArenaError, first_line
 from evaluators.reading.files import Folder, PictureSource, search
-from evaluators.reading.rows import Row, Source, fold, lower_keys, row_place
+from evaluators.reading.rows import Origin, Row, Source, fold, lower_keys, row_place
 
 _SPLIT = re.compile(r"(?<![a-z])(train|validation|dev|test)(?![a-z])")
 _ROWS_AT_A_TIME = 16  # while Parquet is converted, since a row may hold several large pictures
+# A page is held three times over while it is read, so in a large file it decides the memory.
+_LARGE_FILE_BYTES, _MAX_PAGE_BYTES = 1_000_000_000, 200_000_000
 
 
 def from_parquet(path: Path, split: str) -> Source | None:
@@ -47,12 +50,20 @@ def parquet_dataset(file: Path, cache: str | None = None) -> Any:
     import pyarrow.parquet
 
     datasets.disable_progress_bars()
-    try:
+    with _reading(file):
         if not pyarrow.parquet.read_metadata(file).num_rows:
             return None
         return datasets.Dataset.from_parquet(
             glob.escape(str(file)), cache_dir=cache, batch_size=_ROWS_AT_A_TIME
         )
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except ArenaError:
+        raise
     except Exception as error:  # as for the Hub
         raise ArenaError(
             "{path} cannot be read as Parquet ({cause}).",
@@ -133,3 +144,55 @@ def folded_rows(dataset: Any, label: str) -> list[Row]:
         # pandas writes an empty cell as NaN, which alone differs from itself.
         rows.append(replace(row, values={k: v if v == v else None for k, v in values.items()}, spelt=spelt))
     return rows
+
+
+def open_parquet(file: Path) -> Any:
+    """For reading a page at a time."""
+    import pyarrow.parquet
+
+    with _reading(file):
+        return pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+
+
+def batches(opened: Any, group: int) -> Iterator[Any]:
+    yield from opened.iter_batches(_ROWS_AT_A_TIME, row_groups=[group], use_threads=False)
+
+
+def streamed_rows(file: Path) -> Iterator[Row]:
+    """With no copy on disk. A row holds its pictures in memory, so it is not for keeping."""
+    with open_parquet(file) as opened, _reading(file):
+        _refuse_huge_pages(file, opened.metadata)
+        spelt, done = {fold(name): name for name in opened.schema_arrow.names}, 0
+        for batch in (each for group in range(opened.num_row_groups) for each in batches(opened, group)):
+            places = [row_place(file.name, done + number + 1) for number in range(len(batch))]
+            columns = {name: _cells(batch[given], given, places) for name, given in spelt.items()}
+            for index, place in enumerate(places):
+                values = {name: cells[index] for name, cells in columns.items()}
+                yield Row(place, values, spelt=spelt, origin=Origin(done + index))
+            done += len(batch)
+
+
+def _refuse_huge_pages(file: Path, metadata: Any) -> None:
+    """pandas and pyarrow put up to 1,024 pictures in a page, whatever their size."""
+    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
+    if sum(group.total_byte_size for group in groups) < _LARGE_FILE_BYTES:
+        return
+    columns = (group.column(number) for group in groups for number in range(group.num_columns))
+    large = (column for column in columns if column.total_uncompressed_size > _MAX_PAGE_BYTES)
+    starts = (start for each in large for start in (each.dictionary_page_offset, each.data_page_offset))
+    if (size := max((_page_bytes(file, start) for start in starts if start), default=0)) > _MAX_PAGE_BYTES:
+        raise ArenaError(
+            "{path} has a row group in which {size} MB can only be read at once, which takes too much "
+            "memory. Write it again with smaller row groups, such as row_group_size=100.",
+            path=file,
+            size=f"{size // 10**6:,}",
+        )
+
+
+def _page_bytes(file: Path, start: int) -> int:
+    """pyarrow does not tell. Three bytes into a page's header is its size, as a zigzag varint."""
+    with file.open("rb") as opened:
+        opened.seek(start + 3)
+        digits = opened.read(5)
+    count = next((place + 1 for place, digit in enumerate(digits) if digit < 0x80), 0)
+    return sum((digit & 0x7F) << 7 * place for place, digit in enumerate(digits[:count])) // 2

@@ -8,13 +8,24 @@ import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from evaluators.errors import ArenaError, Message, message
 from evaluators.reading.files import Folder, PictureSource
 
 Values = Mapping[str, Any]
+Keys = tuple[str | int, ...]  # the way from a row to one value inside it
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a row is in its file, so that it can be written back."""
+
+    start: int  # in the file's text, or else the row's number
+    end: int = 0
+    sheet: str = ""
+    keys: Mapping[str, Keys] = field(default_factory=dict, compare=False)  # by column, if not its name
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,10 @@ class Row:
     folder: Folder | None = None  # where paths are looked up
     spelt: Mapping[str, str] | None = None  # the columns' names as the file has them, if those differ
     delimiter: str = ""  # between its cells, in a text file
+    origin: Origin = Origin(0)
+
+    def keys_to(self, column: str) -> Keys:
+        return self.origin.keys.get(column) or ((self.spelt or {}).get(column, column),)
 
     def spelling(self, column: str) -> str:
         return (self.spelt or {}).get(column, column).strip()

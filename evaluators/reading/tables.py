@@ -2,15 +2,16 @@
 
 import csv
 import re
-from collections.abc import Callable, Collection, Iterator
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 
 from evaluators.errors import ArenaError, message
 from evaluators.reading.charsets import read_text
-from evaluators.reading.json_files import parse_objects, unwrapped
-from evaluators.reading.rows import Row, fold, row_place
+from evaluators.reading.json_files import Member, placed_objects, unwrapped
+from evaluators.reading.rows import Keys, Origin, Row, fold, row_place
 from evaluators.reading.workbooks import sheets
 
 MAX_TABLE_BYTES = 200_000_000
@@ -18,6 +19,8 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows, under any title and notes
 _END = "\uffff"  # a line after the last, which ends up inside a cell whose quotation mark is left open
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+_Record = tuple[int, list[str], Origin]  # a row's number and cells
 
 csv.field_size_limit(MAX_TABLE_BYTES)
 
@@ -27,7 +30,10 @@ def read_table(
 ) -> Iterator[Row]:
     """`is_header` recognises the folded column names, and `needs` says what it looks for."""
     if path.suffix.lower() == ".xlsx":
-        found = {name: _with_header(path, iter(records), is_header) for name, records in sheets(path)}
+        found = {
+            name: _with_header(path, ((n, cells, Origin(n, sheet=name)) for n, cells in records), is_header)
+            for name, records in sheets(path)
+        }
         tables = {name: rows for name, rows in found.items() if rows}
         if len(tables) > 1:
             raise ArenaError(
@@ -39,7 +45,8 @@ def read_table(
     else:
         text = unwrapped(read_text(path, MAX_TABLE_BYTES, encoding))
         if path.suffix.lower() in (".jsonl", ".json") or re.match(r"\s*(\{|\[\s*[{\]])", text):
-            return (_checked(row, is_header, needs) for row in _json_rows(path, text))
+            objects = placed_objects(text, path.name)
+            return (_checked(row, is_header, needs) for row in object_rows(path, objects))
         rows = next(
             filter(None, (_with_header(path, _records(text, d), is_header, d) for d in _DELIMITERS)), None
         )
@@ -56,11 +63,11 @@ def _checked(row: Row, is_header: Callable[[Collection[str]], bool], needs: str)
 
 def _with_header(
     path: Path,
-    records: Iterator[tuple[int, list[str]]],
+    records: Iterator[_Record],
     is_header: Callable[[Collection[str]], bool],
     delimiter: str = "",
 ) -> Iterator[Row] | None:
-    for _, (number, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
+    for _, (number, cells, _) in zip(range(_HEADER_WITHIN), records, strict=False):
         if is_header(header := [fold(cell) for cell in cells]):
             if twice := [name for name in header if name and header.count(name) > 1]:
                 raise Row(row_place(path.name, number), {}).error(
@@ -70,11 +77,24 @@ def _with_header(
     return None
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, delimiter: str) -> Iterator[_Record]:
     lines = chain((line[0] for line in _LINE.finditer(_with_strays_quoted(text, delimiter))), [_END])
-    for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
+    ends = array("q", accumulate(len(line[0]) for line in _LINE.finditer(text)))  # quoting adds no line
+    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+    for number, cells in enumerate(reader, 1):
+        end = ends[reader.line_num - 1] if reader.line_num <= len(ends) else len(text)
         if cells != [_END] and "".join(cells).strip():
-            yield number, cells
+            yield number, cells, Origin(start, end)
+        start = end
+
+
+def cell_span(record: str, delimiter: str, position: int) -> tuple[int, int]:
+    """Where one cell is in a row's text, with its quotation marks."""
+    ends = rf"{re.escape(delimiter)}\r\n"
+    cell = rf'(?>"(?:[^"]++|"")*+" *(?![^{ends}])|[^{ends}]*)'
+    found = re.match(rf"(?: *+{cell}{re.escape(delimiter)}){{{position}}} *+({cell})", record)
+    assert found
+    return found.span(1)
 
 
 def _with_strays_quoted(text: str, delimiter: str) -> str:
@@ -96,16 +116,18 @@ def _with_strays_quoted(text: str, delimiter: str) -> str:
 def _csv_rows(
     path: Path,
     header: list[str],
-    records: Iterator[tuple[int, list[str]]],
+    records: Iterator[_Record],
     spelt: dict[str, str],
     delimiter: str,
 ) -> Iterator[Row]:
-    for number, cells in records:
+    keys: dict[str, Keys] = {name: (position,) for position, name in enumerate(header)}
+    for number, cells, origin in records:
         row = Row(
             row_place(path.name, number),
             dict(zip(header, cells, strict=False)),
             spelt=spelt,
             delimiter=delimiter,
+            origin=Origin(origin.start, origin.end, origin.sheet, keys),
         )
         if cells[-1].endswith(_END):
             raise row.error(message("a quotation mark opens here and is never closed."))
@@ -117,10 +139,11 @@ def _csv_rows(
             yield row
 
 
-def _json_rows(path: Path, text: str) -> Iterator[Row]:
-    for number, values in parse_objects(text, path.name):
-        spelt = _spellings(tuple(values))
-        yield Row(row_place(path.name, number), {k: values[key] for k, key in spelt.items()}, spelt=spelt)
+def object_rows(path: Path, objects: Iterable[Member]) -> Iterator[Row]:
+    for number, given, start, end in objects:
+        spelt = _spellings(tuple(given))
+        values = {name: given[key] for name, key in spelt.items()}
+        yield Row(row_place(path.name, int(number)), values, spelt=spelt, origin=Origin(start, end))
 
 
 @lru_cache(maxsize=16)  # rows mostly have the same keys

@@ -15,7 +15,7 @@ ON_THE_DATA_PAGE = (
     *("exporting", "filters", "staging", "rows", "labels", "spreadsheet"),
     *("battles", "corrections", "dpo", "sft"),
 )
-IMPORTS = PACKAGE / "exchange/imports"
+IMPORTS = (PACKAGE / "exchange/imports", PACKAGE / "exchange/training")
 
 
 def english_texts():
@@ -24,7 +24,7 @@ def english_texts():
         texts += map(json.loads, re.findall(r'\bt\(\s*("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")))
     for path in sorted([*PACKAGE.rglob("*.py"), *EVALUATORS.rglob("*.py")]):
         exported = path.parent.name == "exports" and path.stem in ON_THE_DATA_PAGE
-        on_a_page = exported or path.is_relative_to(IMPORTS) or path.parent.name == "report"
+        on_a_page = exported or any(map(path.is_relative_to, IMPORTS)) or path.parent.name == "report"
         if any(path.is_relative_to(PACKAGE / part) for part in TERMINAL_ONLY) and not on_a_page:
             continue
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

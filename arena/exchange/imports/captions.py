@@ -1,55 +1,131 @@
-"""A table of pictures and captions, for an audit."""
+"""A training set's pictures and captions, for an audit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from arena.errors import ArenaError
-from arena.exchange.imports.answer_rows import is_control, names_of, open_undated, read_answer
-from arena.exchange.imports.imported import Losses, collection_name
-from arena.exchange.imports.pictures import PictureFinder, store_pictures
-from arena.records.answers import Actor, Answer, ModelIdentity
+from arena.errors import ArenaError, Message, cannot_read, message
+from arena.exchange.imports.imported import collection_name
+from arena.exchange.training.opening import OpenSet, open_set
+from arena.exchange.training.protocol import Caption
+from arena.io.pictures import normalise
+from arena.records.answers import Actor, Answer
 from arena.records.ids import derived_id
 from arena.store import Store
-from arena.workflows.asking import clean_text
-from arena.workflows.audit.auditing import Captions
+from arena.workflows.audit.captions import Captions, CaptionSource, LeftOut
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check.jobs import MAX_CAPTION_CHARACTERS
+
+_NO_PICTURE = message("The row has no picture.")
+_SEVERAL_PICTURES = message("The row has several pictures.")
+_MISSING_PICTURE = message("The picture was not found.")
+_BROKEN_PICTURE = message("The picture cannot be read.")
+_NO_CAPTION = message("The caption is empty or missing.")
+_BROKEN_CAPTION = message("The caption cannot be read.")
+
+
+class _Unchecked(Exception):
+    def __init__(self, cause: Message, detail: Message | None = None) -> None:
+        self.cause, self.detail = cause, detail or cause
+
+
+def holds_captions(source: CaptionSource) -> bool:
+    with open_set(source) as opened:
+        return bool(opened.parts) or not source.path.expanduser().is_dir() or bool(source.columns)
 
 
 def read_captions(
     store: Store,
-    path: Path,
+    source: CaptionSource | Path,
     owner: Actor,
     limit: int | None = None,
     on_row: Callable[[int, int], None] = lambda *_: None,
     encoding: str | None = None,
 ) -> Captions:
-    """Every row is checked before any picture is stored. A row without an id has its number."""
-    table = open_undated(path, encoding=encoding)
-    finder, rows = PictureFinder(path, Losses(), needed=True), []
-    unnamed = names_of(table).model or "unknown"
-    for cells in islice(table.rows(), limit):
-        with cells.blamed():
-            if is_control(cells.row):
-                raise ArenaError(
-                    "{model} is a control, which was not shown the question's picture. Use the run that was.",
-                    model=cells.name("model"),
-                )
-            given = read_answer(cells)
-            reply = given.reply(ModelIdentity(model := given.model or unnamed, model))
-            clean_text(reply.text, MAX_CAPTION_CHARACTERS)
-            picture = finder.find(given.pictures[0], given.place) if len(given.pictures) == 1 else None
-            if picture is None:
-                raise ArenaError("A caption needs exactly one picture.")
-            rows.append((given, reply, picture))
-    pictures = store_pictures(
-        store, (row[2] for row in rows), owner, lambda _, done, total: on_row(done, total)
-    )
-    items, answers = [], []
-    for number, (given, reply, picture) in enumerate(rows, 1):
-        prompt, picture_id = given.question or DEFAULT_PROMPT, pictures[picture.key]
-        id_ = derived_id("caption", picture_id, prompt, reply.model.id, reply.text)
-        answers.append(Answer(prompt, picture_id, reply, None, owner, id=id_))
-        items.append((given.item_id or str(number), id_))
-    return Captions(collection_name(path), items, answers)
+    """A fault in the file is found before any picture is stored. A row without an id has its number."""
+    source = source if isinstance(source, CaptionSource) else CaptionSource(source, encoding=encoding)
+    items, answers, places, rows = list[tuple[str, str]](), list[Answer](), list[int](), list[str]()
+    left_out: dict[Message, LeftOut] = {}
+    with open_set(source) as opened:
+        total = 0
+        for total, _ in enumerate(islice(_captions(opened), limit), 1):
+            on_row(0, total)
+        pictures = _Pictures(store, owner)
+        for place, (path, caption) in enumerate(_captions(opened)):
+            on_row(len(items) if limit else place, total)
+            try:
+                answer = _answer(caption, path, pictures, owner)
+            except _Unchecked as fault:
+                first = message("{place}: {problem}", place=caption.row, problem=fault.detail)
+                known = left_out.get(fault.cause, LeftOut(fault.cause, 0, first))
+                left_out[fault.cause] = replace(known, count=known.count + 1)
+                continue
+            items.append((caption.id or str(place + 1), answer.id))
+            answers.append(answer)
+            places.append(place)
+            rows.append(str(caption.row))
+            if len(items) == limit:
+                break
+    if not items:
+        raise _nothing_to_check(source.path, [*left_out.values()])
+    layout = ", ".join(dict.fromkeys(part.layout.name for part in opened.parts))
+    name = collection_name(source.path.expanduser().absolute())
+    return Captions(name, items, answers, places, rows, [*left_out.values()], layout)
+
+
+def _captions(opened: OpenSet) -> Iterator[tuple[Path, Caption]]:
+    """Each with its file. A row is named by the file's path in the set, since splits repeat a name."""
+    for part in opened.parts:
+        path = part.file.path
+        for caption in part.captions():
+            if path != opened.root:
+                values = {**caption.row.values, "path": path.relative_to(opened.root).as_posix()}
+                caption = replace(caption, row=Message(caption.row.template, values))
+            yield path, caption
+
+
+def _nothing_to_check(path: Path, left_out: list[LeftOut]) -> ArenaError:
+    if not left_out:
+        return ArenaError("{path} holds no captions.", path=path)
+    commonest = max(left_out, key=lambda each: each.count)
+    return ArenaError("No caption in {path} can be checked. {first}", path=path.name, first=commonest.first)
+
+
+class _Pictures:
+    """Stores each picture once, however many captions it has."""
+
+    def __init__(self, store: Store, owner: Actor) -> None:
+        self._store, self._owner = store, owner
+        self._ids: dict[str, str] = {}
+
+    def id_of(self, caption: Caption, file: Path) -> str:
+        try:
+            source = caption.pictures[0]()
+        except ArenaError as error:
+            raise _Unchecked(_MISSING_PICTURE, error.message) from error
+        if (key := f"{file}\0{source.key}") not in self._ids:
+            try:
+                image = normalise(source.read())
+            except ArenaError as error:
+                raise _Unchecked(_BROKEN_PICTURE, error.message) from error
+            except OSError as error:
+                raise _Unchecked(_BROKEN_PICTURE, cannot_read(source.name, error).message) from error
+            self._ids[key] = self._store.pictures.add(image, owner=self._owner).id
+        return self._ids[key]
+
+
+def _answer(caption: Caption, file: Path, pictures: _Pictures, owner: Actor) -> Answer:
+    if caption.problem:
+        raise _Unchecked(_BROKEN_CAPTION, caption.problem)
+    if len(caption.pictures) != 1:
+        raise _Unchecked(_SEVERAL_PICTURES if caption.pictures else _NO_PICTURE)
+    if (reply := caption.reply) is None or not (reply.error or reply.text.strip()):
+        raise _Unchecked(_NO_CAPTION)
+    if len(reply.text) > MAX_CAPTION_CHARACTERS:
+        raise _Unchecked(
+            message("The text is longer than the limit of {limit} characters.", limit=MAX_CAPTION_CHARACTERS)
+        )
+    prompt, picture_id = caption.prompt or DEFAULT_PROMPT, pictures.id_of(caption, file)
+    id_ = derived_id("caption", picture_id, prompt, reply.model.id, reply.text)
+    return Answer(prompt, picture_id, reply, None, owner, id=id_)

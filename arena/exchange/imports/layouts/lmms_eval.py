@@ -1,12 +1,13 @@
 """lmms-eval's `MODEL/DATE_samples_TASK.jsonl`, which `--log_samples` writes."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import message
 from arena.exchange.imports.layouts.protocol import AnswerLayout, FileNames, summary_value
 from arena.exchange.imports.model_names import says_nothing
 from evaluators.reading.layouts import with_values
-from evaluators.reading.rows import Row
+from evaluators.reading.rows import Keys, Row
 
 _IDS = ("question_id", "id", "index")
 _ABOUT_THE_ITEM = ("question_type", "category", "question")
@@ -27,14 +28,17 @@ def _flat(row: Row) -> Row:
     if isinstance(submission := row.values.get("submission"), dict) and len(submission) == 1:
         ids += submission  # MMMU's, of the id and its answer
     # `resps` is there only where a filter changed the text, and is then what the model wrote.
-    text = row.values.get("resps") or row.values.get("filtered_resps")
+    column = "resps" if row.values.get("resps") else "filtered_resps"
+    text = row.values.get(column)
+    keys: Keys = (column,)
     while isinstance(text, list) and len(text) == 1:
-        text = text[0]
+        text, keys = text[0], (*keys, 0)
     if isinstance(text, list):
         raise row.error(message("It does not have exactly one response."))
     about = {key: found[key] for key in _ABOUT_THE_ITEM if key in found}
     values = {**about, "response": text, **({"item_id": ids[0]} if ids else {})}
-    return with_values(row, values, without=["resps" if row.values.get("resps") else "filtered_resps"])
+    flat = with_values(row, values, without=[column])
+    return replace(flat, origin=replace(row.origin, keys={"response": keys}))
 
 
 LAYOUT = AnswerLayout(
