@@ -27,6 +27,17 @@ def clustered_rate(values: Sequence[float], clusters: Sequence[Hashable]) -> Est
     return rate_interval(float(given.mean()), len(given) / design_effect(given - given.mean(), clusters))
 
 
+def clustered_share(hits: Array, trials: Array) -> Estimate:
+    """`clustered_rate` of trials that are 0 or 1, from each cluster's counts. Every cluster has a trial."""
+    if not (total := float(trials.sum())):
+        return Estimate()
+    rate = float(hits.sum()) / total
+    if len(trials) == total:
+        return rate_interval(rate, total)
+    effect = _effect(trials, hits - rate * trials, total * rate * (1 - rate), total)
+    return rate_interval(rate, total / effect)
+
+
 def rate_interval(rate: float, trials: float) -> Estimate:
     """Wilson's, around exactly this rate."""
     interval = wilson(rate * trials, trials)
@@ -38,21 +49,26 @@ def design_effect(errors: Array, clusters: Sequence[Hashable], scales: Array | N
 
     `scales` are the errors' standard deviations, where those differ.
     """
-    from scipy.special import stdtrit
-
     if len(errors) != len(clusters):
         raise ValueError("Give one cluster for each value.")
     cluster, scales = numbered(clusters), np.ones(len(errors)) if scales is None else scales
     sizes = np.bincount(cluster, scales)
     if len(sizes) == len(errors):
         return 1
-    most = float(sizes @ sizes / (scales @ scales))  # if the members of a cluster always agree
-    if len(sizes) == 1 or np.abs(errors).max() < 1e-12:
+    return _effect(sizes, np.bincount(cluster, errors), float(errors @ errors), float(scales @ scales))
+
+
+def _effect(sizes: Array, errors: Array, squared_errors: float, squared_scales: float) -> float:
+    """From each cluster's size and summed error, and two sums over all their members."""
+    from scipy.special import stdtrit
+
+    most = float(sizes @ sizes / squared_scales)  # if the members of a cluster always agree
+    if len(sizes) == 1 or squared_errors < 1e-20:
         return most  # nothing shows that they do not
     # A cluster pulls the mean towards itself, which hides part of its error.
-    squares = np.bincount(cluster, errors) ** 2 / (1 - sizes / sizes.sum())
+    squares = errors**2 / (1 - sizes / sizes.sum())
     # Satterthwaite's degrees of freedom, which are few where a few clusters hold all the hits.
     scatter = max(len(sizes) * squares.var(), 1e-300)
     freedom = min(2 * squares.sum() ** 2 / scatter, sizes.sum() ** 2 / (sizes @ sizes) - 1)
     caution = (stdtrit(max(freedom, 1), 0.975) / Z) ** 2
-    return float(np.clip(caution * squares.sum() / (errors @ errors), 1, most))
+    return float(np.clip(caution * squares.sum() / squared_errors, 1, most))

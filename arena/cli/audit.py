@@ -11,6 +11,7 @@ from arena.cli.common import (
     EncodingOption,
     JsonOption,
     NameOption,
+    chosen_columns,
     print_result,
 )
 from arena.cli.verify import WITNESSES_HELP
@@ -19,17 +20,38 @@ from arena.cli.verify import WITNESSES_HELP
 def audit(
     verifier: Annotated[str, typer.Option(help=f"The model that checks the claims. {WITNESSES_HELP}")],
     source: Annotated[
-        Path | None, typer.Argument(help="A table of pictures and captions, or a folder of pictures.")
+        Path | None,
+        typer.Argument(help="A training set as it is: a file or a folder, with or without captions."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write the cleaned set here, in the same layout, with a log beside it."),
+    ] = None,
+    drop_flagged: Annotated[
+        bool, typer.Option("--drop-flagged", help="Leave captions that could not be mended out of --out.")
+    ] = False,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column",
+            metavar="[ROLE=]NAME",
+            help="The column of captions, or of another role such as picture or id; may repeat. "
+            "[default: by their usual names]",
+        ),
     ] = None,
     runs: Annotated[
         list[str] | None, typer.Option("--run", help="Audit this run's answers; may repeat.")
     ] = None,
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", "-m", help="Captions a folder; may repeat. [default: the verifier]"),
+        typer.Option(
+            "--model",
+            "-m",
+            help="Captions a folder afresh; may repeat. [default: the verifier, if it has no captions]",
+        ),
     ] = None,
     prompt: Annotated[str, typer.Option(help="For a folder.")] = "Describe this picture in detail.",
-    limit: Annotated[int | None, typer.Option(min=1, help="Only this many rows or pictures.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only this many captions or pictures.")] = None,
     max_tokens: Annotated[
         int | None, typer.Option(min=1, max=8192, help="For a folder. [default: 256]")
     ] = None,
@@ -43,6 +65,9 @@ def audit(
         result = lab.audit(
             source,
             verifier=verifier,
+            out=out,
+            drop_flagged=drop_flagged,
+            columns=chosen_columns([each if "=" in each else f"response={each}" for each in columns or ()]),
             run=runs,
             models=models,
             prompt=prompt,

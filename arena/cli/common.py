@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -11,8 +12,6 @@ import typer
 from arena.records.page_fields import PAGE_ONLY
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from arena.display.blocks import Block, Readable
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
@@ -81,7 +80,30 @@ def print_result(result: "Readable", as_json: bool, shown: "Sequence[Block] | No
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, default=_plain))  # ASCII survives any console's encoding
+    """In ASCII, which survives any console's encoding."""
+    members = json_fields(document) if is_dataclass(document) else {}
+    if not any(map(_is_read_late, members.values())):
+        print(json.dumps(document, indent=2, default=_plain))
+        return
+    for number, (name, value) in enumerate(members.items()):
+        print("," if number else "{", f'\n  "{name}": ', sep="", end="")
+        if _is_read_late(value):
+            _print_rows(value)
+        else:
+            print(json.dumps(value, default=_plain), end="")
+    print("\n}")
+
+
+def _is_read_late(value: object) -> bool:
+    """A list that is too long to hold in memory comes as another kind of sequence."""
+    return isinstance(value, Sequence) and not isinstance(value, str | list | tuple)
+
+
+def _print_rows(rows: Sequence[object]) -> None:
+    print("[", end="")
+    for number, row in enumerate(rows):
+        print("," if number else "", "\n    ", json.dumps(row, default=_plain), sep="", end="")
+    print("\n  ]", end="")
 
 
 def _plain(value: object) -> object:

@@ -19,6 +19,11 @@ from arena.workflows.rank.matchmaking import draw_pair
 _REDRAW_SECONDS = 1
 
 
+def is_watched() -> bool:
+    """A notebook's output is no terminal, but it too redraws a line."""
+    return sys.stderr.isatty() or "ipykernel" in sys.modules
+
+
 class Host:
     """The owner's: any model, every record, and progress on the screen. The server's is stricter."""
 
@@ -51,9 +56,16 @@ class Host:
             while not jobs.wait(job, _REDRAW_SECONDS):
                 line.set_description_str(describe())
 
+    def tell(self, line: str) -> None:
+        """A line that stays, on the screen or in a log."""
+        if self._progress:
+            tqdm.write(line, file=sys.stderr)
+            sys.stderr.flush()
+
     def progress_line(self, text: str = "") -> "tqdm[Never]":
-        # A notebook's output is no terminal, but it too redraws a line.
-        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         return tqdm(
-            desc=text, bar_format="{desc} [{elapsed}]", leave=False, disable=not (watched and self._progress)
+            desc=text,
+            bar_format="{desc} [{elapsed}]",
+            leave=False,
+            disable=not (is_watched() and self._progress),
         )

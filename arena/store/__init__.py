@@ -17,6 +17,7 @@ from arena.store.answers.pictures import Pictures
 from arena.store.answers.retests import Changes
 from arena.store.answers.stars import Stars
 from arena.store.checks.audits import Audits
+from arena.store.checks.calibrations import Calibrations
 from arena.store.checks.checks import Checks
 from arena.store.database import Database
 from arena.store.erasure.erasure import Erasure
@@ -41,7 +42,7 @@ class Store:
     def __init__(self, home: Path, url: str | None = None, mirror: Path | None = None) -> None:
         make_private(home)
         folder = MirrorFolder(home / mirror.expanduser()) if mirror else None
-        self._home = home
+        self.home = home
         self._keys = Keys(home, folder)
         self.sign_outs = SignOuts(home, folder)
         self._database = Database(home, url)
@@ -60,6 +61,7 @@ class Store:
         self.stars = Stars(self._database)
         self.checks = Checks(self._database)
         self.audits = Audits(self._database)
+        self.calibrations = Calibrations(self._database)
         self.tallies = Tallies(self._database)
         self.erasure = Erasure(self._database)
         self.visibility = Visibility(self._database)
@@ -100,7 +102,7 @@ class Store:
             self.pictures.remove_file(picture)
         if self._mirror:
             self._mirror.start_afresh()
-        clear_abandoned(self._home)  # a killed process may have left a snapshot
+        clear_abandoned(self.home)  # a killed process may have left a snapshot
         self._database.wipe_deleted()
 
     def write_snapshot(self, path: Path) -> None:

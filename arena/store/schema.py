@@ -229,6 +229,7 @@ verifications = sa.Table(
     _created(),
     _required("passes", _JSON),
     sa.Column("calibrated", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("calibration_id", EscapedText),  # no link: erasing a calibration's maker leaves others' checks
     sa.Index(None, "created_at"),
 )
 
@@ -279,6 +280,29 @@ audit_phrases = sa.Table(
     sa.ForeignKeyConstraint(["audit_id", "position"], ["audit_items.audit_id", "audit_items.position"]),
     sa.Index(None, "audit_id", "phrase", "position"),
     info={"derived": True},
+)
+
+calibrations = sa.Table(
+    "calibrations",
+    metadata,
+    _id(),
+    _required("name"),
+    _link("verifier_id", "models", nullable=False),
+    _link("owner_id", "actors", nullable=False),
+    _required("keep", sa.Double),
+    _required("rules", _JSON),
+    _required("curve", _JSON),
+    _required("in_use", sa.Boolean),
+    _created(),
+)
+
+calibration_items = sa.Table(
+    "calibration_items",
+    metadata,
+    _link("calibration_id", "calibrations", primary_key=True),
+    _link("verification_id", "verifications", primary_key=True, index=True),
+    _required("is_true", sa.Boolean),
+    _required("doubts", _JSON),
 )
 
 consistency_probes = sa.Table(

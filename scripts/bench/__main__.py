@@ -20,6 +20,8 @@ MEASUREMENTS = {
     "maps": "maps",
     "llama": "speed",
     "judging": "judging",
+    "audit_calls": "auditing",
+    "audit_size": "auditing",
     "runs": "runs",
     "labelling": "labelling",
     "load": "load",
@@ -41,9 +43,10 @@ def main() -> None:
     parser.add_argument(
         "--photos", type=Path, help="a folder of JPEGs to measure agreement on (default: the scenes)"
     )
+    parser.add_argument("--captions", type=int, default=50_000, help="how many the large audit has")
     given = parser.parse_args()
     photos = given.photos.glob("*.jpg") if given.photos else ASSETS.glob("scenes/*/picture.*")
-    options = Options(sorted(photos), given.llama_url)
+    options = Options(sorted(photos), given.llama_url, given.captions)
     for name in given.only:
         process = multiprocessing.get_context("spawn").Process(
             target=run_measurement, args=(MEASUREMENTS[name], name, options)

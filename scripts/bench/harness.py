@@ -29,6 +29,7 @@ _MODEL = ModelIdentity("m", "m")
 class Options:
     photos: Sequence[Path]
     llama_url: str | None
+    captions: int = 50_000
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from arena.store.answers.actors_and_models import (
     save_models,
 )
 from arena.store.answers.answers import save_answers
-from arena.store.database import Database, insert_new, pages
+from arena.store.database import Database, among, insert_new, pages
 from arena.store.messages import message_cell, stored_message
 from arena.store.schema import actors, consistency_probes, models, stances, verifications
 
@@ -33,12 +33,15 @@ _FIELDS = (
     "outcome",
     "seconds",
     "calibrated",
+    "calibration_id",
     "created_at",
 )
 _PROBE_FIELDS = ("id", "fact", "understood_as", "created_at")
 _SELECT = sa.select(verifications, *MODEL_COLUMNS, *ACTOR_COLUMNS).select_from(
     verifications.join(actors).outerjoin(models)
 )
+_BY_ID = _SELECT.where(among(verifications.c.id))
+_OF_CAPTIONS = _SELECT.where(among(verifications.c.caption_id)).order_by(verifications.c.created_at)
 
 
 class Checks:
@@ -53,7 +56,7 @@ class Checks:
             "verifier_id": verifier.id if verifier else None,
             "owner_id": check.owner.id,
             "error": message_cell(check.error),
-            "passes": [asdict(each) for each in check.passes],
+            "passes": _PASSES.dump_python(check.passes, warnings=False),
         }
         with self._database.write() as connection:
             save_answers(connection, answers)
@@ -62,15 +65,13 @@ class Checks:
             insert_new(connection, verifications, [row])
 
     def get(self, check_id: str) -> Check | None:
-        return next(iter(self._load(_SELECT.where(verifications.c.id == check_id))), None)
+        return self.get_many([check_id]).get(check_id)
 
     def get_many(self, ids: Iterable[str]) -> dict[str, Check]:
-        queries = (_SELECT.where(verifications.c.id.in_(page)) for page in pages(ids))
-        return {each.id: each for query in queries for each in self._load(query)}
+        return {each.id: each for page in pages(ids) for each in self._load(_BY_ID, page)}
 
     def of_captions(self, answer_ids: Iterable[str]) -> list[Check]:
-        query = _SELECT.where(verifications.c.caption_id.in_(list(answer_ids)))
-        return self._load(query.order_by(verifications.c.created_at))
+        return self._load(_OF_CAPTIONS, list(answer_ids))
 
     def add_probe(self, probe: ConsistencyProbe, answers: Sequence[Answer]) -> None:
         row = {**{name: getattr(probe, name) for name in _PROBE_FIELDS}, "owner_id": probe.owner.id}
@@ -103,7 +104,7 @@ class Checks:
             ids = connection.scalars(sa.select(consistency_probes.c.id).order_by("created_at")).all()
         return [probe for probe in map(self.probe, ids) if probe]
 
-    def _load(self, query: sa.Select[Any]) -> list[Check]:
+    def _load(self, query: sa.Select[Any], ids: list[str]) -> list[Check]:
         with self._database.read() as connection:
             return [
                 Check(
@@ -113,5 +114,5 @@ class Checks:
                     error=stored_message(row.error),
                     passes=_PASSES.validate_python(row.passes),
                 )
-                for row in connection.execute(query)
+                for row in connection.execute(query, {"ids": ids})
             ]

@@ -13,6 +13,7 @@ from arena.records.answers import Actor
 from arena.records.imports import Import
 from arena.store import schema
 from arena.store.answers.actors_and_models import save_actors, unused
+from arena.store.checks.audit_results import NO_SUMMARY
 from arena.store.database import Database, pages
 from arena.store.erasure.copied_notes import clear_taken_words
 from arena.store.erasure.counts import Census, Counts
@@ -211,6 +212,7 @@ def _erase_emptied(connection: sa.Connection) -> int:
         connection.execute(import_records.delete().where(import_records.c.table_name == name, ~stored))
     wholes = (
         (schema.audits, schema.audit_items.c.audit_id),
+        (schema.calibrations, schema.calibration_items.c.calibration_id),
         (schema.sets, schema.set_items.c.set_id),
         (imports, import_records.c.import_id),
     )
@@ -238,7 +240,9 @@ def _erase(connection: sa.Connection, table: sa.Table, which: Condition) -> int:
             erased += _erase(connection, schema.judge_calls, which_calls)
         if table is schema.verifications:  # an audit may have reused it, and keeps the caption to check again
             reusing = schema.audit_items.c.verification_id.in_([id_ for (id_,) in page])
-            connection.execute(schema.audit_items.update().where(reusing).values(verification_id=None))
+            connection.execute(
+                schema.audit_items.update().where(reusing).values(verification_id=None, **NO_SUMMARY)
+            )
         for other, condition in _attached(table, page):
             erased += _erase(connection, other, condition)
         deleted = connection.execute(table.delete().where(these)).rowcount

@@ -8,38 +8,28 @@ from typing import Literal
 
 from more_itertools import chunked
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
-from arena.models.protocol import Progress, Update
-from arena.records.answers import Actor, Answer, Detail
-from arena.records.audits import Audit, AuditItem
-from arena.records.checks import Check
+from arena.models.protocol import Progress
+from arena.records.answers import Actor, Detail
+from arena.records.audits import Audit, AuditItem, AuditSource
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run
 from arena.store import Store
-from arena.store.database import pages
 from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text, refuse_controls
+from arena.workflows.audit.captions import Captions, CaptionSource
+from arena.workflows.audit.estimates import duration_text
+from arena.workflows.audit.workers import Workers
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
-from arena.workflows.check.checking import DEFAULT_MODE, CheckPlan, check_caption, statement
-from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
-from arena.workflows.probing import Watch
 
-_FAILURES_IN_A_ROW = 5
 _CAPTION_TOKENS = 256
 _AT_A_TIME = 500
-
-
-@dataclass(frozen=True)
-class Captions:
-    """What to audit: each caption's item id and answer id."""
-
-    name: str
-    items: Sequence[tuple[str, str]]
-    made: Sequence[Answer] = ()  # those that are not stored yet
+OWN_CAPTIONS = message("The source's own captions are checked.")
+NEW_CAPTIONS = message("The folder's pictures are captioned afresh, and those captions are checked.")
 
 
 def _file_id(entry: Entry) -> str:
@@ -78,22 +68,29 @@ def edit_audit(store: Store, audit: Audit, name: str | None, archived: bool | No
     store.audits.change(audit.id, name=None if name is None else _checked_name(name), archived=archived)
 
 
-# Takes a table, its owner, a limit on its rows, and what to call with the rows done and their total.
-ReadTable = Callable[[Store, Path, Actor, int | None, Callable[[int, int], None]], Captions]
+# Takes a set, its owner, a limit on its captions, and what to call with the rows done and their total.
+ReadTable = Callable[[Store, CaptionSource, Actor, int | None, Callable[[int, int], None]], Captions]
 
 
 @dataclass(frozen=True)
 class AuditPlan:
-    source: Path | Sequence[Run] | Captions  # a path is a table, or a folder of pictures
+    source: CaptionSource | Sequence[Run] | Captions
     verifier: ModelSpec
     owner: Actor
-    read_table: ReadTable  # given, since the imports are built on the workflows
+    read_table: ReadTable  # given, like `holds_captions`, since the imports are built on the workflows
     detail: Detail | None = None
     limit: int | None = None
     # For a folder
-    writers: Sequence[ModelSpec] = ()  # by default, the verifier
+    writers: Sequence[ModelSpec] = ()  # they caption it afresh; so does the verifier, if it has no captions
     prompt: str = DEFAULT_PROMPT
     max_tokens: int | None = None
+    holds_captions: Callable[[CaptionSource], bool] = lambda _: True
+
+    def captions_afresh(self) -> bool:
+        if not (isinstance(self.source, CaptionSource) and self.source.path.expanduser().is_dir()):
+            return False
+        # Whoever names a column expects a table, and should hear that there is none.
+        return bool(self.writers) or not (self.source.columns or self.holds_captions(self.source))
 
 
 @dataclass(frozen=True)
@@ -102,10 +99,13 @@ class AuditProgress:
     done: int = 0
     total: int = 0
     stage: Progress | None = None  # the model's
+    seconds_left: float | None = None
 
     def __str__(self) -> str:
+        total = f" of {self.total}" if self.total else ""
+        left = "" if self.seconds_left is None else f", about {duration_text(self.seconds_left)} left"
         stage = f" ({self.stage})" if self.stage else ""
-        return f"{self.step.capitalize()}: {self.done} of {self.total}{stage}"
+        return f"{self.step.capitalize()}: {self.done}{total}{left}{stage}"
 
 
 class _Stopped(Exception):
@@ -113,22 +113,24 @@ class _Stopped(Exception):
 
 
 def create_audit(
-    arena: Arena, captions: Captions, verifier: ModelSpec, detail: Detail | None, owner: Actor
+    arena: Arena,
+    captions: Captions,
+    verifier: ModelSpec,
+    detail: Detail | None,
+    owner: Actor,
+    source: AuditSource | None = None,
 ) -> Audit:
     if not captions.items:
         raise ArenaError("There are no answers with a picture to audit in {name}.", name=captions.name)
     model = replace(verifier, system="").identity(detail or arena.catalog.detail_for(verifier))
-    audit = Audit(derived_id("audit", model.id, captions.items), captions.name, model, owner)
-    arena.store.audits.add(
-        audit, [AuditItem(place, *each) for place, each in enumerate(captions.items)], captions.made
-    )
+    audit = Audit(derived_id("audit", model.id, captions.items), captions.name, model, owner, source=source)
+    items = [AuditItem(position, *each) for position, each in enumerate(captions.items)]
+    if captions.places:
+        found = zip(items, captions.places, captions.rows, strict=True)
+        items = [replace(item, place=place, source_row=row) for item, place, row in found]
+    arena.store.audits.add(audit, items, captions.made)
     arena.store.audits.change(audit.id, archived=False)  # starting it again takes it out
-    return arena.store.audits.get(audit.id)
-
-
-def is_settled(check: Check | None) -> bool:
-    """Whether trying again would give the same."""
-    return check is not None and check.outcome not in ("failed", "stopped")
+    return replace(arena.store.audits.get(audit.id), source=source)
 
 
 class AuditJob(Job):
@@ -140,32 +142,53 @@ class AuditJob(Job):
         super().__init__(key, what.owner)
         self._what = what
         self.audit = what if isinstance(what, Audit) else None  # a plan has none until its captions are there
+        self.notices: list[Message] = []  # what it is about to do, and what that will take
         self._progress = AuditProgress("checking" if self.audit else "reading")
         self._captioning: RunJob | None = None
+        self._workers: Workers | None = None
 
     @property
     def progress(self) -> AuditProgress:
+        if workers := self._workers:
+            return AuditProgress("checking", workers.done, workers.total, workers.stage, workers.seconds_left)
         if self._captioning is None or self.audit:
             return self._progress
         run = self._captioning.progress
         return AuditProgress("captioning" if run.model else "reading", run.done, run.total, run.stage)
 
     def work(self, arena: Arena) -> None:
-        what = self._what
         with suppress(_Stopped):
-            if isinstance(what, AuditPlan):
-                what = create_audit(arena, self._gather(arena, what), what.verifier, what.detail, what.owner)
-            self._progress, self.audit = AuditProgress("checking"), what
-            self._check(arena, what)
+            audit = self._what if isinstance(self._what, Audit) else self._create(arena, self._what)
+            self._progress, self.audit = AuditProgress("checking"), audit
+            self._workers = Workers(arena, audit, self.stop, self.notices.append)
+            self._workers.check_all()
 
-    def _gather(self, arena: Arena, plan: AuditPlan) -> Captions:
+    def _create(self, arena: Arena, plan: AuditPlan) -> Audit:
+        source = None
         if isinstance(plan.source, Captions):
-            return plan.source
-        if not isinstance(plan.source, Path):
-            return captions_of_runs(arena.store, plan.source, plan.limit)
-        if (path := plan.source.expanduser()).is_dir():
-            return self._caption(arena, plan, path)
-        return plan.read_table(arena.store, path, plan.owner, plan.limit, self._on_row)
+            captions = plan.source
+        elif isinstance(plan.source, CaptionSource):
+            captions, source = self._read(arena, plan, plan.source)
+        else:
+            captions = captions_of_runs(arena.store, plan.source, plan.limit)
+        return create_audit(arena, captions, plan.verifier, plan.detail, plan.owner, source)
+
+    def _read(self, arena: Arena, plan: AuditPlan, given: CaptionSource) -> tuple[Captions, AuditSource]:
+        path = given.path.expanduser()
+        if plan.captions_afresh():
+            self.notices.append(NEW_CAPTIONS)
+            return self._caption(arena, plan, path), AuditSource(path.absolute(), captioned=True)
+        captions = plan.read_table(
+            arena.store, replace(given, path=path), plan.owner, plan.limit, self._on_row
+        )
+        self.notices.append(OWN_CAPTIONS)
+        self.notices += [
+            message("{count} cannot be checked. The first: {first}", count=each.count, first=each.first)
+            for each in captions.left_out
+        ]
+        limit = plan.limit if plan.limit == len(captions.items) else None
+        left_out = {each.cause: each.count for each in captions.left_out}
+        return captions, AuditSource(path.absolute(), given.columns, given.encoding, limit, left_out)
 
     def _on_row(self, done: int, total: int) -> None:
         if self.stop.is_set():
@@ -185,51 +208,3 @@ class AuditJob(Job):
         for error in job.errors.values():
             raise ArenaError.of(error)
         return captions_of_runs(arena.store, job.runs)
-
-    def _on_update(self, update: Update) -> None:
-        if isinstance(update, Progress):
-            self._progress = replace(self._progress, stage=update)
-
-    def _check(self, arena: Arena, audit: Audit) -> None:
-        """A picture's captions go together, so that it is read once."""
-        store, model = arena.store, audit.verifier
-        detail: Detail = "low" if model.detail == "low" else "high"
-        spec = arena.catalog.spec_asked_for(model)
-        plan = CheckPlan(verifier=spec, detail=detail)
-        items = store.audits.items(audit.id)
-        checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
-        done = {id_ for id_, check in checks.items() if is_settled(check) and _is_whole(check)}
-        waiting = [item for item in items if item.verification_id not in done]
-        self._progress = AuditProgress("checking", len(items) - len(waiting), len(items))
-        watch, failures = Watch(self.stop, on_update=self._on_update, background=True), 0
-        pictures = {
-            id_: answer.picture_id or ""
-            for page in pages(item.answer_id for item in waiting)
-            for id_, answer in store.answers.get_many(page).items()
-        }
-        for item in sorted(waiting, key=lambda item: pictures[item.answer_id]):
-            caption = store.answers.get(item.answer_id)
-            check = _earlier(store, caption, audit) or check_caption(arena, caption, plan, audit.owner, watch)
-            if check.outcome == "stopped":
-                return
-            store.audits.update(audit.id, replace(item, verification_id=check.id))
-            self._progress = AuditProgress("checking", self._progress.done + 1, len(items))
-            failures = failures + 1 if check.outcome == "failed" and not caption.reply.error else 0
-            if failures >= min(_FAILURES_IN_A_ROW, len(items)):
-                raise ArenaError.of(statement(check))
-
-
-def _earlier(store: Store, caption: Answer, audit: Audit) -> Check | None:
-    """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""
-    for check in reversed(store.checks.of_captions([caption.id])):
-        same = check.verifier and replace(check.verifier, revision="", method="") == audit.verifier
-        doubted = any(finding.doubt is not None for finding in check.findings)
-        if (same and doubted and check.mode == DEFAULT_MODE and _is_whole(check)) or caption.reply.error:
-            return check
-    return None
-
-
-def _is_whole(check: Check) -> bool:
-    """Not if a witness could not be had, nor if an earlier release made it, which saw few kinds of claim."""
-    sees_every_kind = any(map(is_of_every_kind, check.findings))
-    return (sees_every_kind or not check.findings) and all(f.reason != "unavailable" for f in check.findings)

@@ -1,9 +1,9 @@
 import json
+import re
 
 import pytest
 from PIL import Image
 
-import arena as api
 from arena.workflows.label.suggestions import model_marks
 from tests.support.calls import png
 from tests.support.captions import CAPTION, captioner, doubting_fireworks
@@ -81,11 +81,11 @@ def test_a_folder_is_captioned_first_and_its_run_and_audit_can_be_judged(lab, ta
     assert "<mark>fireworks</mark>" in result._repr_html_()
 
 
-def test_a_bad_row_is_named_before_anything_is_stored(lab, table, arena):
+def test_a_row_without_its_picture_is_counted_and_named(lab, table, capsys):
     table.write_text(table.read_text().replace("two.png", "lost.png"))
-    with pytest.raises(api.ArenaError, match=r"row 2.*lost\.png"):
-        lab.audit(table, verifier="third-x")
-    assert (arena.store.audits.all(), list(arena.store.pictures.all())) == ([], [])
+    result = lab.audit(table, verifier="third-x")
+    assert ([each.item_id for each in result.answers], sum(result.unchecked.values())) == (["a7", "c9"], 2)
+    assert re.search(r"row 2.*lost\.png", capsys.readouterr().err)
 
 
 def test_a_given_caption(table, tmp_path):

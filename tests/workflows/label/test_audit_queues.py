@@ -1,8 +1,9 @@
 import pytest
 
 from arena.errors import ArenaError
-from arena.exchange.imports.captions import read_captions
+from arena.exchange.imports.captions import holds_captions, read_captions
 from arena.workflows.audit.auditing import AuditJob, AuditPlan
+from arena.workflows.audit.captions import CaptionSource
 from arena.workflows.label.queues import queue_of_audit
 from tests.support.captions import CAPTION, captioner, doubting_fireworks
 from tests.support.chat_server import Says
@@ -11,10 +12,19 @@ from tests.support.sets import colour_set
 
 
 @pytest.fixture
+def chat(chat, home):
+    """One call at a time, so that a stop falls between two known captions."""
+    settings = home / "arena.toml"
+    settings.write_text(settings.read_text().replace('id = "qwen-x"', 'id = "qwen-x"\nconcurrency = 1'))
+    return chat
+
+
+@pytest.fixture
 def plan(arena, tmp_path):
     """For a folder of four pictures."""
     colour_set(tmp_path / "colours").unlink()
-    return AuditPlan(tmp_path / "colours", arena.catalog.resolve("qwen-x"), ME, read_captions)
+    source, verifier = CaptionSource(tmp_path / "colours"), arena.catalog.resolve("qwen-x")
+    return AuditPlan(source, verifier, ME, read_captions, holds_captions=holds_captions)
 
 
 def test_a_stop_while_captioning_makes_no_audit_of_half_the_folder(arena, chat, plan):

@@ -1,0 +1,1 @@
+"""Handing an audited set back, cleaned."""

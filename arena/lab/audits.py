@@ -1,0 +1,120 @@
+"""The call of `Lab` that checks a whole set of captions, and hands it back cleaned."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from arena.errors import ArenaError, message
+from arena.exchange.cleaning.output import check_destination, write_cleaned
+from arena.exchange.imports.captions import holds_captions, read_captions
+from arena.lab.arguments import MaxTokens, Names, Positive, checked, listed
+from arena.lab.host import Host, is_watched
+from arena.records.answers import Detail
+from arena.workflows.audit.auditing import AuditJob, AuditPlan
+from arena.workflows.audit.captions import CaptionSource
+from arena.workflows.audit.estimates import size_text
+from arena.workflows.audit.results import AuditResult, audit_result
+from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
+
+_LOG_SECONDS = 10
+
+
+class AuditCalls:
+    _host: Host
+
+    @checked
+    def audit(
+        self,
+        source: str | Path | None = None,
+        *,
+        verifier: str,
+        out: str | Path | None = None,
+        drop_flagged: bool = False,
+        column: str | dict[str, str] | None = None,
+        columns: dict[str, str] | None = None,
+        run: Names | None = None,
+        models: Names | None = None,
+        prompt: str = DEFAULT_PROMPT,
+        limit: Positive | None = None,
+        max_tokens: MaxTokens | None = None,
+        detail: Detail | None = None,
+        encoding: str | None = None,
+    ) -> AuditResult:
+        """Check every claim in a training set, or in a run. The same call resumes.
+
+        `out` gets the set in its own layout, repaired. `column` names the captions' column, and `columns` any
+        role's. A folder is captioned first if it has no captions, or if `models` are given.
+        """
+        if bool(source) == bool(run):
+            raise ArenaError("Give either a table or folder, or a run.")
+        host, store = self._host, self._host.arena.store
+        roles = {**(columns or {}), **({"response": column} if isinstance(column, str) else column or {})}
+        plan = AuditPlan(
+            source=(
+                CaptionSource(Path(source).expanduser(), roles, encoding)
+                if source
+                else [*map(store.runs.get, listed(run))]
+            ),
+            verifier=host.model(verifier),
+            owner=host.actor,
+            read_table=read_captions,
+            detail=detail,
+            limit=limit,
+            writers=[*map(host.model, listed(models))],
+            prompt=prompt,
+            max_tokens=max_tokens,
+            holds_captions=holds_captions,
+        )
+        target = _target(host, plan, out, drop_flagged)
+        job = AuditJob("audit", plan)
+        report = _Report(host, job)
+        host.finish(job, report.update)
+        report.end()
+        if job.audit is None:
+            raise ArenaError.of(job.error or message("Stopped"))
+        result = audit_result(store, job.audit, job.error)
+        if target is None:
+            return result
+        if job.error:
+            error = message("Nothing was written, since the audit ended early. {cause}", cause=job.error)
+            return replace(result, error=error)
+        with host.progress_line("Writing"):
+            return replace(result, output=write_cleaned(store, job.audit, target, drop_flagged=drop_flagged))
+
+
+def _target(host: Host, plan: AuditPlan, out: str | Path | None, drop_flagged: bool) -> Path | None:
+    if out is None:
+        if drop_flagged:
+            raise ArenaError("Flagged captions are dropped from the output, so give --out too.")
+        return None
+    if not isinstance(plan.source, CaptionSource) or plan.captions_afresh():
+        raise ArenaError(
+            "--out hands back a set's own captions, and these are a run's or would be written afresh. "
+            "Leave out --out, and export them."
+        )
+    target = Path(out).expanduser()
+    host.tell(f"The cleaned set needs about {size_text(check_destination(plan.source, target))} of disk.")
+    return target
+
+
+class _Report:
+    """A job's notices as they come and, where no line can be redrawn, its progress every few seconds."""
+
+    def __init__(self, host: Host, job: AuditJob) -> None:
+        self._host, self._job = host, job
+        self._notices, self._step, self._due = 0, "", 0.0
+
+    def update(self) -> str:
+        for notice in self._job.notices[self._notices :]:
+            self._host.tell(notice)
+            self._notices += 1
+        progress = self._job.progress
+        if not is_watched() and (progress.step != self._step or time.monotonic() >= self._due):
+            self._step, self._due = progress.step, time.monotonic() + _LOG_SECONDS
+            self._host.tell(str(progress))
+        return str(progress)
+
+    def end(self) -> None:
+        if self._job.audit:
+            self._due = 0.0
+            self.update()

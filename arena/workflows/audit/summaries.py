@@ -1,0 +1,64 @@
+"""What an audit keeps of each check, so that a page of results reads only the checks that it shows."""
+
+from more_itertools import chunked
+
+from arena.errors import Message, message
+from arena.records.answers import Answer
+from arena.records.audits import Audit, CheckSummary
+from arena.records.checks import Check
+from arena.store import Store
+from arena.workflows.check.checking import CANNOT_CHECK, statement
+from arena.workflows.check.results import ClaimResult, claim_results, missing_witnesses
+
+NOT_YET = message("Not checked yet.")
+UNSETTLED = ("failed", "stopped")  # trying again may end otherwise
+_NOTHING_CHECKED = (*CANNOT_CHECK, "stopped", "unchecked", "unreadable", "empty_caption")
+_LONGEST_PHRASE = 200  # PostgreSQL's indexes have a limit
+_AT_A_TIME = 500
+
+
+def problem_of(check: Check | None) -> Message | None:
+    """Why its caption counts as unchecked."""
+    if check is None:
+        return NOT_YET
+    return statement(check) if check.outcome in _NOTHING_CHECKED else None
+
+
+def gravity(claim: ClaimResult) -> tuple[bool, float]:
+    """What was refuted comes first, since doubts of other kinds of claim are less to be trusted."""
+    return claim.verdict == "refuted", claim.doubt or 0
+
+
+def summary_of(caption: Answer, check: Check) -> CheckSummary:
+    claims, problem = claim_results(caption.reply.text, check.findings), problem_of(check)
+    rated = [c for c in claims if not c.repeat and c.doubt is not None and c.kind != "statement"]
+    return CheckSummary(
+        outcome="unanswered" if caption.reply.error else check.outcome,
+        writer_id=caption.reply.model.id,
+        rewrite=caption.relation == "refines",
+        picture_id=caption.picture_id,
+        problem=problem,
+        warnings=missing_witnesses(claims),
+        doubt=max(map(gravity, claims))[1] if claims else None,
+        phrases=_refuted_phrases(claims),
+        claims=None if problem else len(rated),
+        doubtful=None if problem else sum(claim.doubtful for claim in rated),
+        refuted=None if problem else sum(claim.verdict == "refuted" for claim in rated),
+    )
+
+
+def _refuted_phrases(claims: list[ClaimResult]) -> list[str]:
+    """A whole sentence counts only where nothing narrower in it was refuted."""
+    refuted = [claim for claim in claims if claim.verdict == "refuted"]
+    narrow = [claim for claim in refuted if claim.kind != "statement"]
+    whole = [c for c in refuted if not any(c.start <= n.start and n.end <= c.end for n in narrow)]
+    return sorted({" ".join(claim.phrase.lower().split())[:_LONGEST_PHRASE] for claim in narrow + whole})
+
+
+def summarise(store: Store, audit: Audit) -> None:
+    """Call it before reading an audit's results. It has work only once, after an earlier release."""
+    for items in chunked(store.audits.unsummarised(audit.id), _AT_A_TIME):
+        captions = store.answers.get_many(item.answer_id for item in items)
+        checks = store.checks.get_many(item.verification_id or "" for item in items)
+        summaries = (summary_of(captions[i.answer_id], checks[i.verification_id or ""]) for i in items)
+        store.audits.update(audit.id, [*zip(items, summaries, strict=True)])

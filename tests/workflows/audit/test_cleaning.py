@@ -1,0 +1,187 @@
+import json
+
+import pytest
+from PIL import Image
+
+import arena as api
+from arena.exchange.cleaning.output import write_cleaned
+from arena.records.annotations import Annotation, Work
+from arena.records.answers import Actor
+from arena.records.ids import new_id
+from arena.workflows.label.queues import queue_of_audit
+from tests.support.audits import caption_table
+from tests.support.captions import CAPTION, captioner, doubting_fireworks, prompt_of
+from tests.support.chat_server import Fails
+from tests.support.comparisons import ME, command, read_rows
+from tests.support.queues import mark
+
+CLEAN, MENDED = "There is a boat.", "There is a tower."
+HOPELESS, FRENCH = "There are fireworks.", "Il y a une tour dans la ville."
+
+
+@pytest.fixture
+def table(tmp_path, chat, migrated):
+    chat.play("third-x", doubting_fireworks)
+    return caption_table(tmp_path, CLEAN, CAPTION, HOPELESS, FRENCH)
+
+
+def clean(lab, table, **options):
+    """The captions that come back, and the log by id."""
+    output = lab.audit(table, verifier="third-x", out=table.with_name("clean.jsonl"), **options).output
+    return [row["caption"] for row in read_rows(output.path)], {
+        row["id"]: row for row in read_rows(output.log)
+    }
+
+
+def label(arena, name, item, *marks, final=False, of_repair=False):
+    store = arena.store
+    (audit,) = store.audits.all()
+    queue, item = queue_of_audit(store, audit, ME), store.audits.items(audit.id)[item]
+    answer_id = store.checks.get(item.verification_id).refined_id if of_repair else item.answer_id
+    store.annotations.add(Annotation(new_id(), queue.id, answer_id, Actor(name), Work(marks), final))
+
+
+def test_the_command_hands_the_set_back_with_a_log_and_says_what_it_does(tmp_path, table):
+    caption_table(tmp_path, CLEAN, CAPTION, HOPELESS, FRENCH, column="words")
+    with table.open("a") as file:
+        print(json.dumps({"id": "r4", "picture": ["0.png", "1.png"], "words": CAPTION}), file=file)
+    given, out = read_rows(table), tmp_path / "new" / "clean.jsonl"
+    done = command("audit", table, "--verifier", "third-x", "--column", "words", "--out", out, "--json")
+    assert read_rows(table) == given
+    assert read_rows(out) == [given[0], {**given[1], "words": MENDED}, *given[2:]]
+    result = json.loads(done.stdout)
+    assert result["output"] == {
+        "path": str(out),
+        "log": f"{out}.changes.jsonl",
+        **{"changed": 1, "flagged": 1, "dropped": 0, "unchecked": 2, "decided": 0},
+    }
+    assert (sum(result["unchecked"].values()), result["phrases"]) == (
+        2,
+        [{"phrase": "fireworks", "captions": 2}],
+    )
+    repaired, flagged, unchecked = read_rows(out.with_name("clean.jsonl.changes.jsonl"))
+    assert (repaired["row"], repaired["before"], repaired["after"]) == ("set.jsonl, row 2", CAPTION, MENDED)
+    (claim,) = (each for each in repaired["claims"] if each["claim"] == "fireworks")
+    assert "the verifier said “No”" in claim["evidence"][0]
+    assert [(each["id"], each["action"]) for each in (flagged, unchecked)] == [
+        ("r2", "flagged"),
+        ("r3", "unchecked"),
+    ]
+    for said in ("own captions", "of disk", "It will take about", "Checking: 4 of 4"):
+        assert said in done.stderr
+
+
+def test_flagged_captions_can_be_dropped(lab, table):
+    captions, log = clean(lab, table, drop_flagged=True)
+    assert (captions, log["r2"]["action"], log["r2"]["after"]) == ([CLEAN, MENDED, FRENCH], "dropped", None)
+
+
+def test_rows_beyond_a_limit_pass_through_with_a_warning(lab, table):
+    result = lab.audit(table, verifier="third-x", limit=1, out=table.with_name("clean.jsonl"))
+    assert read_rows(result.output.path) == read_rows(table)
+    assert result.warnings == ["Any captions after the first 1 were not checked."]
+
+
+def test_the_same_captions_among_other_rows_go_back_to_their_own_rows(lab, table):
+    first = lab.audit(table, verifier="third-x")
+    other = table.with_name("other.jsonl")
+    other.write_text(f'{{"id": "x", "picture": ["0.png", "1.png"], "caption": "Two."}}\n{table.read_text()}')
+    assert lab.audit(other, verifier="third-x").id == first.id
+    assert clean(lab, other)[0] == ["Two.", CLEAN, MENDED, HOPELESS, FRENCH]
+
+
+def test_people_outrank_the_verifier_and_no_call_is_made(lab, arena, table, chat):
+    clean(lab, table)
+    calls = len(chat.requests)
+    label(arena, "ann", 0, mark(CLEAN, "boat", correction="ship"))
+    label(arena, "ann", 1)
+    label(arena, "ann", 2)
+    captions, log = clean(lab, table, drop_flagged=True)
+    assert captions == ["There is a ship.", CAPTION, HOPELESS, FRENCH]
+    assert [(log[id_]["action"], log[id_]["by"]) for id_ in ("r0", "r1", "r2")] == [
+        ("repaired", "people"),
+        ("undone", "people"),
+        ("undone", "people"),
+    ]
+    assert len(chat.requests) == calls
+
+
+FIREWORKS, TOWER = mark(CAPTION, "fireworks"), mark(CAPTION, "tower")
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "action"),
+    [
+        ([("ann", [FIREWORKS], {})], MENDED, "repaired"),  # the verifier's cut stands in
+        ([("ann", [TOWER], {})], CAPTION, "flagged"),
+        ([("ann", [FIREWORKS], {}), ("bob", [], {})], CAPTION, "flagged"),
+        ([("ann", [FIREWORKS], {}), ("bob", [FIREWORKS], {}), ("cy", [], {})], MENDED, "repaired"),
+        ([("ann", [FIREWORKS], {}), ("lead", [], {"final": True})], CAPTION, "undone"),
+        (
+            [("ann", [mark(MENDED, "tower", correction="mast")], {"of_repair": True})],
+            "There is a mast.",
+            "repaired",
+        ),
+    ],
+)
+def test_what_labels_come_to(lab, arena, table, labels, text, action):
+    lab.audit(table, verifier="third-x")
+    for name, marks, options in labels:
+        label(arena, name, 1, *marks, **options)
+    captions, log = clean(lab, table)
+    assert (captions[1], log["r1"]["action"]) == (text, action)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"out": "set.jsonl"}, "overwrite the source"),
+        ({"out": "clean.csv"}, "must end in"),
+        ({"out": "0.png/clean.jsonl"}, "Cannot write"),
+        ({"drop_flagged": True}, "give --out"),
+        ({"source": ".", "models": "qwen-x", "out": "../clean"}, "written afresh"),
+    ],
+)
+def test_a_bad_output_is_refused_before_any_work(lab, arena, table, chat, monkeypatch, options, said):
+    monkeypatch.chdir(table.parent)
+    with pytest.raises(api.ArenaError, match=said):
+        lab.audit(**{"source": table, **options}, verifier="third-x")
+    assert (chat.requests, list(arena.store.pictures.all())) == ([], [])
+
+
+def test_an_audit_that_fails_hands_nothing_back(lab, arena, tmp_path, chat):
+    table, out = caption_table(tmp_path, *[CAPTION] * 8), tmp_path / "clean.jsonl"
+    chat.play("third-x", Fails(401))
+    result = lab.audit(table, verifier="third-x", out=out)
+    assert ("Nothing was written" in result.error, result.output) == (True, None)
+    assert sum(not each.check_id for each in result.answers) == 3  # it went no further than five
+    with pytest.raises(api.ArenaError, match="left to check: 3"):
+        write_cleaned(arena.store, arena.store.audits.get(result.id), out)
+    assert list(tmp_path.glob("clean*")) == []
+
+
+def test_a_set_of_which_nothing_could_be_checked_is_not_handed_back(lab, tmp_path, table):
+    with pytest.raises(api.ArenaError, match="no caption could be checked"):
+        clean(lab, caption_table(tmp_path, FRENCH))
+    assert list(tmp_path.glob("clean*")) == []
+
+
+def test_a_caption_whose_check_failed_is_listed(lab, table, chat):
+    chat.play("third-x", lambda r: Fails(400) if "boat" in prompt_of(r) else doubting_fireworks(r))
+    captions, log = clean(lab, table)
+    assert (captions[:2], log["r0"]["action"]) == ([CLEAN, MENDED], "unchecked")
+    assert "scripted failure" in log["r0"]["reason"]
+
+
+def test_a_folder_is_captioned_afresh_only_without_captions_or_on_request(lab, chat, tmp_path):
+    (folder := tmp_path / "set").mkdir()
+    Image.new("RGB", (30, 30)).save(folder / "a.png")
+    chat.play("third-x", captioner(CLEAN))
+
+    def audited(**options):
+        result = lab.audit(folder, verifier="third-x", **options)
+        return result.answers[0].text, "afresh" in result.origin
+
+    assert audited() == (CLEAN, True)
+    (folder / "a.txt").write_text(CAPTION)
+    assert (audited(), audited(models="third-x")) == ((CAPTION, False), (CLEAN, True))
