@@ -55,6 +55,23 @@ def export(
             "[default: the one that graded most]."
         ),
     ] = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What the report compares the runs by, as for diff.")
+    ] = None,
+    published: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Add published scores to the report: a model, domestic, international or all; may repeat.",
+        ),
+    ] = None,
+    category: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Chart only this category in the report, or a group such as japanese_culture; may repeat.",
+        ),
+    ] = None,
     test_fraction: Annotated[
         float | None, typer.Option(help="Put about this share of the pictures in a test split.")
     ] = None,
@@ -89,5 +106,8 @@ def export(
             comparison=comparisons,
             battles=battles,
             judge=judge,
+            metric=metric,
+            published=published,
+            category=category,
         )
     print_result(result, as_json)

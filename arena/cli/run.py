@@ -18,6 +18,7 @@ from arena.cli.common import (
     print_result,
     print_text,
 )
+from arena.cli.verify import RoundsOption, TriggersOption
 
 _SETS = (
     "scenes, starter-diagrams, starter-conbench, starter-pope, jmmmu, heron, jdocqa, diagrams, conbench, "
@@ -50,6 +51,8 @@ def run(
         str | None,
         typer.Option("--refine-mode", "--mode", help="Of --refine: paper or thorough. [default: paper]"),
     ] = None,
+    triggers: TriggersOption = 1,
+    rounds: RoundsOption = 1,
     fresh: Annotated[bool, typer.Option("--fresh", help="Generate again what is already answered.")] = False,
     official: Annotated[
         Path | None, typer.Option(help="ConBench: write the responses here, in its own scorer's layout.")
@@ -77,6 +80,8 @@ def run(
             columns=chosen_columns(columns),
             name=title,
             refine=mode or ("paper" if refine else None),
+            triggers=triggers,
+            rounds=rounds,
             fresh=fresh,
             official=official,
             encoding=encoding,
@@ -100,6 +105,20 @@ def runs(
     ] = None,
     again: Annotated[bool, typer.Option("--rescore", help="Score the stored answers again.")] = False,
     judge: RunJudgeOption = None,
+    published: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Set published scores beside the runs: a model, domestic, international or all; may repeat.",
+        ),
+    ] = None,
+    category: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Rank the runs on this category, or a group such as japanese_culture; may repeat.",
+        ),
+    ] = None,
     owner: NameOption = "me",
     as_json: JsonOption = False,
 ) -> None:
@@ -112,7 +131,15 @@ def runs(
             ids = [each.id for each in lab.results(ids, judge=judge).runs]
             for id_ in ids:
                 lab.edit_run(id_, name=name, note=note, archived=archive)
-        report = lab.results(ids, judge=judge, rescore=again, search=search, archived=archived)
+        report = lab.results(
+            ids,
+            judge=judge,
+            rescore=again,
+            search=search,
+            archived=archived,
+            published=published,
+            category=category,
+        )
     if (search or archived) and not (report.runs or as_json):
         print_text("No run matches.")
     else:

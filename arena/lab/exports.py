@@ -55,15 +55,20 @@ class ExportCalls:
         overwrite: bool = False,
         battles: bool = False,
         judge: str | None = None,
+        metric: str | None = None,
+        published: Names | None = None,
+        category: Names | None = None,
         **filters: Unpack[FilterArguments],
     ) -> ExportResult:
         """Write a dataset or a report to a folder, as `vlm-arena export` does.
 
-        A report's baseline is its first run. `battles` is for a report, and `judge` for that or for battles.
+        A report's baseline is its first run. `battles`, `metric`, `published` and `category` are for a
+        report, and `judge` for that or for battles.
         """
         if public and not push:
             raise ArenaError("--public needs --push REPO.")
         store, chosen = self._host.arena.store, replace(filters_of(filters), battles=battles, judge=judge)
+        chosen = replace(chosen, metric=metric, published=listed(published), categories=listed(category))
         split = None if test_fraction is None else exporting.Split(test_fraction, seed)
         if push and not format and "parquet" in exporting.kind_of(kind, chosen).formats:
             format = "parquet"

@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field
 
-from arena.errors import ArenaError, message
-from arena.exchange.imports.captions import read_captions
+from arena.errors import ArenaError
 from arena.lab import comparisons, retests, runs
 from arena.lab.arguments import (
     MaxTokens,
     Names,
     PictureArgument,
     Positive,
+    Rounds,
     Seed,
     Systems,
     Temperature,
@@ -23,6 +22,8 @@ from arena.lab.arguments import (
     listed,
     read_picture,
 )
+from arena.lab.audits import AuditCalls
+from arena.lab.calibrations import CalibrationCalls
 from arena.lab.exports import ExportCalls
 from arena.lab.host import Host
 from arena.lab.imports import ImportCalls
@@ -33,8 +34,6 @@ from arena.lab.stored_runs import StoredRunCalls
 from arena.lab.upkeep import UpkeepCalls
 from arena.records.answers import Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
-from arena.workflows.audit import auditing
-from arena.workflows.audit.results import AuditResult, audit_result
 from arena.workflows.benchmark import running
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.run_result import RunReport
@@ -58,7 +57,17 @@ def open_lab(folder: str | os.PathLike[str] | None, name: str, progress: bool) -
     return Lab(Host(Arena(home), actor, progress=progress))
 
 
-class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, ImportCalls, StoredRunCalls):
+class Lab(
+    AuditCalls,
+    JudgeCalls,
+    ExportCalls,
+    UpkeepCalls,
+    SetupCalls,
+    ReadingCalls,
+    ImportCalls,
+    StoredRunCalls,
+    CalibrationCalls,
+):
     """An open data folder and its models. Get one from `arena.open`.
 
     A keyword is named as the command's option is, and one that may repeat there takes one value or a list.
@@ -133,6 +142,8 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
         verifier: str | None = None,
         mode: str = checking.DEFAULT_MODE,
         threshold: Annotated[float, Field(ge=0, le=1)] = THRESHOLD,
+        triggers: Positive = 1,
+        rounds: Rounds = 1,
         prompt: str = DEFAULT_PROMPT,
         max_tokens: MaxTokens | None = None,
         detail: Detail | None = None,
@@ -144,7 +155,7 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
         if not (model or (verifier and caption is not None)):
             raise ArenaError("Name a model to write the caption, or give a caption and a verifier.")
         writer, checker = (self._host.model(each) if each else None for each in (model, verifier))
-        method = checking.CheckPlan(mode, threshold, verifier=checker, detail=detail)
+        method = checking.CheckPlan(mode, threshold, checker, detail, triggers=triggers, rounds=rounds)
         decoding = Decoding(max_tokens or self._arena.settings.max_tokens)
         question = self._question(picture, page, prompt, detail, decoding)
         subject = (
@@ -159,43 +170,6 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
     def retest(self, answers: Names, *, hide: Edges | None = None, only: Edges | None = None) -> RetestResult:
         """Ask again with a box hidden, or with only that box. Give a comparison's id, or answers' ids."""
         return retests.retest(self._host, listed(answers), hide, only)
-
-    @checked
-    def audit(
-        self,
-        source: str | Path | None = None,
-        *,
-        verifier: str,
-        run: Names | None = None,
-        models: Names | None = None,
-        prompt: str = DEFAULT_PROMPT,
-        limit: Positive | None = None,
-        max_tokens: MaxTokens | None = None,
-        detail: Detail | None = None,
-        encoding: str | None = None,
-    ) -> AuditResult:
-        """Check every claim in a table of pictures and captions, or in a run. The same call resumes.
-
-        A folder of pictures is captioned first, by `models` or else by the verifier.
-        """
-        if bool(source) == bool(run):
-            raise ArenaError("Give either a table or folder, or a run.")
-        audit_plan = auditing.AuditPlan(
-            source=Path(source) if source else [*map(self._store.runs.get, listed(run))],
-            verifier=self._host.model(verifier),
-            owner=self._host.actor,
-            read_table=partial(read_captions, encoding=encoding),
-            detail=detail,
-            limit=limit,
-            writers=[*map(self._host.model, listed(models))],
-            prompt=prompt,
-            max_tokens=max_tokens,
-        )
-        job = auditing.AuditJob("audit", audit_plan)
-        self._host.finish(job, lambda: str(job.progress))
-        if job.audit is None:
-            raise ArenaError.of(job.error or message("Stopped"))
-        return audit_result(self._store, job.audit, job.error)
 
     @checked
     def locate(
@@ -231,6 +205,8 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
         columns: dict[str, str] | None = None,
         name: str | None = None,
         refine: str | None = None,
+        triggers: Positive = 1,
+        rounds: Rounds = 1,
         fresh: bool = False,
         official: str | Path | None = None,
         encoding: str | None = None,
@@ -248,6 +224,8 @@ class Lab(JudgeCalls, ExportCalls, UpkeepCalls, SetupCalls, ReadingCalls, Import
             detail=detail,
             max_tokens=max_tokens,
             refine=refine,
+            triggers=triggers,
+            rounds=rounds,
             fresh=fresh,
             official=official is not None,
             control=picture,

@@ -8,8 +8,10 @@ from arena.lab.host import Host
 from arena.workflows.benchmark import answering, keeping
 from arena.workflows.benchmark.diff_result import DiffResult
 from arena.workflows.benchmark.diffing import diff_runs
+from arena.workflows.benchmark.published import published_lines, require_comparable
 from arena.workflows.benchmark.results import run_judges
-from arena.workflows.benchmark.run_result import RunReport, RunResult
+from arena.workflows.benchmark.results_view import RunTables
+from arena.workflows.benchmark.run_result import RunResult
 from arena.workflows.benchmark.score_result import ScoreResult, score_result
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.judge.names import judge_named
@@ -28,10 +30,13 @@ class StoredRunCalls:
         rescore: bool = False,
         search: str = "",
         archived: bool = False,
-    ) -> RunReport:
+        published: Names | None = None,
+        category: Names | None = None,
+    ) -> RunTables:
         """Stored runs: those given, or else all that are not archived, or with `archived` all that are.
 
         `search` looks in names, notes, models and sets. `rescore` scores the runs by today's rules first.
+        `published` sets published models, or "all", beside them. `category` charts only those categories.
         """
         store = self._host.arena.store
         given = [*map(store.runs.get, listed(run))]
@@ -39,14 +44,24 @@ class StoredRunCalls:
         chosen, judge = keeping.search_runs(chosen, search), self._judge_named(judge)
         for each in chosen if rescore else ():
             answering.rescore(store, each)
-        return RunReport(Scoreboard(store).run_results(chosen, judge))
+        board = Scoreboard(store)
+        results = board.run_results(chosen, judge)
+        lines = published_lines(listed(published), results)
+        if published:
+            require_comparable(results)
+        charts = board.category_charts(results, listed(category)) if category else []
+        return RunTables(results, published=lines, charts=charts)
 
     @checked
-    def diff(self, baseline: str, candidate: str, *, judge: str | None = None) -> DiffResult:
-        """Is the candidate run better than the baseline, in which categories, and on which items?"""
+    def diff(
+        self, baseline: str, candidate: str, *, metric: str | None = None, judge: str | None = None
+    ) -> DiffResult:
+        """Is the candidate run better than the baseline, in which categories, and on which items?
+
+        `metric` is any figure of the runs, or "hallucinations". The result's `gate` is for a script to test.
+        """
         store = self._host.arena.store
-        runs = store.runs.get(baseline), store.runs.get(candidate)
-        return diff_runs(store, *runs, self._judge_named(judge))
+        return diff_runs(store, store.runs.get(baseline), store.runs.get(candidate), judge or None, metric)
 
     @checked
     def edit_run(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 COLUMNS = ("heron", "jmmmu", "jdocqa", "complex_diagram")
+JUDGE = "gpt-4o-2024-08-06"
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ Sources:
   arXiv:2411.00640. A headline that is a ratio is first made linear, by the delta method.
 - McNemar's exact test and Holm's adjustment: statsmodels' `mcnemar` and `multipletests`.
 - That test on clusters: SciPy's `permutation_test`, on each cluster's pair of totals.
+- The jackknife on groups of clusters: Kott (2001), "The delete-a-group jackknife", J. Official Statistics 17.
 """
 
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,6 +25,7 @@ from evaluators.benchmarks.protocol import Item, Term
 from evaluators.clusters import clustered_rate
 
 LEVEL = 0.05
+_JACKKNIFE_GROUPS = 50  # at most, since each costs a pass over all the results
 PicturesByCase = Mapping[str, str] | None
 
 
@@ -32,7 +34,7 @@ class PairedTest:
     cases: int
     difference: Estimate  # the first less the second
     p_value: float | None  # two-sided
-    method: Literal["mcnemar", "t"]
+    method: Literal["mcnemar", "t", "jackknife"]
 
 
 def _clusters(terms: Sequence[Term], pictures: PicturesByCase) -> dict[str, int]:
@@ -92,27 +94,52 @@ def paired_test(
 
     It is made on the cases that both have; None if there are none.
     """
-    from scipy.special import stdtr
-
     shared = {term.case for term in first} & {term.case for term in second}
     first, second = ([term for term in terms if term.case in shared] for terms in (first, second))
     clusters = _clusters(first, pictures)
     if not shared or not (a := _influence(first, clusters)) or not (b := _influence(second, clusters)):
         return None
     difference, effects = a[0] - b[0], a[1] - b[1]
-    estimate = _around(difference, effects, lowest=-math.inf)
     matched = Counter(term.case for term in first) == Counter(term.case for term in second)
     if matched and _right_or_wrong(first) and _right_or_wrong(second):
-        right_a, right_b = (
-            np.bincount([clusters[t.case] for t in terms], [t.numerator for t in terms])
-            for terms in (first, second)
-        )
-        p_value = _mcnemar((right_a - right_b).astype(int).tolist())
+        estimate, p_value = _around(difference, effects, -math.inf), sign_flip_test(first, second, pictures)
         return PairedTest(len(shared), _in_step(estimate, p_value), p_value, "mcnemar")
-    if (error := _standard_error(effects)) is None:
-        return PairedTest(len(shared), estimate, None, "t")
-    p_value = 2 * float(stdtr(len(effects) - 1, -abs(difference) / error))
-    return PairedTest(len(shared), estimate, p_value, "t")
+    return _t_test(len(shared), difference, effects, "t")
+
+
+def jackknife_test(
+    difference_without: Callable[[set[str]], float], cases: Sequence[str], pictures: PicturesByCase = None
+) -> PairedTest:
+    """For a difference that is no ratio of sums. `difference_without` gives it with some cases left out."""
+    clusters = _clusters([Term(case, 0) for case in cases], pictures)
+    size = min(len(set(clusters.values())), _JACKKNIFE_GROUPS)
+    groups = ({case for case in cases if clusters[case] % size == group} for group in range(size))
+    replicates = np.array([*map(difference_without, groups)])
+    effects = (replicates.mean() - replicates) * (size - 1) / size
+    return _t_test(len(cases), difference_without(set()), effects, "jackknife")
+
+
+def _t_test(cases: int, difference: float, effects: Array, method: Literal["t", "jackknife"]) -> PairedTest:
+    from scipy.special import stdtr
+
+    estimate = _around(difference, effects, lowest=-math.inf)
+    if (error := _standard_error(effects)) is not None:
+        p_value = 2 * float(stdtr(len(effects) - 1, -abs(difference) / error))
+        return PairedTest(cases, estimate, p_value, method)
+    if len(effects) < FEWEST_ITEMS:
+        return PairedTest(cases, estimate, None, method)
+    # Every cluster moved alike, or none did, which leaves no variance for t but suits the exact test.
+    return PairedTest(cases, estimate, _mcnemar([int(abs(difference) > 1e-9)] * len(effects)), "mcnemar")
+
+
+def sign_flip_test(first: Sequence[Term], second: Sequence[Term], pictures: PicturesByCase = None) -> float:
+    """The exact two-sided p-value, for terms on the same cases whose numerators are whole numbers."""
+    clusters = _clusters(first, pictures)
+    a, b = (
+        np.bincount([clusters[t.case] for t in terms], [t.numerator for t in terms])
+        for terms in (first, second)
+    )
+    return _mcnemar((a - b).astype(int).tolist())
 
 
 def _mcnemar(gains: Sequence[int]) -> float:

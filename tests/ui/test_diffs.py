@@ -25,3 +25,10 @@ def test_neither_the_page_nor_a_reports_diff_reads_every_changed_answer(team, ar
     assert (view["diff"]["items"], read) == ([], [])
     rest = team["admin"].call("changed_items", **pair, which="regressed", category="art", offset=12)
     assert [each["item"]["id"] for each in rest] == [f"art{n}" for n in range(12, 20)]
+
+
+def test_the_page_compares_by_a_metric_and_lists_its_items(team, arena):
+    old, new = (planted(arena.store, "m", questions(8), replies) for replies in ([False] * 8, ["Hm."] * 8))
+    pair = {"baseline": old.id, "candidate": new.id, "judge": None, "metric": "unreadable"}
+    assert team["admin"].call("run_diff", **pair)["diff"]["outcome"] == "worse"
+    assert len(team["admin"].call("changed_items", **pair, which="regressed", category=None, offset=0)) == 8

@@ -15,7 +15,7 @@ from tests.ui.test_access import VISITORS, admitted
 # Written out, so that opening up an action takes a change here too.
 READERS = {
     *("caught", "next_battle", "check_result", "audit_status", "open_audit"),
-    *("benchmark_overview", "list_runs", "open_run", "items_of_run", "scores_as"),
+    *("benchmark_overview", "list_runs", "open_run", "items_of_run", "scores_as", "chart_categories"),
     *("diff_choices", "run_diff", "changed_items"),
 }
 

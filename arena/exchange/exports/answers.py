@@ -159,19 +159,19 @@ def _row(source: ExportSource, item: Labelled, scores: list[JudgeScore], traces:
         reasoning=reply.reasoning,
         language=item.language,
         model=source.label(model),
-        model_source=model.source,
-        revision=model.revision,
+        model_source=source.paths.hidden(model.source),
+        revision=source.paths.hidden(model.revision),
         quantization=model.quantization,
         method=model.method,
         detail=model.detail,
-        model_base=model.base,
+        model_base=source.paths.hidden(model.base),
         picture_tokens=model.picture_tokens,
         system=model.system,
         control=model.control,
         decoding=answer.decoding,
         stop_reason=reply.stop_reason,
-        error=str(reply.error) if reply.error else None,
-        warning=str(reply.warning) if reply.warning else None,
+        error=str(source.paths.hidden(reply.error)) if reply.error else None,
+        warning=str(source.paths.hidden(reply.warning)) if reply.warning else None,
         **cells(reply.usage),
         parent_id=source.id(answer.parent_id),
         relation=answer.relation,
@@ -230,6 +230,6 @@ def _judge_score(source: ExportSource, judgment: Judgment) -> JudgeScore:
 
 
 def _trace(source: ExportSource, made: Check) -> Trace:
-    verifier = made.verifier.label if made.verifier else None
+    verifier = source.paths.hidden(made.verifier.label) if made.verifier else None
     passes = tuple(replace(each, caption_id=source.id(each.caption_id)) for each in made.passes)
     return Trace(made.mode, made.threshold, verifier, made.outcome, source.id(made.refined_id), passes)

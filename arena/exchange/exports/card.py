@@ -57,10 +57,12 @@ def card_with(entry: CardEntry, earlier: str = "") -> str:
 
 
 def describe(kind: str, about: str, rows: Mapping[str, int], source: ExportSource, split: str) -> str:
-    filters = source.scope.filters
+    filters, hidden = source.scope.filters, source.paths.hidden
     terms = Counter((p.credit.licence, p.credit.author, p.credit.url) for p in source.pictures.values())
-    labellers = sorted((a.kind, source.name_of(a), what, n) for (a, what), n in source.labellers.items())
-    chosen = [f"{name} = {_shown(name, getattr(filters, name))}" for name in filters.given()]
+    labellers = sorted(
+        (a.kind, hidden(source.name_of(a)), what, n) for (a, what), n in source.labellers.items()
+    )
+    chosen = [hidden(f"{name} = {_shown(name, getattr(filters, name))}") for name in filters.given()]
     systems = sorted((system_tag(system), system) for system in source.systems)
     blocks = [
         f"## {kind}",

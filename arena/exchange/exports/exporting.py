@@ -37,7 +37,7 @@ class Writer(Protocol):
 
 
 FORMATS: dict[str, type[Writer]] = {"jsonl": JsonLines, "parquet": Parquet, "csv": Csv}
-_OF_REPORTS = ("comparisons", "battles", "judge")
+_OF_REPORTS = ("comparisons", "battles", "judge", "metric", "published", "categories")
 _OF_VOTES = tuple(name for name in columns(Filters) if name not in _OF_REPORTS)
 _OF_ANSWERS = tuple(name for name in _OF_VOTES if name != "blind_only")
 

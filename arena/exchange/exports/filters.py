@@ -45,6 +45,9 @@ class Filters:
     # For a report, which also takes `language` for the one that it is written in
     comparisons: tuple[str, ...] = ()
     battles: bool = False  # those made from the runs
+    metric: str | None = None  # by which the runs are compared
+    published: tuple[str, ...] = ()  # models whose published scores stand beside the runs'
+    categories: tuple[str, ...] = ()  # the only ones to chart
 
     def given(self) -> list[str]:
         return [each.name for each in fields(self) if getattr(self, each.name) != each.default]

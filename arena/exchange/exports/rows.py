@@ -7,6 +7,7 @@ from typing import Any, NewType, Protocol, TypeVar
 
 from arena.errors import Message, message
 from arena.exchange.exports.filters import Filters, Scope
+from arena.exchange.exports.local_paths import LocalPaths
 from arena.exchange.exports.pseudonyms import Naming
 from arena.records.answers import REFINED, Actor, Answer, Credit, ModelIdentity, Picture, distinct_labels
 from arena.records.regions import Box
@@ -44,6 +45,7 @@ class ExportSource:
 
     def __init__(self, store: Store, filters: Filters, name_of: Naming) -> None:
         self.store, self.scope, self.name_of = store, Scope(store, filters), name_of
+        self.paths = LocalPaths(store)
         self.pictures: dict[PicturePath, Picture] = {}
         self.models: Counter[str] = Counter()
         self.systems: set[str] = set()
@@ -57,7 +59,7 @@ class ExportSource:
 
     def label(self, model: ModelIdentity, rewrites: int = 0) -> str:
         """A model with self-verification is a contender of its own, and another for each further rewrite."""
-        label = self._labels.get(model.id, model.label) + REFINED * rewrites
+        label = self.paths.hidden(self._labels.get(model.id, model.label)) + REFINED * rewrites
         self.models[label] += 1
         self.systems.update([model.system] if model.system else [])
         return label
@@ -73,7 +75,7 @@ class ExportSource:
 
     def labeller(self, actor: Actor, what: str) -> str:
         self.labellers[actor, what] += 1
-        return self.name_of(actor)
+        return self.paths.hidden(self.name_of(actor))
 
     @cached_property
     def _named_after_voters(self) -> set[str]:

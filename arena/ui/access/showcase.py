@@ -5,7 +5,7 @@ READING_ACTIONS = frozenset(
     (
         *("caught", "next_battle", "check_result"),
         *("audit_status", "open_audit"),
-        *("benchmark_overview", "list_runs", "open_run", "items_of_run", "scores_as"),
+        *("benchmark_overview", "list_runs", "open_run", "items_of_run", "scores_as", "chart_categories"),
         *("diff_choices", "run_diff", "changed_items"),
     )
 )

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.errors import ArenaError, Message
-from arena.lab.arguments import MaxTokens
+from arena.lab.arguments import MaxTokens, Positive, Rounds
 from arena.records.answers import Control, Detail
 from arena.records.runs import Run
 from arena.ui.access.permissions import offered, require_models
@@ -18,6 +18,8 @@ from arena.ui.pages.start import ChosenModel
 from arena.workflows.asking import under_prompts
 from arena.workflows.benchmark import controls, keeping, run_battles
 from arena.workflows.benchmark.answering import RunProgress, rescore
+from arena.workflows.benchmark.categories import CategoryChart
+from arena.workflows.benchmark.published import follows_the_article
 from arena.workflows.benchmark.results import judges_of, shared_judge
 from arena.workflows.benchmark.run_result import RunResult
 from arena.workflows.benchmark.running import RunJob, RunPlan, control_for
@@ -43,6 +45,7 @@ class Overview:
     unfinished: list[list[RunResult]]  # each list is resumed as one
     judges: list[str]
     published: list[PublishedRow]
+    comparable: bool  # some run in the table followed their protocol
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class OpenRun:
     labels: dict[str, Message]  # by id, what tells each from the others
     judge: str | None  # through which all of them are read
     judges: list[str]
+    categories: list[str]  # those with scores
 
 
 def _require_free(caller: Caller) -> None:
@@ -85,12 +89,17 @@ def start_run(
     quick: bool = False,
     systems: Annotated[tuple[str | None, ...], Field(max_length=8)] = (),
     picture: Control | None = None,
+    triggers: Positive = 1,
+    rounds: Rounds = 1,
 ) -> None:
     path = Path(source.strip().strip('"')) if source.strip() else None
     choice = SetChoice(name, path, limit, prompt=prompt.strip() or None)
     specs = under_prompts([offered(caller, *chosen) for chosen in models], systems)
     settings = (detail, max_tokens, refine, fresh)
-    _start(caller, RunPlan(choice, specs, caller.actor, *settings, quick=quick, control=picture))
+    plan = RunPlan(
+        choice, specs, caller.actor, *settings, quick=quick, control=picture, triggers=triggers, rounds=rounds
+    )
+    _start(caller, plan)
 
 
 def start_control(caller: Caller, run_id: str, picture: Control) -> None:
@@ -111,20 +120,26 @@ def run_status(caller: Caller) -> Running | None:
 
 
 def benchmark_overview(
-    caller: Caller, judge: str | None, counted: list[str] | None, choices: dict[str, bool]
+    caller: Caller,
+    judge: str | None,
+    counted: list[str] | None,
+    choices: dict[str, bool],
+    published: tuple[str, ...] = (),
 ) -> Overview:
     """`choices` has the runs that this browser has switched on or off. The others are as usual."""
     store, board = caller.arena.store, caller.services.scoreboard
     runs = [run for run in store.runs.all() if not run.archived]
     usual = {run.id for run in usual_runs(runs)}
     chosen = [run for run in runs if choices.get(run.id, run.id in usual)]
+    results = board.run_results(chosen, judge)
     return Overview(
-        table=score_table(board.run_results(chosen, judge), counted),
+        table=score_table(results, counted, published),
         chosen=[run.id for run in chosen],
         left_out=[run.id for run in runs if run.id not in usual and run.id not in choices],
         unfinished=keeping.to_resume(board.run_results([run for run in runs if run.decoding], judge)),
         judges=judges_of(store, chosen),
         published=published_rows(),
+        comparable=any(map(follows_the_article, results)),
     )
 
 
@@ -167,7 +182,16 @@ def open_run(caller: Caller, run_id: str, judge: str | None) -> OpenRun:
     ranked = [same_items[cell.id] for line in lines for cell in line.cells.values()]
     shown = [*{each.id: each for each in (run, *paired, *ranked)}.values()]
     results = board.run_results(shown, judge)
-    return OpenRun(results, run_labels(results), judge, judges_of(store, shown))
+    categories = {name for own in board.category_scores(results).values() for name in own}
+    return OpenRun(results, run_labels(results), judge, judges_of(store, shown), sorted(categories))
+
+
+def chart_categories(
+    caller: Caller, run_ids: RunIds, judge: str | None, categories: list[str]
+) -> list[CategoryChart]:
+    board = caller.services.scoreboard
+    results = board.run_results([*map(caller.arena.store.runs.get, run_ids)], judge)
+    return board.category_charts(results, categories)
 
 
 def rescore_runs(caller: Caller, run_ids: RunIds) -> None:
@@ -182,5 +206,5 @@ def runs_to_battles(caller: Caller, run_ids: RunIds) -> str:
 
 ACTIONS = (
     *(start_run, resume_run, run_status, benchmark_overview, list_runs, edit_runs, open_run),
-    *(rescore_runs, runs_to_battles, start_control, *run_items.ACTIONS, *run_diffs.ACTIONS),
+    *(chart_categories, rescore_runs, runs_to_battles, start_control, *run_items.ACTIONS, *run_diffs.ACTIONS),
 )

@@ -10,16 +10,20 @@ from arena.errors import ArenaError, Message
 from arena.exchange.exports import exporting
 from arena.exchange.exports.filters import Filters
 from arena.exchange.exports.pseudonyms import naming
-from arena.exchange.exports.report.scores import scores_table
 from arena.exchange.exports.report.tables import TABLE_FORMATS, TableFormat
 from arena.exchange.exports.staging import scratch_in
 from arena.io.translation import translated
 from arena.ui.actions import Caller
+from arena.workflows.benchmark.diff_result import Metric
+from arena.workflows.benchmark.measures import metrics_of
+from arena.workflows.benchmark.published import follows_the_article
 from arena.workflows.benchmark.results import run_judges
 from arena.workflows.benchmark.run_result import RunSet
 from arena.workflows.benchmark.score_table import run_labels, score_table, usual_runs
+from arena.workflows.benchmark.table_blocks import scores_table
 from arena.workflows.compare.comparing import load_comparison, load_comparisons
 from arena.workflows.erasing import DOWNLOADS
+from evaluators.benchmarks.published import published_rows
 
 _PAGE_SIZE = 30
 
@@ -37,6 +41,15 @@ class OfferedRun:
 class ReportChoices:
     runs: list[OfferedRun]
     judges: list[str]
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """What the chosen runs allow."""
+
+    metrics: list[Metric]
+    categories: list[str]
+    published: list[str]  # models
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,14 @@ def report_choices(caller: Caller) -> ReportChoices:
         OfferedRun(each.id, labels[each.id], each.set, each.shortfall, each.id in usual) for each in results
     ]
     return ReportChoices(offered, [*dict.fromkeys(run_judges(store))])
+
+
+def report_options(caller: Caller, run_ids: list[str], judge: str | None) -> ReportOptions:
+    board = caller.services.scoreboard
+    results = board.run_results([*map(caller.arena.store.runs.get, run_ids)], judge)
+    categories = {name for own in board.category_scores(results).values() for name in own}
+    published = [row.model for row in published_rows()] if any(map(follows_the_article, results)) else []
+    return ReportOptions(metrics_of(results), sorted(categories), [*dict.fromkeys(published)])
 
 
 def report_comparisons(caller: Caller, offset: Annotated[int, Field(ge=0, lt=2**31)]) -> OfferedComparisons:
@@ -107,11 +128,12 @@ def scores_as(
     judge: str | None,
     counted: list[str] | None,
     language: Literal["en", "ja"],
+    published: tuple[str, ...] = (),
 ) -> str:
     """The table of models by benchmarks, with its best and second best marked."""
     runs = [*map(caller.arena.store.runs.get, run_ids)]
-    table = score_table(caller.services.scoreboard.run_results(runs, judge), counted)
+    table = score_table(caller.services.scoreboard.run_results(runs, judge), counted, published)
     return TABLE_FORMATS[format](scores_table(table), partial(translated, language=language))
 
 
-ACTIONS = (report_choices, report_comparisons, report_preview, scores_as)
+ACTIONS = (report_choices, report_options, report_comparisons, report_preview, scores_as)

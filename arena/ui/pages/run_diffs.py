@@ -13,7 +13,8 @@ from arena.ui.actions import Caller
 from arena.ui.pages.run_items import PAGE_SIZE, ItemView, item_answers
 from arena.ui.pages.start import picture_of
 from arena.workflows.benchmark.diff_result import DiffItem, DiffResult, Direction
-from arena.workflows.benchmark.results import judges_of, shared_judge
+from arena.workflows.benchmark.diffing import grading_judge
+from arena.workflows.benchmark.results import judges_of
 from arena.workflows.benchmark.score_table import run_labels
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 
@@ -54,15 +55,17 @@ def _counted(items: Sequence[DiffItem]) -> dict[str, int]:
     return dict(Counter(map(_category, items)))
 
 
-def run_diff(caller: Caller, baseline: str, candidate: str, judge: str | None) -> DiffView:
+def run_diff(
+    caller: Caller, baseline: str, candidate: str, judge: str | None, metric: str | None = None
+) -> DiffView:
     store = caller.arena.store
     runs = store.runs.get(baseline), store.runs.get(candidate)
-    diff = caller.services.scoreboard.diff(*runs, judge)
+    diff = caller.services.scoreboard.diff(*runs, judge, metric)
     return DiffView(
         diff=replace(diff, items=[]),
         regressed=_counted(diff.changed("regressed")),
         fixed=_counted(diff.changed("fixed")),
-        judges=judges_of(store, runs) if diff.judge else [],
+        judges=diff.markers or (judges_of(store, runs) if diff.judge else []),
     )
 
 
@@ -74,11 +77,12 @@ def changed_items(
     which: Direction,
     category: str | None,
     offset: Annotated[int, Field(ge=0)],
+    metric: str | None = None,
 ) -> list[ItemView]:
     store, board = caller.arena.store, caller.services.scoreboard
     first, second = store.runs.get(baseline), store.runs.get(candidate)
-    judge = shared_judge(store, [first, second], judge)
-    items = board.diff(first, second, judge).changed(which)
+    items = board.diff(first, second, judge, metric).changed(which)
+    judge = grading_judge(store, [first, second], judge)
     shown = [item for item in items if category in (None, _category(item))][offset : offset + PAGE_SIZE]
     olds, news = ([item.entries[side].position for item in shown] for side in (0, 1))
     before = item_answers(caller, first, board.item_results(first, judge), olds, judge)

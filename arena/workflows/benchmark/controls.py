@@ -9,9 +9,10 @@ from arena.errors import ArenaError
 from arena.records.answers import Control
 from arena.records.runs import Run, StoredItem
 from arena.store import Store
-from arena.workflows.benchmark.diffing import paired_change
+from arena.workflows.benchmark.measures import paired_change
 from arena.workflows.benchmark.results import ItemResults, is_right
 from arena.workflows.benchmark.run_result import Gain, PictureEffect
+from arena.workflows.benchmark.servers import SERVER
 from evaluators.benchmarks.protocol import Benchmark, Result
 from evaluators.benchmarks.statistics import PicturesByCase
 
@@ -46,6 +47,8 @@ def controlled_pairs(store: Store, run: Run, stored: Iterable[Run]) -> list[tupl
 
 def _same_but_for_picture(store: Store, one: Run, other: Run) -> bool:
     if (one.selection.id, one.decoding) != (other.selection.id, other.decoding):
+        return False
+    if len({run.versions[SERVER] for run in (one, other) if SERVER in run.versions}) > 1:
         return False
     # By what really answered, so that a new revision is not credited to the picture.
     first, second = (store.runs.coverage(run.id).model for run in (one, other))

@@ -12,20 +12,34 @@ from arena.records.runs import Entry, StoredItem
 from arena.workflows.benchmark.titles import category_title
 from arena.workflows.benchmark.units import estimate_text, interval_text, score_text
 from evaluators.agreement import Estimate
+from evaluators.benchmarks.statistics import LEVEL, PairedTest
 
 Direction = Literal["regressed", "fixed"]
-DiffOutcome = Literal["better", "worse", "chance", "untested"]
-TestName = Literal["mcnemar", "t"]
+DiffOutcome = Literal["better", "worse", "changed", "chance", "untested"]
+Gate = Literal["passed", "failed", "undecided"]
+Better = Literal["higher", "lower"]
+TestName = Literal["mcnemar", "t", "jackknife"]
 
 _TESTS: dict[TestName, Message] = {
     "mcnemar": message("McNemar's exact test"),
     "t": message("Paired t test"),
+    "jackknife": message("Paired t test, by the jackknife"),
 }
 
 
 @dataclass(frozen=True)
+class Metric:
+    name: str
+    title: Message | str
+    better: Better | None  # None where neither way is, as for the share of yes
+
+
+HALLUCINATIONS = Metric("hallucinations", message("Hallucination rate"), "lower")
+
+
+@dataclass(frozen=True)
 class ScoreChange:
-    """The headline of both runs, from 0 to 1, on the cases that both have a score for."""
+    """One metric of both runs, from 0 to 1, on the cases that both have a score for."""
 
     cases: int
     baseline: float
@@ -33,6 +47,35 @@ class ScoreChange:
     difference: Estimate  # the candidate less the baseline, with its paired 95% interval
     p_value: float | None  # None where the cases are too few or too alike to test
     method: TestName
+
+    @staticmethod
+    def of(baseline: float, candidate: float, test: PairedTest) -> "ScoreChange":
+        return ScoreChange(test.cases, baseline, candidate, test.difference, test.p_value, test.method)
+
+
+@dataclass(frozen=True)
+class TrueContent:
+    """How much an answer says, on average, that the verifier supported or the judge left unmarked."""
+
+    unit: Literal["claims", "sentences"]
+    baseline: float
+    candidate: float
+    difference: Estimate  # the candidate less the baseline, with its paired 95% interval
+    p_value: float
+    fell: bool  # by more than a tenth, which is unlikely to be chance
+
+    @page_field
+    def finding(self) -> Message:
+        change = self.difference
+        interval = "" if change.lower is None else f" [{change.lower:+.2f}, {change.upper:+.2f}]"
+        claims, sentences = message("True claims per answer"), message("True sentences per answer")
+        return message(
+            "{metric} went from {baseline} to {candidate}, a change of {change}.",
+            metric=claims if self.unit == "claims" else sentences,
+            baseline=f"{self.baseline:.2f}",
+            candidate=f"{self.candidate:.2f}",
+            change=f"{change.value:+.2f}{interval} ({_p_text(self.p_value)})",
+        )
 
 
 @dataclass(frozen=True)
@@ -99,20 +142,26 @@ class DiffResult(Readable):
     baseline: DiffRun
     candidate: DiffRun
     set: str
-    judge: str | None  # whose marks both runs are read through
+    metric: str
+    better: Better | None  # which way the metric is
+    judge: str | None  # the judge or verifier that both runs are read through
     cases: int
     difference: Estimate  # the candidate less the baseline, with its paired 95% interval
     p_value: float | None
     method: TestName | None  # None until both have scores, which may take a judge
+    true_content: TrueContent | None  # beside hallucinations
     outcome: DiffOutcome
     verdict: Message  # the outcome, as a sentence
-    categories: list[CategoryChange]  # the largest fall first
+    gate: Gate  # what `--fail-if-worse` goes by
+    categories: list[CategoryChange]  # the worst first
     regressed: list[str]  # item ids
     fixed: list[str]
     settings: list[SettingChange]  # those that differ
     notes: list[Message]  # what the comparison leaves out
     items: list[DiffItem] = field(repr=False)  # the regressed, then the fixed
-    metric: Message | str = field(repr=False, metadata=PAGE_ONLY)  # what the scores are
+    metric_title: Message | str = field(repr=False, metadata=PAGE_ONLY)
+    metrics: list[Metric] = field(repr=False, metadata=PAGE_ONLY)  # all that these runs have
+    markers: list[str] = field(repr=False, metadata=PAGE_ONLY)  # whose hallucinations could be compared
     compared: int = field(repr=False, metadata=PAGE_ONLY)  # the items that have a score in both
 
     def changed(self, direction: Direction) -> list[DiffItem]:
@@ -150,31 +199,34 @@ class DiffResult(Readable):
             fixed=rose,
         )
 
-    def findings(self, metric: Text) -> list[Text]:
-        """What a reader who stops after the first screen should know. `metric` names the scores."""
+    def findings(self) -> list[Text]:
+        """What a reader who stops after the first screen should know."""
         moved = message(
             "{metric} went from {baseline} to {candidate}, a change of {change}.",
-            metric=metric,
+            metric=self.metric_title,
             baseline=score_text(self.baseline.score),
             candidate=score_text(self.candidate.score),
             change=estimate_text(self.difference, difference=True),
         )
-        headline = (moved, " ", self.verdict) if self.overall else self.verdict
+        content = self.true_content and self.true_content.finding
+        headline = joined(" ", [moved, content or "", self.verdict]) if self.overall else self.verdict
         lines = [headline, self.counts, *(each.finding for each in self.categories)]
         return [line for line in lines if line]
 
     def score_blocks(self) -> list[Block]:
         if self.overall is None:
             return [Paragraph(self.verdict)]
+        moved = self.p_value is not None and self.p_value < LEVEL
         rows = [
-            _score_row(message("Overall"), self.overall, self.p_value, self.outcome in ("better", "worse")),
+            _score_row(message("Overall"), self.overall, self.p_value, moved),
             *(_score_row(category_title(c.name), c, c.adjusted_p, c.flagged) for c in self.categories),
         ]
         headings = (message("Cases"), message("Baseline"), message("Candidate"), message("Change"), "p")
         key = message(
             "▲ and ▼ mark a change with p below 0.05. A category's p is corrected for testing many."
         )
-        return [Table([message("Category"), *headings], rows), Paragraph(key, small=True)]
+        content = [Paragraph(self.true_content.finding)] if self.true_content else []
+        return [Table([message("Category"), *headings], rows), *content, Paragraph(key, small=True)]
 
     def settings_block(self) -> Block:
         if not self.settings:
@@ -189,9 +241,10 @@ class DiffResult(Readable):
         sides = (("Baseline", self.baseline), ("Candidate", self.candidate))
         blocks: list[Block] = [Paragraph(f"{role}: {run.label} (run {run.id[:8]})") for role, run in sides]
         judged = f", judged by {self.judge}" if self.judge else ""
-        blocks += [Heading(f"On {self.set}{judged}"), Bullets(self.findings(self.metric))]
+        blocks += [Heading(f"On {self.set}{judged}"), Bullets(self.findings())]
         if self.overall:
-            blocks += [Heading(f"Scores ({self.test})" if self.test else "Scores"), *self.score_blocks()]
+            blocks += [Heading(f"{self.metric_title} ({self.test})" if self.test else self.metric_title)]
+            blocks += self.score_blocks()
         blocks += [Heading("Settings"), self.settings_block()]
         for direction in ("regressed", "fixed"):
             items = self.changed(direction)

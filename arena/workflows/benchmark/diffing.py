@@ -4,78 +4,131 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.errors import ArenaError, Message, message
-from arena.records.runs import Entry, Run
+from arena.records.runs import Run
 from arena.store import Store
 from arena.workflows.benchmark.diff_result import (
+    HALLUCINATIONS,
     CategoryChange,
     DiffItem,
     DiffOutcome,
     DiffResult,
     DiffRun,
     Direction,
+    Gate,
+    Metric,
     ScoreChange,
     SettingChange,
+    TrueContent,
 )
-from arena.workflows.benchmark.results import ItemResults, load_results, shared_judge
+from arena.workflows.benchmark.hallucinations import Hallucinations, hallucinations
+from arena.workflows.benchmark.measures import (
+    EntryPair,
+    Measure,
+    figure_measure,
+    metric_named,
+    metrics_of,
+    unknown_metric,
+)
+from arena.workflows.benchmark.results import ItemResults, load_results, run_judges, shared_judge
 from arena.workflows.benchmark.run_result import RunResult, run_result
 from arena.workflows.benchmark.run_settings import Setting
 from arena.workflows.benchmark.score_table import run_labels
-from arena.workflows.benchmark.titles import FIGURE_TITLES
+from arena.workflows.judge.names import judge_named, judges_meant
 from evaluators.agreement import Estimate
-from evaluators.benchmarks.protocol import Benchmark, Result
-from evaluators.benchmarks.statistics import LEVEL, PicturesByCase, headline, holm, paired_test
+from evaluators.benchmarks.statistics import LEVEL, holm
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
 
-_TOP_MARK = 10
-_LARGE_MOVE = 0.3  # of the scale, for a judge's mark or a partial score that stays on one side of right
-ResultPair = tuple[Result, Result]  # the baseline's and the candidate's
+
+class NoSharedItems(ArenaError):
+    """To a gate this is nothing to compare, and no mistake in the command."""
 
 
-def diff_runs(store: Store, baseline: Run, candidate: Run, judge: str | None = None) -> DiffResult:
-    """Both are read through one judge: `judge`, or else the one that has graded most of them."""
-    judge = shared_judge(store, [baseline, candidate], judge)
-    before, after = load_results(store, baseline, judge), load_results(store, candidate, judge)
-    diff = diff_results((before, after), (run_result(store, before), run_result(store, after)))
+def diff_runs(
+    store: Store, baseline: Run, candidate: Run, judge: str | None = None, metric: str | None = None
+) -> DiffResult:
+    """Both are read through one judge or verifier: `judge`, or else the one that has read most of them."""
+    grader = grading_judge(store, [baseline, candidate], judge)
+    before, after = load_results(store, baseline, grader), load_results(store, candidate, grader)
+    runs = run_result(store, before), run_result(store, after)
+    diff = diff_results(store, (before, after), runs, judge, metric)
+    check_judge(store, judge, [diff])
     return replace(diff, items=_with_answers(store, diff.items))
 
 
-def diff_results(loaded: tuple[ItemResults, ItemResults], runs: tuple[RunResult, RunResult]) -> DiffResult:
-    """It reads nothing more from the store, so its items come without their answers."""
+def grading_judge(store: Store, runs: Sequence[Run], given: str | None) -> str | None:
+    """Whose marks the runs' figures come from. `given` may name a marker of hallucinations instead."""
+    known = {*run_judges(store)}
+    return shared_judge(
+        store, runs, judge_named(given, known) if given and judges_meant(given, known) else None
+    )
+
+
+def check_judge(store: Store, given: str | None, diffs: Sequence[DiffResult]) -> None:
+    """A name that is neither a grader's nor a marker's is a mistake."""
+    if given and all(diff.metric != HALLUCINATIONS.name for diff in diffs):
+        judge_named(given, {*run_judges(store)})
+
+
+def diff_results(
+    store: Store,
+    loaded: tuple[ItemResults, ItemResults],
+    runs: tuple[RunResult, RunResult],
+    judge: str | None = None,
+    name: str | None = None,
+) -> DiffResult:
+    """By the metric of that name, or the headline, or without scores hallucinations.
+
+    Its items come without their answers.
+    """
     (before, after), (first, second) = loaded, runs
-    shared = _shared_entries(before, after)
-    answered = [(old, new) for old, new in shared if old.answered and new.answered]
-    pairs = [(before.results[old.position], after.results[new.position]) for old, new in answered]
-    judged = first.judged_headline or second.judged_headline
-    moves = [_move(pair, judged) for pair in pairs]
-    regressed = [_item(each, "regressed") for each, move in zip(answered, moves, strict=True) if move == -1]
-    fixed = [_item(each, "fixed") for each, move in zip(answered, moves, strict=True) if move == 1]
-    # Or a category with no gold answers would be measured by the judge, and the others by accuracy.
-    pairs = pairs if judged else [_unmarked(pair) for pair in pairs]
-    pictures = before.pictures
-    overall, labels = paired_change(before.benchmark, pairs, pictures), run_labels(runs)
+    shared, metrics = _shared_entries(before, after), metrics_of(runs)
+    pairs = [(old, new) for old, new in shared if old.answered and new.answered]
+    metric = metrics[0] if name is None else metric_named(name, metrics)
+    if metric is None:
+        raise unknown_metric(name or "", metrics)
+    measure = None if metric is HALLUCINATIONS else figure_measure(metric, loaded, runs)
+    overall, marked = measure.change(pairs) if measure else None, None
+    if measure is None or (overall is None and name is None):
+        # A judge that was named for scores which it has yet to give has no say on hallucinations.
+        grades = measure is not None and judge and judges_meant(judge, run_judges(store))
+        marked = hallucinations(store, pairs, before.pictures, None if grades else judge)
+        if measure is None or marked.markers:
+            metric, measure, overall = HALLUCINATIONS, marked, marked.change(pairs)
+    content = measure.true_content(pairs) if isinstance(measure, Hallucinations) else None
+    moves, labels = measure.moves(pairs), run_labels(runs)
+    regressed = [_item(each, "regressed") for each, move in zip(pairs, moves, strict=True) if move == -1]
+    fixed = [_item(each, "fixed") for each, move in zip(pairs, moves, strict=True) if move == 1]
     baseline = _side(first, labels[first.id], overall.baseline if overall else None)
     candidate = _side(second, labels[second.id], overall.candidate if overall else None)
-    outcome = _outcome(overall)
-    metric = next((figure.name for figure in second.figures), "overall")
+    outcome = _outcome(overall, metric, content)
+    compared = [pair for pair, move in zip(pairs, moves, strict=True) if move is not None]
+    lost = sum(old.answered and not new.answered for old, new in shared)
+    mostly_lost = lost + (len(pairs) - len(compared) if measure.judge else 0) > len(shared) / 2
     return DiffResult(
         baseline=baseline,
         candidate=candidate,
         set=first.set.name,
-        judge=(first.judge or second.judge) if judged else None,
+        metric=metric.name,
+        better=metric.better,
+        judge=measure.judge,
         cases=overall.cases if overall else 0,
         difference=overall.difference if overall else Estimate(),
         p_value=overall.p_value if overall else None,
         method=overall.method if overall else None,
+        true_content=content,
         outcome=outcome,
-        verdict=_verdict(outcome, baseline, candidate) if overall else _NO_SCORES,
-        categories=_categories(before.benchmark, pairs, pictures),
+        verdict=_verdict(outcome, baseline, candidate, metric, content) if overall else _NO_SCORES,
+        gate=_gate(outcome, metric, mostly_lost=mostly_lost),
+        categories=_categories(measure, metric, pairs),
         regressed=[item.id for item in regressed],
         fixed=[item.id for item in fixed],
         settings=changed_settings(first.settings, second.settings),
-        notes=[*_notes(loaded, len(shared), pairs, judged)],
+        notes=[*_left_out(loaded, len(shared), len(pairs)), *measure.notes(pairs), *_units(before, pairs)],
         items=[*regressed, *fixed],
-        metric=FIGURE_TITLES.get(metric, metric),
-        compared=sum(move is not None for move in moves),
+        metric_title=metric.title,
+        metrics=metrics,
+        markers=marked.choices if marked else [],
+        compared=len(compared),
     )
 
 
@@ -83,7 +136,7 @@ def _side(run: RunResult, label: Message, score: float | None) -> DiffRun:
     return DiffRun(run.id, run.name, label, run.model, score, is_control=bool(run.control))
 
 
-def _item(entries: tuple[Entry, Entry], change: Direction) -> DiffItem:
+def _item(entries: EntryPair, change: Direction) -> DiffItem:
     item = entries[1].stored.item
     return DiffItem(item.id, change, item.category, item.prompt, item.gold, entries)
 
@@ -107,26 +160,7 @@ def changed_settings(baseline: Sequence[Setting], candidate: Sequence[Setting]) 
     ]
 
 
-def paired_change(
-    benchmark: Benchmark, pairs: Sequence[ResultPair], pictures: PicturesByCase
-) -> ScoreChange | None:
-    """None if no case has a score in both. A judge's marks count only on items where both runs have them."""
-    pairs = [pair if all(result.marks for result in pair) else _unmarked(pair) for pair in pairs]
-    before, after = (benchmark.terms([pair[side] for pair in pairs]) for side in (0, 1))
-    if (test := paired_test(after, before, pictures)) is None:
-        return None
-    shared = {term.case for term in before} & {term.case for term in after}
-    first, second = (headline([t for t in terms if t.case in shared]).value for terms in (before, after))
-    assert first is not None and second is not None  # or there would be no test
-    return ScoreChange(test.cases, first, second, test.difference, test.p_value, test.method)
-
-
-def _unmarked(pair: ResultPair) -> ResultPair:
-    first, second = (replace(result, marks=None) if result.marks else result for result in pair)
-    return first, second
-
-
-def _shared_entries(before: ItemResults, after: ItemResults) -> list[tuple[Entry, Entry]]:
+def _shared_entries(before: ItemResults, after: ItemResults) -> list[EntryPair]:
     """By their contents, so that a sample can be set against the whole set."""
     if before.run.id == after.run.id:
         raise ArenaError("The baseline and the candidate are the same run. Choose two.")
@@ -135,33 +169,15 @@ def _shared_entries(before: ItemResults, after: ItemResults) -> list[tuple[Entry
     )
     shared = [(e, theirs[e.stored.id]) for e in before.entries if e.stored.id in theirs]
     if not shared:
-        raise ArenaError("These runs are not on the same items.")
+        raise NoSharedItems("These runs are not on the same items.")
     return shared
 
 
-def _move(pair: ResultPair, judged: bool) -> int | None:
-    """-1 for a regression, 1 for a fix, 0 for neither; None if the two have no score of one kind."""
-    # Each is the distance above the line between wrong and right.
-    marks = [(each.marks[1] - each.marks[0]) / _TOP_MARK for each in pair if each.marks]
-    scores = [each.score.value - 0.5 for each in pair if each.score.value is not None]
-    for found in (marks, scores) if judged else (scores, marks):
-        if len(found) == len(pair):
-            before, after = found
-            if (before < 0) == (after < 0) and round(abs(after - before), 9) < _LARGE_MOVE:
-                return 0
-            return 1 if after > before else -1
-    return None
-
-
-def _categories(
-    benchmark: Benchmark, pairs: Sequence[ResultPair], pictures: PicturesByCase
-) -> list[CategoryChange]:
-    within = grouped(pairs, lambda pair: pair[0].item.category or UNCATEGORISED)
+def _categories(measure: Measure, metric: Metric, pairs: Sequence[EntryPair]) -> list[CategoryChange]:
+    within = grouped(pairs, lambda pair: pair[0].stored.item.category or UNCATEGORISED)
     if len(within) < 2:
         return []
-    changes = {
-        name: found for name, own in within.items() if (found := paired_change(benchmark, own, pictures))
-    }
+    changes = {name: found for name, own in within.items() if (found := measure.change(own))}
     tested = {name: change.p_value for name, change in changes.items() if change.p_value is not None}
     adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
     categories = (
@@ -170,40 +186,61 @@ def _categories(
         )
         for name, change in changes.items()
     )
-    return sorted(categories, key=lambda each: (round(each.candidate - each.baseline, 9), each.name))
+    return sorted(categories, key=lambda each: (round(_gain(each, metric), 9), each.name))
+
+
+def _gain(change: ScoreChange, metric: Metric) -> float:
+    return (change.candidate - change.baseline) * (-1 if metric.better == "lower" else 1)
 
 
 _NO_SCORES = message("There are no scores to compare yet.")
 _VERDICTS: dict[DiffOutcome, Message] = {
     "better": message("The candidate is better, and that is unlikely to be chance."),
     "worse": message("The candidate is worse, and that is unlikely to be chance."),
+    "changed": message("The change is unlikely to be chance, but this figure has no better direction."),
     "chance": message("The difference could be chance."),
     "untested": message("These cases are too few or too alike to test."),
 }
 
 
-def _verdict(outcome: DiffOutcome, baseline: DiffRun, candidate: DiffRun) -> Message:
+def _verdict(
+    outcome: DiffOutcome, baseline: DiffRun, candidate: DiffRun, metric: Metric, content: TrueContent | None
+) -> Message:
     """A control is no contender, so it is neither better nor worse."""
+    if content and content.fell:
+        return message(
+            "The candidate is worse: it says less that is true, and that is unlikely to be chance."
+        )
     if outcome not in ("better", "worse") or not (baseline.is_control or candidate.is_control):
         return _VERDICTS[outcome]
     if baseline.is_control and candidate.is_control:
         return message("The two controls score differently, and that is unlikely to be chance.")
-    if (outcome == "worse") == candidate.is_control:
+    fell = (outcome == "worse") == (metric.better == "higher")
+    if fell == candidate.is_control:
         return message("The score is higher with the picture, and that is unlikely to be chance.")
     return message("The score is lower with the picture, and that is unlikely to be chance.")
 
 
-def _outcome(change: ScoreChange | None) -> DiffOutcome:
+def _outcome(change: ScoreChange | None, metric: Metric, content: TrueContent | None) -> DiffOutcome:
     if change is None or change.p_value is None:
         return "untested"
+    if content and content.fell:  # or saying nothing would win
+        return "worse"
     if change.p_value >= LEVEL:
         return "chance"
-    return "better" if change.candidate > change.baseline else "worse"
+    if metric.better is None:
+        return "changed"
+    return "better" if _gain(change, metric) > 0 else "worse"
 
 
-def _notes(
-    loaded: tuple[ItemResults, ItemResults], shared: int, pairs: Sequence[ResultPair], judged: bool
-) -> Iterator[Message]:
+def _gate(outcome: DiffOutcome, metric: Metric, *, mostly_lost: bool) -> Gate:
+    """A candidate does not pass on the few items that are left when most of its answers or checks failed."""
+    if outcome == "worse":
+        return "failed"
+    return "undecided" if outcome == "untested" or metric.better is None or mostly_lost else "passed"
+
+
+def _left_out(loaded: tuple[ItemResults, ItemResults], shared: int, answered: int) -> Iterator[Message]:
     before, after = (len(each.entries) for each in loaded)
     if shared < max(before, after):
         yield message(
@@ -212,20 +249,16 @@ def _notes(
             candidate=after,
             count=shared,
         )
-    if missing := shared - len(pairs):
+    if missing := shared - answered:
         yield message(
             "Left out, as one run or both have no answer: {count} of {total} items.",
             count=missing,
             total=shared,
         )
-    unmarked = sum(bool(a.item.reference) and not (a.marks and b.marks) for a, b in pairs)
-    if judged and unmarked:
-        yield message(
-            "Left out of the score, as one judge has not marked both answers: {count} of {total} items.",
-            count=unmarked,
-            total=shared,
-        )
-    cases, pictures = {first.item.case for first, _ in pairs}, loaded[0].pictures
+
+
+def _units(loaded: ItemResults, pairs: Sequence[EntryPair]) -> Iterator[Message]:
+    cases, pictures = {first.stored.item.case for first, _ in pairs}, loaded.pictures
     shown = [pictures[case] for case in cases if case in pictures]
     if len(set(shown)) < len(shown):
         yield message(

@@ -7,6 +7,7 @@ from statistics import fmean
 from arena.errors import Message, message
 from arena.records.answers import distinct_labels
 from arena.records.runs import Run
+from arena.workflows.benchmark.published import PublishedLine, published_lines
 from arena.workflows.benchmark.run_result import RunResult, RunSet
 from arena.workflows.benchmark.run_settings import Setting, verbatim
 from evaluators.benchmarks.statistics import mean_ranks
@@ -36,6 +37,7 @@ class Line:
 class ScoreTable:
     columns: list[SetColumn]
     lines: list[Line]
+    published: list[PublishedLine]  # never ranked
 
 
 def usual_runs(runs: Sequence[Run]) -> list[Run]:
@@ -48,7 +50,9 @@ def usual_runs(runs: Sequence[Run]) -> list[Run]:
     ]
 
 
-def score_table(results: Sequence[RunResult], counted: Collection[str] | None = None) -> ScoreTable:
+def score_table(
+    results: Sequence[RunResult], counted: Collection[str] | None = None, published: Sequence[str] = ()
+) -> ScoreTable:
     """Every run that has an answer gets a cell. `counted` is the ids of the sets that the means cover."""
     answered = [each for each in results if each.answered]
     lines = score_lines(answered)
@@ -56,7 +60,8 @@ def score_table(results: Sequence[RunResult], counted: Collection[str] | None = 
     controls, others = ([line for line in lines if line.control is it] for it in (True, False))
     counted = _usual_columns(sets.values(), others) if counted is None else counted
     columns = [SetColumn(each, id_ in counted) for id_, each in sets.items()]
-    return ScoreTable(columns, [*_ranked(others, [c.set.id for c in columns if c.counted]), *controls])
+    ranked = _ranked(others, [c.set.id for c in columns if c.counted])
+    return ScoreTable(columns, [*ranked, *controls], published_lines(published, answered))
 
 
 def score_lines(results: Sequence[RunResult]) -> list[Line]:

@@ -9,9 +9,15 @@ from cachetools import LRUCache
 
 from arena.records.runs import Run
 from arena.store import Store
+from arena.workflows.benchmark.categories import (
+    CategoryChart,
+    categories_named,
+    category_chart,
+    category_scores,
+)
 from arena.workflows.benchmark.controls import controlled_pairs, picture_effect
 from arena.workflows.benchmark.diff_result import DiffResult
-from arena.workflows.benchmark.diffing import diff_results
+from arena.workflows.benchmark.diffing import diff_results, grading_judge
 from arena.workflows.benchmark.results import (
     ItemResults,
     default_judge,
@@ -19,11 +25,11 @@ from arena.workflows.benchmark.results import (
     is_right,
     judges_by_items,
     load_results,
-    shared_judge,
 )
 from arena.workflows.benchmark.run_result import PictureEffect, RunResult, run_result
-from arena.workflows.benchmark.score_table import ScoreTable, score_table, usual_runs
+from arena.workflows.benchmark.score_table import ScoreTable, run_labels, score_table, usual_runs
 from evaluators.benchmarks.protocol import Benchmark, Result
+from evaluators.benchmarks.tally import grouped
 
 ItemFilter = Literal["wrong", "disagree", "contradicts", "right_without"]
 
@@ -53,13 +59,35 @@ class Scoreboard:
             results.append(replace(self._result(run, reader), picture_effects=effects))
         return results
 
-    def diff(self, baseline: Run, candidate: Run, judge: str | None = None) -> DiffResult:
-        judge = shared_judge(self._store, [baseline, candidate], judge)
-        loaded = self._item_results(baseline, judge), self._item_results(candidate, judge)
-        return diff_results(loaded, (self._result(baseline, judge), self._result(candidate, judge)))
+    def diff(
+        self,
+        baseline: Run,
+        candidate: Run,
+        judge: str | None = None,
+        metric: str | None = None,
+        grader: str | None = None,
+    ) -> DiffResult:
+        """`grader` is for when the two stand beside other runs, whose figures' judge they must share."""
+        grader = grader or grading_judge(self._store, [baseline, candidate], judge)
+        loaded = self._item_results(baseline, grader), self._item_results(candidate, grader)
+        runs = self._result(baseline, grader), self._result(candidate, grader)
+        return diff_results(self._store, loaded, runs, judge, metric)
 
     def table(self, judge: str | None = None, counted: Collection[str] | None = None) -> ScoreTable:
         return score_table(self.run_results(usual_runs(self._store.runs.all()), judge), counted)
+
+    def category_scores(self, results: Sequence[RunResult]) -> dict[str, dict[str, float]]:
+        """By run id, each through the judge that its result has."""
+        loaded = (self._item_results(self._store.runs.get(each.id), each.judge) for each in results)
+        return {each.id: category_scores(own, each) for each, own in zip(results, loaded, strict=True)}
+
+    def category_charts(self, results: Sequence[RunResult], wanted: Sequence[str]) -> list[CategoryChart]:
+        """One for each set of items that has any of these categories."""
+        scores = self.category_scores(results)
+        names = categories_named(wanted, {name for own in scores.values() for name in own})
+        by_items = grouped(results, lambda each: each.set.id).values()
+        charts = (category_chart(own, run_labels(own), scores, names) for own in by_items)
+        return [chart for chart in charts if chart.categories]
 
     def _key(self, run: Run, judge: str | None) -> object:
         """It changes whenever the run's figures could."""

@@ -12,13 +12,13 @@ from arena.display.blocks import Cell, Table
 from arena.errors import ArenaError
 from arena.exchange.exports.exporting import export
 from arena.exchange.exports.filters import Filters
-from arena.exchange.exports.report.scores import places
 from arena.exchange.exports.report.tables import as_csv, as_latex, as_markdown, markdown_text
 from arena.io.translation import translated
 from arena.records.answers import Actor
 from arena.records.stars import Star
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.benchmark.run_battles import blind_battles
+from arena.workflows.benchmark.table_blocks import places
 from arena.workflows.compare.voting import vote
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME

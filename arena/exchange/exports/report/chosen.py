@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from arena.errors import Message
+from arena.errors import ArenaError, Message
 from arena.io.translation import Text
 from arena.records.ids import derived_id
 from arena.records.runs import Run, Selection
 from arena.store import Store
+from arena.workflows.benchmark.categories import category_scores
 from arena.workflows.benchmark.controls import controlled_pairs
 from arena.workflows.benchmark.diff_result import DiffResult
-from arena.workflows.benchmark.results import ItemResults, judge_targets, shared_judge
+from arena.workflows.benchmark.diffing import check_judge, grading_judge
+from arena.workflows.benchmark.measures import metric_named, metrics_of, unknown_metric
+from arena.workflows.benchmark.results import ItemResults, judge_targets
 from arena.workflows.benchmark.run_result import RunResult, RunSet, run_result
 from arena.workflows.benchmark.score_table import run_labels
 from arena.workflows.benchmark.scoreboard import Scoreboard
@@ -19,6 +22,7 @@ from arena.workflows.benchmark.titles import FIGURE_TITLES
 from evaluators.benchmarks.tally import grouped
 
 ItemKeys = frozenset[tuple[str, str]]  # each is a benchmark's name and a stored item's id
+CategoryScores = dict[str, dict[str, float]]  # by run id, then by category
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,30 @@ class ChosenSet:
         name = next((figure.name for each in self.runs for figure in each.result.figures), "overall")
         return FIGURE_TITLES.get(name, name)
 
+    @property
+    def followed(self) -> DiffResult | None:
+        """Its first diff, if that is by another metric than the headline."""
+        return next((diff for diff in self.diffs if diff.metric != diff.metrics[0].name), None)
+
+    def category_scores(self) -> CategoryScores:
+        """By the metric that its diffs go by."""
+        if not self.followed:
+            return {each.run.id: category_scores(each.loaded, each.result) for each in self.runs}
+        scores: CategoryScores = {each.run.id: {} for each in self.runs}
+        alike = (d for d in self.diffs if (d.metric, d.judge) == (self.followed.metric, self.followed.judge))
+        for diff in reversed([*alike]):  # so that the baseline has its values from the first
+            scores[diff.baseline.id] = {each.name: each.baseline for each in diff.categories}
+            scores[diff.candidate.id] = {each.name: each.candidate for each in diff.categories}
+        return scores
+
     def of(self, run_id: str) -> ChosenRun:
         return next(each for each in self.runs if each.run.id == run_id)
 
 
-def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[ChosenSet]:
+def chosen_sets(
+    store: Store, runs: Sequence[Run], judge: str | None, metric: str | None = None
+) -> list[ChosenSet]:
+    """A set that lacks `metric` is compared as it is without one."""
     board = Scoreboard(store)
     items = {
         run.id: frozenset(
@@ -58,7 +81,7 @@ def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[Ch
     }
     sets = []
     for shared, own in _side_by_side(runs, items).items():
-        reader = shared_judge(store, own, judge)
+        reader = grading_judge(store, own, judge)
         loaded = [_within(board.item_results(run, reader), shared) for run in own]
         selection = _selection(loaded)
         results = [
@@ -69,9 +92,25 @@ def chosen_sets(store: Store, runs: Sequence[Run], judge: str | None) -> list[Ch
             ChosenRun(run, labels[run.id], each, result, board.run_result(run, reader))
             for run, each, result in zip(own, loaded, results, strict=True)
         ]
-        diffs = [board.diff(*pair, reader) for pair in _pairs(store, own)]
+        diffs = [
+            board.diff(*pair, judge, metric if _has(chosen, pair, metric) else None, grader=reader)
+            for pair in _pairs(store, own)
+        ]
         sets.append(ChosenSet(RunSet.of(selection), chosen, diffs))
+    _check_names(store, [diff for each in sets for diff in each.diffs], judge, metric)
     return sets
+
+
+def _has(chosen: Sequence[ChosenRun], pair: tuple[Run, Run], metric: str | None) -> bool:
+    return bool(metric and metric_named(metric, metrics_of([c.whole for c in chosen if c.run in pair])))
+
+
+def _check_names(store: Store, diffs: Sequence[DiffResult], judge: str | None, metric: str | None) -> None:
+    check_judge(store, judge, diffs)
+    if metric and not diffs:
+        raise ArenaError("A metric is for comparing runs. Give a baseline and a candidate on the same items.")
+    if metric and not any(metric_named(metric, diff.metrics) for diff in diffs):
+        raise unknown_metric(metric, [each for diff in diffs for each in diff.metrics])
 
 
 def every_run(sets: Sequence[ChosenSet]) -> list[ChosenRun]:

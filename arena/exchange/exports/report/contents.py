@@ -10,12 +10,11 @@ from arena.exchange.exports.report.answers import typed
 from arena.exchange.exports.report.battles import battles
 from arena.exchange.exports.report.chosen import ChosenSet, chosen_sets, every_run
 from arena.exchange.exports.report.comparisons import comparison_sections, latest_comparisons, moment
+from arena.exchange.exports.report.conbench import conbench
 from arena.exchange.exports.report.examples import examples
 from arena.exchange.exports.report.method import method
 from arena.exchange.exports.report.rates import rates
 from arena.exchange.exports.rows import ExportSource
-from arena.workflows.benchmark.results import run_judges
-from arena.workflows.judge.names import judge_named
 
 
 def sections(source: ExportSource) -> Iterator[Section]:
@@ -23,12 +22,12 @@ def sections(source: ExportSource) -> Iterator[Section]:
     if not filters.runs:
         if filters.battles or filters.judge:
             raise ArenaError("Battles and a judge belong to a report on runs. Choose the runs.")
+        if filters.metric or filters.published or filters.categories:
+            raise ArenaError("A metric, published scores and categories need runs. Choose the runs.")
         yield from comparison_sections(source, filters.comparisons or latest_comparisons(source))
         return
     runs = {run.id: run for run in map(store.runs.get, filters.runs)}
-    sets = chosen_sets(
-        store, [*runs.values()], filters.judge and judge_named(filters.judge, {*run_judges(store)})
-    )
+    sets = chosen_sets(store, [*runs.values()], filters.judge or None, filters.metric)
     alone = Paragraph(message("No two of these runs are on the same items, so none is a baseline."))
     summary: list[Block] = [
         Heading(message("Summary")),
@@ -38,8 +37,9 @@ def sections(source: ExportSource) -> Iterator[Section]:
     ]
     figures = (
         summary,
-        scores.scores(sets),
-        scores.categories(sets),
+        scores.scores(sets, filters.published),
+        conbench(store, sets),
+        scores.categories(sets, filters.categories),
         changes.changes(sets),
         rates(store, sets),
     )

@@ -1,6 +1,5 @@
 """What the report's file formats share."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ class ReportFile:
         if language == "other":
             raise ArenaError("A report is written in English or Japanese. Use the language en or ja.")
         self.source, self.folder, self.language = source, path.parent, language
-        self.say: Say = partial(translated, language=language)
+        self.say: Say = lambda text: translated(source.paths.hidden_in(text), language)
         self.title = self.say(message("VLM Arena report"))
         self.legend = self.say(
             message(

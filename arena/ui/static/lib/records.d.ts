@@ -105,8 +105,12 @@ export interface AuditPage {
   heading: AuditHeading;
   result: AuditResult;
   total: number;
+  phrase: string | null;
+  matching: number;
   page: number;
   pages: number;
+  reviews: RepairReviews | null;
+  cleanable: boolean;
 }
 
 export interface AuditProgress {
@@ -114,6 +118,7 @@ export interface AuditProgress {
   done: number;
   total: number;
   stage: Progress | null;
+  seconds_left: number | null;
 }
 
 export interface AuditResult {
@@ -121,12 +126,19 @@ export interface AuditResult {
   name: string;
   verifier: string;
   calibrated: boolean;
+  calibration: string | null;
+  origin: Message | null;
+  captions: number;
+  repaired: number;
+  flagged: number;
   models: DoubtRate[];
+  phrases: RefutedPhrase[];
   unchecked: Record<string, number>;
   warnings: Message[];
   error: Message | null;
   answers: AuditedAnswer[];
   waiting: number;
+  output: CleanedSet | null;
   reasons: [Message, number][];
 }
 
@@ -135,6 +147,7 @@ export interface AuditStatus {
   progress: AuditProgress;
   ended: boolean;
   error: Message | null;
+  notices: Message[];
 }
 
 export interface AuditedAnswer {
@@ -207,18 +220,40 @@ export interface Box {
   bottom: number;
 }
 
+export interface CaptionReview {
+  answer_id: string;
+  own: "kept" | "undone" | "labelled" | null;
+  text: string;
+  flagged: boolean;
+  by_people: boolean;
+}
+
 export interface CategoryChange {
   cases: number;
   baseline: number;
   candidate: number;
   difference: Estimate;
   p_value: number | null;
-  method: "mcnemar" | "t";
+  method: "mcnemar" | "t" | "jackknife";
   name: string;
   adjusted_p: number | null;
   flagged: boolean;
   finding: Message | null;
   significance: string;
+}
+
+export interface CategoryChart {
+  set: string;
+  categories: string[];
+  lines: CategoryLine[];
+  about: Message;
+}
+
+export interface CategoryLine {
+  run_id: string;
+  label: Message;
+  scores: (number | null)[];
+  mean: number | null;
 }
 
 export interface Caught {
@@ -258,6 +293,13 @@ export interface CheckWithVote {
   result: VerifyResult | null;
 }
 
+export interface ChosenUpload {
+  token: string;
+  file: string;
+  name: string;
+  encoding: string;
+}
+
 export interface ClaimCounts {
   supported: number;
   refuted: number;
@@ -287,6 +329,17 @@ export interface ClaimResult {
   title: string;
   kind_text: Message;
   measured: Message | null;
+}
+
+export interface CleanedSet {
+  path: string;
+  log: string;
+  changed: number;
+  flagged: number;
+  dropped: number;
+  unchecked: number;
+  decided: number;
+  text: Message;
 }
 
 export interface ComparisonView {
@@ -425,20 +478,26 @@ export interface DiffResult {
   baseline: DiffRun;
   candidate: DiffRun;
   set: string;
+  metric: string;
+  better: "higher" | "lower" | null;
   judge: string | null;
   cases: number;
   difference: Estimate;
   p_value: number | null;
-  method: "mcnemar" | "t" | null;
-  outcome: "better" | "worse" | "chance" | "untested";
+  method: "mcnemar" | "t" | "jackknife" | null;
+  true_content: TrueContent | null;
+  outcome: "better" | "worse" | "changed" | "chance" | "untested";
   verdict: Message;
+  gate: "passed" | "failed" | "undecided";
   categories: CategoryChange[];
   regressed: string[];
   fixed: string[];
   settings: SettingChange[];
   notes: Message[];
   items: DiffItem[];
-  metric: Message | string;
+  metric_title: Message | string;
+  metrics: Metric[];
+  markers: string[];
   compared: number;
   overall: ScoreChange | null;
   test: Message | null;
@@ -618,6 +677,9 @@ export interface Filters {
   judge: string | null;
   comparisons: string[];
   battles: boolean;
+  metric: string | null;
+  published: string[];
+  categories: string[];
 }
 
 export interface FoundAnswers {
@@ -691,6 +753,8 @@ export interface How {
   threshold: number;
   verifier: [string, "nf4" | "int8" | "none" | null] | null;
   vote_first: boolean;
+  triggers: number;
+  rounds: number;
 }
 
 export interface Import {
@@ -801,6 +865,7 @@ export interface JudgeResult {
   capped: boolean;
   error: Message | null;
   notice: Message | null;
+  notes: Message[];
   conduct: Conduct[];
   failed: number;
   failure: Message | null;
@@ -929,6 +994,12 @@ export interface Meeting {
   blind: boolean;
 }
 
+export interface Metric {
+  name: string;
+  title: Message | string;
+  better: "higher" | "lower" | null;
+}
+
 export interface ModelChoice {
   name: string;
   quantization: string | null;
@@ -992,6 +1063,7 @@ export interface OpenRun {
   labels: Record<string, Message>;
   judge: string | null;
   judges: string[];
+  categories: string[];
 }
 
 export interface Opinion {
@@ -1013,6 +1085,7 @@ export interface Overview {
   unfinished: RunResult[][];
   judges: string[];
   published: PublishedRow[];
+  comparable: boolean;
 }
 
 export interface OwnItem {
@@ -1046,6 +1119,14 @@ export interface PassResult {
   rewrite: string | null;
   rewrite_prompt: string | null;
   changes: Change[] | null;
+}
+
+export interface Peek {
+  layout: string;
+  columns: string[];
+  column: string;
+  captions: string[];
+  problem: Message | null;
 }
 
 export interface People {
@@ -1102,7 +1183,7 @@ export interface PreviewView {
 }
 
 export interface Probe {
-  style: "yes_no" | "choice" | "short" | "rival" | "closer" | "match" | "reading" | "term";
+  style: "yes_no" | "choice" | "short" | "rival" | "closer" | "match" | "reading" | "term" | "own";
   prompt: string;
   reply: string;
   agreement: number | null;
@@ -1142,6 +1223,11 @@ export interface Proposal {
   revision: string;
   base: string;
   quantization: "nf4" | "int8" | "none" | null;
+}
+
+export interface PublishedLine {
+  model: string;
+  scores: Record<string, number>;
 }
 
 export interface PublishedRow {
@@ -1236,10 +1322,20 @@ export interface RatingResult {
   id: string;
 }
 
+export interface RefutedPhrase {
+  phrase: string;
+  captions: number;
+}
+
 export interface Reopened {
   picture: Picture | null;
   comparison: ComparisonView | null;
   round: RoundView | null;
+}
+
+export interface RepairReviews {
+  reviewed: number;
+  captions: CaptionReview[];
 }
 
 export interface Reply {
@@ -1256,6 +1352,12 @@ export interface Reply {
 export interface ReportChoices {
   runs: OfferedRun[];
   judges: string[];
+}
+
+export interface ReportOptions {
+  metrics: Metric[];
+  categories: string[];
+  published: string[];
 }
 
 export interface ReportPreview {
@@ -1472,12 +1574,13 @@ export interface ScoreChange {
   candidate: number;
   difference: Estimate;
   p_value: number | null;
-  method: "mcnemar" | "t";
+  method: "mcnemar" | "t" | "jackknife";
 }
 
 export interface ScoreTable {
   columns: SetColumn[];
   lines: Line[];
+  published: PublishedLine[];
 }
 
 export interface Selection {
@@ -1679,6 +1782,16 @@ export interface Trigger {
   word: string;
 }
 
+export interface TrueContent {
+  unit: "claims" | "sentences";
+  baseline: number;
+  candidate: number;
+  difference: Estimate;
+  p_value: number;
+  fell: boolean;
+  finding: Message;
+}
+
 export interface TrustReport {
   votes: People;
   left_out: number;
@@ -1718,6 +1831,12 @@ export interface UploadedPicture {
   created_at: number;
 }
 
+export interface UploadedSet {
+  files: string[];
+  file: string;
+  peek: Peek;
+}
+
 export interface Usage {
   prompt_tokens: number | null;
   output_tokens: number | null;
@@ -1749,6 +1868,7 @@ export interface VerifyResult {
   outcome: "rewritten" | "flagged" | "nothing_refuted" | "unconfirmed" | "nothing_confirmed" | "unchecked" | "no_claims" | "no_triggers" | "unreadable" | "empty_caption" | "no_probabilities" | "verifier_without_probabilities" | "other_language" | "verifier_lacks_japanese" | "stopped" | "failed";
   message: Message;
   calibrated: boolean;
+  calibration: string | null;
   seconds: number;
   passes: PassResult[];
   picture: Picture | null;
@@ -1815,14 +1935,17 @@ export interface Actions {
   audit_status: { given: Record<string, never>; result: AuditStatus | null };
   battle_verdicts: { given: { battle_id: string }; result: BattleVerdicts };
   begin_upload: { given: { files: number; size: number }; result: string };
-  benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean> }; result: Overview };
+  benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean>; published?: string[] }; result: Overview };
   caught: { given: Record<string, never>; result: Caught };
-  changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number }; result: ItemView[] };
+  changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number; metric?: string | null }; result: ItemView[] };
+  chart_categories: { given: { run_ids: string[]; judge: string | null; categories: string[] }; result: CategoryChart[] };
   check_result: { given: { id: string }; result: CheckColumn };
   corrected_text: { given: { queue_id: string; position: number; marks: Mark[] }; result: CorrectedText };
+  decide_repair: { given: { id: string; check_id: string; keep: boolean }; result: RepairReviews };
   defaults: { given: Record<string, never>; result: Defaults };
   diff_choices: { given: { also: string[] }; result: DiffChoice[][] };
   discard_upload: { given: { token: string }; result: null };
+  download_cleaned: { given: { id: string; drop_flagged: boolean }; result: string };
   download_photographs: { given: Record<string, never>; result: null };
   downloads_needed: { given: Record<string, never>; result: Download[] };
   earlier_audits: { given: Record<string, never>; result: AuditHeading[] };
@@ -1857,7 +1980,7 @@ export interface Actions {
   meetings: { given: { only: Given<VoteFilter>; judge: string | null; first: string; second: string; reveal?: boolean }; result: (Meeting | null)[] };
   model_choices: { given: Record<string, never>; result: ModelChoices };
   next_battle: { given: { collection: string }; result: Waiting };
-  open_audit: { given: { id: string; page: number }; result: AuditPage };
+  open_audit: { given: { id: string; page: number; phrase?: string | null }; result: AuditPage };
   open_case: { given: { queue_id: string; position: number }; result: Adjudication };
   open_desk: { given: { queue_id: string; position?: number | null }; result: Desk };
   open_run: { given: { run_id: string; judge: string | null }; result: OpenRun };
@@ -1875,6 +1998,7 @@ export interface Actions {
   reopen: { given: { comparison_id: string }; result: Reopened };
   report_choices: { given: Record<string, never>; result: ReportChoices };
   report_comparisons: { given: { offset: number }; result: OfferedComparisons };
+  report_options: { given: { run_ids: string[]; judge: string | null }; result: ReportOptions };
   report_preview: { given: { filters: Given<Filters>; names: boolean }; result: ReportPreview };
   rescore_runs: { given: { run_ids: string[] }; result: null };
   resume_audit: { given: { id: string }; result: null };
@@ -1883,22 +2007,22 @@ export interface Actions {
   retests_of: { given: { answer_ids: string[] }; result: RetestView[] };
   review: { given: { queue_id: string }; result: Review };
   rule: { given: { queue_id: string; position: number; work: Given<Work>; seen: string }; result: null };
-  run_diff: { given: { baseline: string; candidate: string; judge: string | null }; result: DiffView };
+  run_diff: { given: { baseline: string; candidate: string; judge: string | null; metric?: string | null }; result: DiffView };
   run_status: { given: Record<string, never>; result: Running | null };
   runs_to_battles: { given: { run_ids: string[] }; result: string };
   save_draft: { given: { queue_id: string; position: number; work: Given<Work> }; result: null };
-  scores_as: { given: { format: "Markdown" | "LaTeX" | "CSV"; run_ids: string[]; judge: string | null; counted: string[] | null; language: "en" | "ja" }; result: string };
+  scores_as: { given: { format: "Markdown" | "LaTeX" | "CSV"; run_ids: string[]; judge: string | null; counted: string[] | null; language: "en" | "ja"; published?: string[] }; result: string };
   session: { given: Record<string, never>; result: Session };
   set_in_lineup: { given: { name: string; joins: boolean }; result: null };
   sign_in: { given: { name: string; password: string }; result: Session };
   sign_out: { given: Record<string, never>; result: null };
   skip_item: { given: { queue_id: string; position: number; reason: string; seconds: number }; result: Desk };
   star_item: { given: { kind: "comparison" | "probe" | "answer"; id: string; starred?: boolean | null; note?: string | null }; result: StarView };
-  start_audit: { given: { run_ids: string[]; path: string; verifier: [string, "nf4" | "int8" | "none" | null]; detail: "low" | "high" | null; limit: number | null; writer: [string, "nf4" | "int8" | "none" | null] | null; prompt: string; found?: Given<AnswerFilter> | null; name?: string }; result: null };
+  start_audit: { given: { run_ids: string[]; path: string; verifier: [string, "nf4" | "int8" | "none" | null]; detail: "low" | "high" | null; limit: number | null; writer: [string, "nf4" | "int8" | "none" | null] | null; prompt: string; found?: Given<AnswerFilter> | null; name?: string; upload?: Given<ChosenUpload> | null; column?: string }; result: null };
   start_control: { given: { run_id: string; picture: "none" | "swapped" }; result: null };
   start_export: { given: { kind: string; format: string; filters: Given<Filters>; names: boolean; split: Given<Split> | null; found?: Given<AnswerFilter> | null }; result: string };
   start_import: { given: { token: string; plan: Given<ImportPlan> }; result: null };
-  start_run: { given: { name: string; source: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; limit: number | null; detail: "low" | "high" | null; max_tokens: number; refine: string | null; fresh: boolean; quick?: boolean; systems?: (string | null)[]; picture?: "none" | "swapped" | null }; result: null };
+  start_run: { given: { name: string; source: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; limit: number | null; detail: "low" | "high" | null; max_tokens: number; refine: string | null; fresh: boolean; quick?: boolean; systems?: (string | null)[]; picture?: "none" | "swapped" | null; triggers?: number; rounds?: number }; result: null };
   stop: { given: { id: string }; result: null };
   stop_trial: { given: { key: string }; result: null };
   stored_answer: { given: { id: string }; result: StoredAnswer };
@@ -1910,6 +2034,7 @@ export interface Actions {
   unpack_upload: { given: { token: string }; result: null };
   upload_contents: { given: { token: string }; result: UploadContents };
   upload_status: { given: { token: string }; result: UploadStatus };
+  uploaded_set: { given: { token: string; file: string | null; column: string; encoding: string }; result: UploadedSet };
   verify_answers: { given: { answer_ids: string[]; how: Given<How> }; result: string[] };
   verify_captions: { given: { picture_id: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number; how: Given<How> }; result: string[] };
   verify_pasted: { given: { picture_id: string; caption: string; verifiers: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null }; result: string[] };

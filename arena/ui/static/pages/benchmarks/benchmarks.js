@@ -30,12 +30,14 @@ export class BenchmarksPage {
   #judge = null;
   #counted = null; // the columns in the mean; null for the usual ones
   #chosen = [];
+  #ticked = []; // the published models in the table
+  #comparable = null; // whether some run followed their protocol
 
   title = () => t("Benchmark");
 
   /** What the table is made from, and so what a copy or a report of it is. */
   get chosen() {
-    return { run_ids: this.#chosen, judge: this.#judge, counted: this.#counted };
+    return { run_ids: this.#chosen, judge: this.#judge, counted: this.#counted, published: this.#ticked };
   }
 
   async open(address) {
@@ -56,7 +58,7 @@ export class BenchmarksPage {
   }
 
   async #load() {
-    const asked = { judge: this.#judge, counted: this.#counted, choices: runChoices() };
+    const asked = { judge: this.#judge, counted: this.#counted, choices: runChoices(), published: this.#ticked };
     const overview = await this.#call("benchmark_overview", asked);
     if (!overview) return;
     const { table: board, chosen, left_out, unfinished, judges, published } = overview;
@@ -104,7 +106,13 @@ export class BenchmarksPage {
           unfinished.map((group) => this.#unfinished(group)),
         ),
     );
-    if (!this.#published.firstChild) fill(this.#published, publishedTables(published));
+    if (this.#published.firstChild && this.#comparable === overview.comparable) return;
+    this.#comparable = overview.comparable;
+    const tick = (model, on) => {
+      this.#ticked = [...this.#ticked.filter((each) => each !== model), ...(on ? [model] : [])];
+      attempt(() => this.#load());
+    };
+    fill(this.#published, publishedTables(published, this.#ticked, overview.comparable && tick));
   }
 
   #whyEmpty(chosen, unfinished) {
@@ -116,7 +124,7 @@ export class BenchmarksPage {
     return emptyState(why, [() => this.#runner.startFirstStarter(), t("Run a starter set")]);
   }
 
-  #table({ columns, lines }) {
+  #table({ columns, lines, published }) {
     const count = (id, on) => {
       this.#counted = columns
         .filter((column) => (column.set.id === id ? on : column.counted))
@@ -148,10 +156,19 @@ export class BenchmarksPage {
       mean == null ? "–" : share(mean),
       control ? h("span.tag", {}, t("Control")) : (mean_rank?.toFixed(2) ?? "–"),
     ];
+    const publishedRow = ({ model, scores }) => [
+      [modelName(model), " ", h("span.tag", {}, t("Published"))],
+      ...columns.map(({ set }) => (set.id in scores ? share(scores[set.id]) : "–")),
+      "–",
+      "–",
+    ];
+    const rows = [...lines.map(row), ...published.map(publishedRow)];
+    const report = reportAddress(this.#chosen, this.#judge, { published: published.map(({ model }) => model) });
     return h(
       "section.card.scores",
       {},
-      table([t("Model"), ...columns.map(heading), t("Mean score"), t("Mean rank")], lines.map(row)),
+      table([t("Model"), ...columns.map(heading), t("Mean score"), t("Mean rank")], rows),
+      published.length > 0 && h("p.hint", {}, aboutPublished()),
       h(
         "small",
         {},
@@ -163,7 +180,7 @@ export class BenchmarksPage {
         "div.row.spread",
         {},
         copyButtons((format) => call("scores_as", { format, ...this.chosen, language: language() })),
-        isAdmin() && h("a.button", { href: reportAddress(this.#chosen, this.#judge) }, t("Write a report")),
+        isAdmin() && h("a.button", { href: report }, t("Write a report")),
       ),
     );
   }
@@ -224,7 +241,24 @@ function cell(run, apart) {
   );
 }
 
-function publishedTables(rows) {
+const aboutPublished = () =>
+  t(
+    "Published rows are from SB Intuitions' evaluation of Sarashina2-Vision (2025). They were not measured here and take no rank. Our scorers mend some parsing faults, and our judge's prompt is our own.",
+  );
+
+/** Without `tick`, no run in the table followed their protocol. */
+function publishedTables(rows, ticked, tick) {
+  const boxes = []; // a model may be in both tables
+  const named = (model) => {
+    if (!tick) return model;
+    const onchange = () => {
+      for (const other of boxes) if (other.value === model) other.checked = box.checked;
+      tick(model, box.checked);
+    };
+    const box = h("input", { type: "checkbox", value: model, checked: ticked.includes(model), onchange });
+    boxes.push(box);
+    return h("label.switch", {}, box, model);
+  };
   const headings = (title) => [
     title,
     "Heron-Bench",
@@ -239,7 +273,7 @@ function publishedTables(rows) {
       headings(title),
       rows
         .filter((row) => row.table === name)
-        .map((row) => [row.model, ...[...row.scores, row.mean].map((score) => share(score)), row.mean_rank.toFixed(2)]),
+        .map((row) => [named(row.model), ...[...row.scores, row.mean].map((score) => share(score)), row.mean_rank.toFixed(2)]),
     );
   return h(
     "details.card",
@@ -248,12 +282,15 @@ function publishedTables(rows) {
     h(
       "div.stack",
       {},
+      h("small", {}, aboutPublished()),
       h(
-        "small",
+        "p.hint",
         {},
-        t(
-          "From SB Intuitions' evaluation of Sarashina2-Vision (2025). They were not measured here, and never enter the ranks above.",
-        ),
+        tick
+          ? t("Tick a model to add it to the results.")
+          : t(
+              "To tick them into the results, run the whole of JMMMU or JDocQA, or the whole of Heron-Bench judged by gpt-4o-2024-08-06.",
+            ),
       ),
       part("domestic", t("Japanese models")),
       part("international", t("International models")),

@@ -5,7 +5,7 @@ import { emptyState } from "../../components/empty.js";
 import { attempt, loading } from "../../components/notices.js";
 import { categoryName, selectionName } from "../../components/sets.js";
 import { call, isAdmin, latestOnly } from "../../lib/api.js";
-import { button, field, fill, h, select, showAddress } from "../../lib/dom.js";
+import { button, field, fill, h, select, selectField, showAddress } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
 import { reportAddress } from "../data/report.js";
 import { categoriesCard, countIn, diffAddress, diffSummary, settingsCard } from "./diff_parts.js";
@@ -28,6 +28,8 @@ export class DiffView {
   #sets = [];
   #pair;
   #judge;
+  /** @type {string | null} Null leaves it to the server. */
+  #metric = null;
 
   /**
    * @param {string | undefined} baseline Without the two, the latest run is set against the one before it.
@@ -78,7 +80,11 @@ export class DiffView {
   #choose(role, id) {
     const other = role === "baseline" ? "candidate" : "baseline";
     if (id === this.#pair[other]) this.#pair[other] = this.#pair[role];
-    else if (this.#setOf(id) !== this.#setOf(this.#pair[other])) this.#pair[other] = this.#partnerOf(id);
+    else {
+      if (this.#setOf(id) !== this.#setOf(this.#pair[other])) this.#pair[other] = this.#partnerOf(id);
+      if (this.#metric) this.#judge = null;
+      this.#metric = null; // other runs may not have it
+    }
     this.#pair[role] = id;
     attempt(() => this.#compare(true));
   }
@@ -121,7 +127,7 @@ export class DiffView {
     showAddress(diffAddress(this.#pair.baseline, this.#pair.candidate), step);
     this.#drawPicker();
     this.#body.ariaBusy = "true";
-    const view = await this.#callDiff("run_diff", { ...this.#pair, judge: this.#judge }).catch(
+    const view = await this.#callDiff("run_diff", { ...this.#pair, judge: this.#judge, metric: this.#metric }).catch(
       (/** @type {Error} */ error) => {
         fill(this.#body, h("p.problem", {}, error.message)).ariaBusy = "false";
         return null;
@@ -138,6 +144,14 @@ export class DiffView {
       this.#judge = judge;
       attempt(() => this.#compare(false));
     };
+    /** @param {string} metric */
+    const setMetric = (metric) => {
+      // Hallucinations have markers of their own, which are not the judges of the other figures.
+      const ofHallucinations = [metric, diff.metric].includes("hallucinations");
+      this.#metric = metric;
+      setJudge(ofHallucinations ? null : this.#judge);
+    };
+    const metrics = diff.metrics.map(({ name, title }) => [name, told(title)]);
     /** @type {(which: Direction, category: string) => void} */
     const jump = (which, category) =>
       attempt(async () => {
@@ -146,7 +160,7 @@ export class DiffView {
         this.#filters.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
       });
     const changed = diff.regressed.length + diff.fixed.length > 0;
-    const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge);
+    const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge, { metric: this.#metric });
     this.#body.ariaBusy = "false";
     fill(
       this.#body,
@@ -156,6 +170,7 @@ export class DiffView {
         h(
           "section.card",
           { role: "status" },
+          h("div.row.start", {}, selectField(t("Metric"), metrics, diff.metric, setMetric)),
           diffSummary(view),
           diff.judge && h("small", {}, t("Judged by a model: {judges}", { judges: diff.judge })),
           judges.length > 1 && h("div.row.spread", {}, judgeChoice(judges, this.#judge, setJudge)),
@@ -166,7 +181,9 @@ export class DiffView {
       categoriesCard(view, jump),
       changed && [
         h("div.row.spread", {}, h("h2", {}, t("Items that changed")), rawSwitch()),
-        diff.judge && h("p.hint", {}, t("These are chosen by the judge's marks, whatever the scoring rule says.")),
+        diff.judge &&
+          !diff.true_content &&
+          h("p.hint", {}, t("These are chosen by the judge's marks, whatever the scoring rule says.")),
         this.#filters,
         fill(this.#items),
       ],
@@ -181,7 +198,7 @@ export class DiffView {
    * @param {Element[]} [earlier] The cards that are showing, to add to.
    */
   async #showItems(view, which, category, earlier = []) {
-    const asked = { ...this.#pair, judge: this.#judge, which, category, offset: earlier.length };
+    const asked = { ...this.#pair, judge: this.#judge, metric: this.#metric, which, category, offset: earlier.length };
     const items = await this.#callItems("changed_items", asked);
     if (!items) return;
     /** @type {(which: Direction, category: string | null, earlier?: Element[]) => void} */

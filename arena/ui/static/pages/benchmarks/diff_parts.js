@@ -21,9 +21,14 @@ export const diffAddress = (baseline, candidate) => `#/benchmarks/diff-${baselin
 export const countIn = (counts, category = null) =>
   Object.entries(counts).reduce((sum, [name, count]) => (category == null || name === category ? sum + count : sum), 0);
 
+/** @type {(change: CategoryChange, diff: DiffResult) => boolean} */
+const isWorse = ({ baseline, candidate }, { better }) =>
+  (better === "higher" && candidate < baseline) || (better === "lower" && candidate > baseline);
+
 /** @param {DiffView} view */
-export function diffSummary({ diff: { metric, overall, outcome, verdict, test, counts, categories, notes } }) {
-  const fallen = categories.filter((each) => each.candidate < each.baseline);
+export function diffSummary({ diff }) {
+  const { metric_title, overall, true_content, outcome, verdict, test, counts, categories, notes } = diff;
+  const worse = categories.filter((each) => isWorse(each, diff));
   return [
     overall &&
       h(
@@ -33,13 +38,14 @@ export function diffSummary({ diff: { metric, overall, outcome, verdict, test, c
         h(
           "small",
           {},
-          `${told(metric)} ${share(overall.baseline)} → ${share(overall.candidate)} · `,
+          `${told(metric_title)} ${share(overall.baseline)} → ${share(overall.candidate)} · `,
           t("{count} cases", { count: overall.cases }),
         ),
       ),
+    true_content && h(true_content.fell ? "p.problem" : "p", {}, told(true_content.finding)),
     h("p", {}, h(`strong.verdict.${outcome}`, {}, told(verdict)), " ", test && h("small", {}, told(test))),
     counts && h("p", {}, told(counts)),
-    fallen.map(({ finding }) => finding && h("p.problem", {}, told(finding))),
+    worse.map(({ finding }) => finding && h("p.problem", {}, told(finding))),
     notes.map((note) => h("p.hint", {}, told(note))),
   ];
 }
@@ -59,7 +65,7 @@ export function settingsCard({ settings }) {
 }
 
 /**
- * A bar from the middle, to the left for a fall.
+ * A bar from the middle, to the left for a change for the worse.
  * @param {number} fraction Of the largest change.
  * @param {boolean} flagged
  */
@@ -85,20 +91,21 @@ export function categoriesCard(view, showItems) {
     const label = { "aria-label": `${categoryName(name)}, ${heading}: ${count}` };
     return count ? button(".quiet", `${count}`, () => showItems(which, name), label) : h("span.none", {}, "0");
   };
-  /** @param {CategoryChange} change */
-  const row = ({ name, cases, baseline, candidate, difference: change, flagged, significance }) => [
+  const sign = view.diff.better === "lower" ? -1 : 1;
+  /** @type {(change: CategoryChange, index: number) => unknown[]} */
+  const row = ({ name, cases, baseline, candidate, difference: change, flagged, significance }, index) => [
     [categoryName(name), " ", h("small", {}, `(${cases})`)],
     [
       difference(change),
       " ",
       flagged &&
         h(
-          candidate < baseline ? "span.tag.flag" : "span.tag.chosen",
+          isWorse(categories[index], view.diff) ? "span.tag.flag" : "span.tag.chosen",
           {},
           `${candidate < baseline ? `▼ ${t("Fell")}` : `▲ ${t("Rose")}`}, ${significance}`,
         ),
     ],
-    swing((change.value ?? 0) / largest, flagged),
+    swing((sign * (change.value ?? 0)) / largest, flagged),
     share(baseline),
     share(candidate),
     items("regressed", name, t("Regressed")),
@@ -110,7 +117,7 @@ export function categoriesCard(view, showItems) {
     h(
       "section.card.changes",
       {},
-      h("h3", {}, t("By category, the largest fall first")),
+      h("h3", {}, sign < 0 ? t("By category, the largest rise first") : t("By category, the largest fall first")),
       table(headings, categories.map(row)),
       h(
         "small",

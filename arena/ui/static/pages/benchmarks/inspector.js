@@ -2,6 +2,7 @@
 
 import { call, defaults, isAdmin, latestOnly, mayVerify } from "../../lib/api.js";
 import { Browser } from "../history/browser.js";
+import { categoryChart } from "./category_chart.js";
 import { controlsCard } from "./controls.js";
 import { diffAddress, diffSummary } from "./diff_parts.js";
 import { button, fill, h, select } from "../../lib/dom.js";
@@ -25,6 +26,7 @@ export class Inspector {
   #all = [];
   #beside = [];
   #judges = [];
+  #chart = null;
   #wantedJudge; // null leaves the choice to the server, and `judge` is the one that it made
 
   constructor(runId, judge) {
@@ -42,7 +44,9 @@ export class Inspector {
   }
 
   async load() {
-    const { runs, labels, judge, judges } = await call("open_run", { run_id: this.runId, judge: this.#wantedJudge });
+    const opened = await call("open_run", { run_id: this.runId, judge: this.#wantedJudge });
+    const { runs, labels, judge, judges, categories } = opened;
+    this.#chart = categoryChart(runs.map(({ id }) => id), judge, categories);
     Object.assign(this, { runId: runs[0].id, judge });
     this.#judges = judges;
     this.#all = runs.map((run) => ({ ...run, label: told(labels[run.id]) }));
@@ -127,6 +131,7 @@ export class Inspector {
       rival && this.#test,
       controlsCard(run, showRight),
       breakdowns(beside),
+      this.#chart,
       h("h2", {}, t("Items")),
       this.#items.element,
     );

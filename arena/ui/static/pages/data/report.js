@@ -3,21 +3,34 @@
 import { download } from "../../components/download.js";
 import { emptyState } from "../../components/empty.js";
 import { attempt, loading } from "../../components/notices.js";
-import { selectionName } from "../../components/sets.js";
+import { categoryName, selectionName } from "../../components/sets.js";
+import { ticks } from "../../components/ticks.js";
 import { thumbnail } from "../../components/viewer.js";
 import { call } from "../../lib/api.js";
 import { button, fill, h, selectField, showAddress, toggle } from "../../lib/dom.js";
 import { language, t, told, when } from "../../lib/text.js";
-import { addressOf } from "../history/view.js";
 
-/** @import { OfferedComparison, OfferedRun, ReportChoices } from "../../lib/records.js" */
+/** @import { OfferedComparison, OfferedRun, ReportChoices, ReportOptions } from "../../lib/records.js" */
+
+/** @typedef {{ metric: string | null, published: string[], categories: string[] }} Focus */
 
 /**
  * @param {string[]} runIds With the baseline first.
  * @param {string | null} judge
+ * @param {Partial<Focus>} [focus]
  */
-export const reportAddress = (runIds, judge) =>
-  addressOf(["#/data/report", ...runIds].join("-"), judge ? { judge } : {});
+export function reportAddress(runIds, judge, { metric, published = [], categories = [] } = {}) {
+  const query = new URLSearchParams({ ...(judge && { judge }), ...(metric && { metric }) });
+  for (const model of published) query.append("published", model);
+  for (const name of categories) query.append("category", name);
+  return [["#/data/report", ...runIds].join("-"), `${query}`].filter(Boolean).join("/");
+}
+
+/** @type {(hash: string) => Focus} */
+function focusIn(hash) {
+  const query = new URLSearchParams(hash.split("/").at(-1));
+  return { metric: query.get("metric"), published: query.getAll("published"), categories: query.getAll("category") };
+}
 
 export class ReportPage {
   element = h("div.sheet.data.report-page");
@@ -34,6 +47,11 @@ export class ReportPage {
   /** @type {Set<string>} */
   #comparisons = new Set();
   #settings = { language: "", format: "html", judge: "", battles: false, names: false };
+  /** @type {Focus} */
+  #focus = { metric: null, published: [], categories: [] };
+  #focusFields = h("div.stack");
+  /** @type {string | null} The runs and the judge that those fields were drawn for. */
+  #focusFor = null;
   #everyRun = false;
   #busy = false;
   #previews = 0;
@@ -43,7 +61,11 @@ export class ReportPage {
    * @param {string} [judge] Whose marks those runs are read through.
    */
   async open(runIds, judge = "") {
-    if (runIds) this.#settings.judge = judge;
+    if (runIds) {
+      this.#settings.judge = judge;
+      this.#focus = focusIn(location.hash);
+    }
+    this.#focusFor = null;
     fill(this.element, loading());
     this.#choices = await call("report_choices");
     const { runs } = this.#choices;
@@ -62,7 +84,7 @@ export class ReportPage {
         h("p.note", {}, t("A run in this link has no answers here, and is left out.")),
       this.#runList,
       comparisons,
-      h("section.card", {}, this.#options, this.#status),
+      h("section.card", {}, this.#focusFields, this.#options, this.#status),
       this.#preview,
     );
     await Promise.all([this.#listComparisons([]), this.#changed()]);
@@ -74,7 +96,7 @@ export class ReportPage {
       runs: this.#runs,
       comparisons: [...this.#comparisons],
       language: this.#settings.language || language(),
-      ...(this.#runs.length > 0 && { judge: judge || null, battles }),
+      ...(this.#runs.length > 0 && { judge: judge || null, battles, ...this.#focus }),
     };
   }
 
@@ -83,11 +105,13 @@ export class ReportPage {
   }
 
   async #changed() {
-    if (this.element.isConnected) showAddress(reportAddress(this.#runs, this.#settings.judge), false);
+    this.#showAddress();
     if (!this.#busy) fill(this.#status);
     this.#drawRuns();
     this.#drawOptions();
     const turn = ++this.#previews;
+    await this.#offerFocus(turn);
+    if (turn !== this.#previews) return;
     if (this.#empty) return fill(this.#preview, h("p.hint", {}, t("Choose the runs or comparisons to report.")));
     fill(this.#preview, loading());
     const asked = call("report_preview", { filters: this.#filters, names: this.#settings.names });
@@ -99,6 +123,55 @@ export class ReportPage {
       (error) => h("p.problem", {}, error.message),
     );
     if (turn === this.#previews) fill(this.#preview, shown);
+  }
+
+  #showAddress() {
+    if (this.element.isConnected) showAddress(reportAddress(this.#runs, this.#settings.judge, this.#focus), false);
+  }
+
+  /**
+   * What the chosen runs do not allow is unticked.
+   * @param {number} turn
+   */
+  async #offerFocus(turn) {
+    const asked = { run_ids: this.#runs, judge: this.#settings.judge || null };
+    if (this.#focusFor === JSON.stringify(asked)) return;
+    const options = await call("report_options", asked);
+    if (turn !== this.#previews) return;
+    this.#focusFor = JSON.stringify(asked);
+    const { metric, published, categories } = this.#focus;
+    this.#focus = {
+      metric: this.#runs.length > 1 && options.metrics.some(({ name }) => name === metric) ? metric : null,
+      published: published.filter((model) => options.published.includes(model)),
+      categories: categories.filter((name) => options.categories.includes(name)),
+    };
+    this.#showAddress();
+    this.#drawFocus(options);
+  }
+
+  /** @param {ReportOptions} options */
+  #drawFocus({ metrics, published, categories }) {
+    const focus = this.#focus;
+    /** @param {keyof Focus} name */
+    const set = (name) => (/** @type {string | string[]} */ value) =>
+      this.#change(() => Object.assign(focus, { [name]: value || null }));
+    /** @type {(title: string, name: "published" | "categories", all: string[], nameOf?: typeof categoryName) => unknown} */
+    const folded = (title, name, all, nameOf) =>
+      all.length > 1 &&
+      h(
+        "details",
+        { open: focus[name].length > 0 },
+        h("summary", {}, title),
+        ticks(all, focus[name], set(name), nameOf),
+      );
+    const offered = [["", t("The main score")], ...metrics.map(({ name, title }) => [name, told(title)])];
+    fill(
+      this.#focusFields,
+      this.#runs.length > 1 &&
+        h("div.fields", {}, selectField(t("Metric"), offered, focus.metric ?? "", set("metric"))),
+      folded(t("Chart chosen categories"), "categories", categories, categoryName),
+      folded(t("Add published scores"), "published", published),
+    );
   }
 
   /** @param {() => unknown} change */
