@@ -6,7 +6,15 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.exchange.imports import answers, spans, votes
-from arena.exchange.imports.imported import Imported, ImportedAnswers, ImportedSpans, ImportStage, OnProgress
+from arena.exchange.imports.detector_spans import import_detector_spans
+from arena.exchange.imports.imported import (
+    Imported,
+    ImportedAnswers,
+    ImportedDetections,
+    ImportedSpans,
+    ImportStage,
+    OnProgress,
+)
 from arena.lab.arguments import checked
 from arena.lab.host import Host
 from arena.workflows.benchmark.sets import SetChoice
@@ -84,12 +92,18 @@ class ImportCalls:
         file: str | Path,
         *,
         collection: str | None = None,
+        judge: str | None = None,
         columns: dict[str, str] | None = None,
         encoding: str | None = None,
-    ) -> ImportedSpans:
-        """Store answers with each annotator's spans, as a finished queue."""
+    ) -> ImportedSpans | ImportedDetections:
+        """Store answers with each annotator's spans, as a finished queue; or, with `judge`, a detector's."""
         store = self._host.arena.store
         with self._importing() as show:
+            if judge is not None:
+                path = Path(file).expanduser()
+                return import_detector_spans(
+                    store, path, judge, collection, columns=columns, encoding=encoding, on_progress=show
+                )
             return spans.import_spans(
                 store,
                 Path(file).expanduser(),

@@ -18,6 +18,7 @@ from arena.records.imports import Import
 from arena.records.page_fields import PAGE_ONLY
 from arena.store.erasure.counts import Counts
 from arena.store.erasure.erasure import ErasureTarget
+from arena.workflows.audit import kept_uploads
 from arena.workflows.check.jobs import CheckJob
 from arena.workflows.compare.rounds import Round
 from arena.workflows.context import Arena
@@ -94,6 +95,7 @@ def _erase(arena: Arena, target: ErasureTarget) -> tuple[int, Counts]:
     for picture in pictures:
         arena.store.pictures.remove_file(picture)
     _remove_waiting_files(arena.home)
+    kept_uploads.remove_erased(arena.store, arena.home, target.whose, target.picture_ids)
     erased = arena.store.erasure.erase(target)
     _finish(arena, pictures)
     return erased
@@ -107,6 +109,7 @@ def finish_interrupted(arena: Arena) -> None:
 
 def _finish(arena: Arena, pictures: Sequence[Picture]) -> None:
     _remove_waiting_files(arena.home)
+    kept_uploads.remove_unused(arena.store, arena.home)
     arena.store.scrub(pictures)
     (arena.home / _UNFINISHED).unlink(missing_ok=True)
 

@@ -1,6 +1,7 @@
 import csv
 import re
 from threading import Event
+from zipfile import ZipFile
 
 import pytest
 from PIL import Image
@@ -9,10 +10,11 @@ from playwright.sync_api import expect
 from arena.records.browsing import AnswerFilter
 from arena.store.search.conditions import AnswerQuery
 from arena.ui.server import serving
+from tests.support.calls import png
 from tests.support.captions import CAPTION, captioner, doubting_fireworks, prompt_of
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME
-from tests.support.pages import press
+from tests.support.pages import keys, press
 from tests.support.queues import standing
 from tests.support.sets import colour_set, run_set
 
@@ -137,3 +139,28 @@ def test_all_of_an_imports_models_are_audited_under_the_files_ids(page, chat, tm
     expect(page.locator(".rates tbody tr")).to_have_count(3)
     for model in "abc":
         expect(page.locator(".audited", has_text=f"cap-{model}")).to_be_visible()
+
+
+def test_an_uploaded_set_is_reviewed_by_key_and_downloaded(url, blank_page, chat, tmp_path):
+    page, captions = blank_page, [CAPTION, "There is a boat. There are fireworks.", "There is a tower."]
+    chat.play("sarashina-x", doubting_fireworks)
+    with ZipFile(tmp_path / "night.zip", "w") as archive:
+        for number, (colour, caption) in enumerate(zip(("red", "navy", "teal"), captions, strict=True)):
+            archive.writestr(f"{number}.png", png(colour))
+            archive.writestr(f"{number}.txt", caption)
+    page.goto(f"{url}#/verify/audits")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "night.zip")
+    expect(page.locator(".first-captions li")).to_have_text(captions)
+    press(page, "Start the audit")
+    expect(page.get_by_role("button", name="Download the cleaned set")).to_be_enabled()
+    page.locator("a.phrase", has_text="fireworks").click()
+    expect(page.locator(".audited")).to_have_count(2)
+    keys(page, "u", "k")
+    expect(page.locator(".said")).to_have_text(["↩ Repair undone", "✓ Repair kept"])
+    page.reload()
+    expect(page.locator(".said")).to_have_text(["↩ Repair undone", "✓ Repair kept"])
+    with page.expect_download() as saved:
+        press(page, "Download the cleaned set")
+    with ZipFile(saved.value.path()) as archive:
+        texts = [archive.read(f"night/{number}.txt").decode() for number in range(3)]
+    assert texts == [CAPTION, "There is a boat.", "There is a tower."]

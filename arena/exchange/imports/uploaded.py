@@ -11,6 +11,7 @@ from pydantic import Field, StringConstraints
 from arena.errors import ArenaError, Message, message
 from arena.exchange.imports import own_set
 from arena.exchange.imports.answers import import_answers
+from arena.exchange.imports.detector_spans import import_detector_spans
 from arena.exchange.imports.imported import Imported, ImportStage
 from arena.exchange.imports.preview import Preview, preview
 from arena.exchange.imports.spans import import_spans
@@ -34,7 +35,7 @@ class ImportPlan(Strict):
     columns: dict[str, str] = Field(default_factory=dict)  # the roles that the user has changed
     encoding: Name = ""
     name: Name = ""  # of the set, collection or queue
-    model: Name = ""  # that wrote the answers, or cast the votes
+    model: Name = ""  # that wrote the answers, cast the votes, or marked the spans
     prompt: str = ""  # for a folder of pictures
     answers_to: str = ""  # a set's name; empty if the rows bring their own questions
     blind: bool = True
@@ -49,7 +50,7 @@ class ImportProgress:
 
 def preview_upload(arena: Arena, upload: Upload, plan: ImportPlan) -> Preview:
     path = upload.path(plan.table)
-    with _by_their_own_names(upload), _confined(upload, plan):
+    with by_their_own_names(upload), _confined(upload, plan):
         if plan.kind != "set":
             found = preview(plan.kind, path, plan.columns, encoding=plan.encoding)
         elif plan.table:
@@ -57,8 +58,8 @@ def preview_upload(arena: Arena, upload: Upload, plan: ImportPlan) -> Preview:
         else:
             found = own_set.preview_folder(arena, _choice(upload, plan))
             found = replace(found, name="" if path == upload.folder else path.name)
-    rows = [replace(row, problem=row.problem and _shortened(row.problem, upload)) for row in found.rows]
-    return replace(found, rows=rows, problem=found.problem and _shortened(found.problem, upload))
+    rows = [replace(row, problem=row.problem and shortened(row.problem, upload)) for row in found.rows]
+    return replace(found, rows=rows, problem=found.problem and shortened(found.problem, upload))
 
 
 def _choice(upload: Upload, plan: ImportPlan) -> SetChoice:
@@ -89,7 +90,7 @@ class UploadJob(Job):
         self.outcome: Selection | Imported | None = None
 
     def work(self, arena: Arena) -> None:
-        with _by_their_own_names(self._upload):
+        with by_their_own_names(self._upload):
             if self._plan is None:
                 return self._upload.unpack(lambda done, total: self._report("unpacking", done, total))
             with _confined(self._upload, self._plan):
@@ -108,6 +109,10 @@ class UploadJob(Job):
                 raise ArenaError("Give the set a name.")
             origin = f"{plan.table or name} (upload {self._upload.folder.name[:8]})"
             return own_set.keep_set(arena, _choice(self._upload, plan), origin, report)
+        if plan.kind == "spans" and model:
+            return import_detector_spans(
+                arena.store, path, model, name, columns=columns, encoding=plan.encoding, on_progress=report
+            )
         if plan.kind == "spans":
             return import_spans(
                 arena.store, path, name, columns=columns, encoding=plan.encoding, on_progress=report
@@ -143,19 +148,19 @@ def _confined(upload: Upload, plan: ImportPlan) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def _by_their_own_names(upload: Upload) -> Iterator[None]:
+def by_their_own_names(upload: Upload) -> Iterator[None]:
     try:
         yield
     except ArenaError as error:
-        raise ArenaError.of(_shortened(error.message, upload)) from error
+        raise ArenaError.of(shortened(error.message, upload)) from error
 
 
-def _shortened(told: Message, upload: Upload) -> Message:
+def shortened(told: Message, upload: Upload) -> Message:
     """The user knows the files by their paths within what they sent."""
 
     def short(value: str) -> str:
         if isinstance(value, Message):
-            return _shortened(value, upload)
+            return shortened(value, upload)
         if value == str(upload.folder):
             return message("the upload")
         return value.replace(f"{upload.folder}{os.sep}", "")

@@ -13,7 +13,7 @@ from arena.records.ids import derived_id
 from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.asking import MAX_NAME_CHARACTERS, refuse_controls
-from arena.workflows.audit.results import audit_result
+from arena.workflows.audit.summaries import summarise
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.label.editing import checked_queue, refuse_archived
 from arena.workflows.label.samples import answers_of_runs
@@ -80,14 +80,19 @@ def _in_order(store: Store, queue: Queue, subjects: Mapping[str, Sequence[str]])
     return ids
 
 
+def audit_queue_id(audit: Audit) -> str:
+    return derived_id("audit queue", audit.id)
+
+
 def queue_of_audit(store: Store, audit: Audit, owner: Actor) -> Queue:
     """Its checked captions, the most doubtful first. Asking again adds only those checked since."""
-    ids = [each.id for each in audit_result(store, audit).answers if not each.error]
+    summarise(store, audit)
+    ids = [each.answer_id for each in store.audits.worst_first(audit.id, checked=True)]
     if not ids:
         raise ArenaError("None of these captions has been checked yet.")
     suffix = f" ({audit.id[:6]})"  # not the verifier's name, which may be the writer's
     name = audit.name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
-    queue = Queue(name, "spans", owner, order="suspect", id=derived_id("audit queue", audit.id))
+    queue = Queue(name, "spans", owner, order="suspect", id=audit_queue_id(audit))
     refuse_archived(queue := store.queues.find(queue.id) or queue)
     store.queues.add(queue, ids)
     return queue

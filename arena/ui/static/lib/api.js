@@ -14,7 +14,7 @@ export let session;
 const MOST_MISSED_POLLS = 10;
 const GENERATING = [
   ...["ask", "follow_up", "verify_captions", "verify_answers", "verify_pasted", "probe_fact"],
-  ...["start_run", "start_control", "resume_run", "start_audit", "resume_audit"],
+  ...["start_run", "start_control", "resume_run", "start_audit", "resume_audit", "add_detector"],
   ...["look", "retest"],
 ];
 const POLL_MS = 120;

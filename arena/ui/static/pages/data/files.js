@@ -6,14 +6,28 @@ import { t } from "../../lib/text.js";
 
 /** @typedef {{ path: string, file: File }} Chosen */
 
+export const ENCODINGS = [
+  ["utf-8", "UTF-8"],
+  ["cp932", "Shift_JIS"],
+  ["euc-jp", "EUC-JP"],
+  ["cp1252", "Windows-1252"],
+  ["gb18030", "GB18030"],
+  ["big5", "Big5"],
+  ["cp949", "EUC-KR"],
+];
 const PIECE_BYTES = 4_000_000;
 const AT_ONCE = 4;
 
 /** @param {string} path */
 const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 
+const tableTexts = () => ({
+  title: t("Drop a table with its pictures, a folder or a zip file"),
+  hint: t("CSV, TSV, xlsx, JSON Lines or Parquet. Up to 2 GB and 20,000 files, unpacked."),
+});
+
 /** @param {(files: Promise<Chosen[]>) => void} onfiles */
-export function dropZone(onfiles) {
+export function dropZone(onfiles, { title, hint } = tableTexts()) {
   /** @type {(label: string, style: string, attributes: object) => Element[]} */
   const chooser = (label, style, attributes) => {
     const onchange = () => {
@@ -33,14 +47,14 @@ export function dropZone(onfiles) {
   return h(
     "section.drop-files",
     { ondrop, ondragover: (/** @type {DragEvent} */ event) => event.preventDefault() },
-    h("strong", {}, t("Drop a table with its pictures, a folder or a zip file")),
+    h("strong", {}, title),
     h(
       "div.row.start",
       {},
       chooser(t("Choose files"), ".primary", { multiple: true }),
       chooser(t("Choose a folder"), "", { webkitdirectory: true }),
     ),
-    h("small", {}, t("CSV, TSV, xlsx, JSON Lines or Parquet. Up to 2 GB and 20,000 files, unpacked.")),
+    h("small", {}, hint),
   );
 }
 

@@ -8,6 +8,7 @@ import { button, field, fill, h, selectField } from "../../lib/dom.js";
 import { namedForToday, t } from "../../lib/text.js";
 import { handedOver } from "../history/uses.js";
 import { filterOf } from "../history/view.js";
+import { AuditUpload } from "./audit_upload.js";
 
 /** @import { Actions, QueueSource } from "../../lib/records.js" */
 /** @typedef {Actions["start_audit"]["given"]} Plan */
@@ -16,6 +17,8 @@ export class AuditForm {
   element = h("section.card");
   #verifier = new ModelList({ least: 1, most: 1, onchange: () => this.#draw() });
   #path = h("input", { spellcheck: "false" });
+  #column = h("input", { spellcheck: "false" });
+  #upload = new AuditUpload(() => this.#draw());
   #prompt = h("input");
   #name = h("input", { maxlength: 60, required: true });
   /** @type {{ filter: Plan["found"], note: Element } | null} What a filter in History found. */
@@ -47,12 +50,21 @@ export class AuditForm {
     this.#draw();
   }
 
+  /** Its files belong to the audit from then on. */
+  started() {
+    if (!this.#chosen.run && !this.#found) this.#upload.forget();
+  }
+
   #start() {
     if (!this.#limit.reportValidity() || (this.#found && !this.#name.reportValidity())) return;
+    if (this.#upload.busy) return;
     const { run, detail, writer } = this.#chosen;
+    const { token, found, name, column, encoding } = this.#upload;
     this.#onstart({
       run_ids: run ? run.split(",") : [],
       path: this.#path.value,
+      upload: found && { token, file: found.file, name, encoding },
+      column: found ? column : this.#column.value,
       verifier: this.#verifier.chosen[0],
       detail: /** @type {Plan["detail"]} */ (detail || null),
       limit: this.#limit.valueAsNumber || null,
@@ -94,13 +106,9 @@ export class AuditForm {
             h("p.hint", {}, t("Answers without a picture or a text, and controls, are left out.")),
             h("div.fields", {}, h("label.wide", {}, t("Name"), this.#name)),
           ]
-        : h("div.fields", {}, source, !this.#chosen.run && h("label.wide", {}, t("Path on the server"), this.#path)),
+        : h("div.fields", {}, source),
       !this.#found &&
-        !this.#chosen.run && [
-          h("p.hint", {}, t("A table needs the columns picture and caption. A folder of pictures is captioned first.")),
-          h("a.link", { href: "#/import/answers" }, t("Upload a table of captions")),
-          this.#folderSettings(),
-        ],
+        !this.#chosen.run && [this.#upload.show(), !this.#upload.token && this.#pathFields(), this.#folderSettings()],
       h(
         "div",
         { role: "group", "aria-label": t("Checked by") },
@@ -116,10 +124,20 @@ export class AuditForm {
     );
   }
 
+  #pathFields() {
+    this.#column.placeholder = t("Detect it");
+    return h(
+      "div.fields.on-server",
+      {},
+      field(t("Path on the server"), this.#path),
+      field(t("Column of captions"), this.#column),
+    );
+  }
+
   #folderSettings() {
     /** @type {{ name: string }[]} */
     const models = this.#verifier.offered ?? [];
-    const writers = [["", t("The same model")], ...models.map(({ name }) => [name, name])];
+    const writers = [["", t("The verifier, if it has no captions")], ...models.map(({ name }) => [name, name])];
     this.#prompt.placeholder = "Describe this picture in detail."; // as it is sent, in either language
     fill(
       this.#forFolder,

@@ -1,19 +1,21 @@
-// What an audit found: each model's rate, what could not be checked, and a page of captions.
+// What an audit found: each model's rate, what could not be checked, and the phrases refuted most often.
 
 import { figure, table } from "../../components/figures.js";
-import { Looking } from "../../components/looking.js";
 import { modelName } from "../../components/model_names.js";
 import { h } from "../../lib/dom.js";
 import { t, told } from "../../lib/text.js";
-import { claimLegend, countsLine, markedCaption, repair, step, uncalibratedNote } from "./claims.js";
+import { addressOf } from "../history/view.js";
+import { uncalibratedNote } from "./claims.js";
 
-/** @import { AuditedAnswer, AuditPage } from "../../lib/records.js" */
+/** @import { AuditPage } from "../../lib/records.js" */
 
 /**
  * @param {string} id
  * @param {number} page
+ * @param {string | null} phrase
  */
-export const auditAddress = (id, page = 1) => `#/verify/audit-${id}${page > 1 ? `.${page}` : ""}`;
+export const auditAddress = (id, page = 1, phrase = null) =>
+  addressOf(`#/verify/audit-${id}${page > 1 ? `.${page}` : ""}`, phrase ? { q: phrase } : {});
 
 /** @param {AuditPage} audit */
 function rates({ heading, result: { calibrated, models } }) {
@@ -48,52 +50,42 @@ function unchecked({ result: { reasons }, total }) {
   );
 }
 
-/** @param {AuditedAnswer} answer */
-function captionCard(answer) {
-  const { id, item_id, model, check_id, picture, text, claims, counts, cut_off, flagged, changes, error } = answer;
-  const looking = new Looking({ compact: true });
-  const card = h(
-    "article.card.audited",
-    {},
-    h("div", {}, looking.show(picture)),
+/** @param {AuditPage} audit */
+function phrases({ heading: { id }, phrase: chosen, result }) {
+  /** @param {AuditPage["result"]["phrases"][number]} each */
+  const link = ({ phrase, captions }) =>
     h(
-      "div.stack",
-      { "data-answer": picture && id },
-      h(
-        "header.row",
-        {},
-        modelName(model),
-        h("small", {}, item_id),
-        h("a.link", { href: `#/verify/${check_id}` }, t("See the evidence")),
-      ),
-      error && h("p.note", {}, told(error)),
-      markedCaption(text, claims, cut_off, flagged),
-      claims.length > 0 && countsLine(counts),
-      changes && step(t("Repair"), repair(changes)),
-    ),
-    looking.retests.element,
-  );
-  looking.watch(card);
-  return card;
-}
-
-/** @param {AuditPage} audit */
-function pager({ heading, page, pages }) {
+      "a.phrase",
+      {
+        href: auditAddress(id, 1, phrase === chosen ? null : phrase),
+        "aria-current": phrase === chosen ? "true" : null,
+      },
+      h("span", {}, phrase),
+      h("strong", { title: t("{count} captions", { count: captions }) }, captions),
+    );
   return h(
-    "nav.row.pager",
+    "section.card.phrases",
     {},
-    page > 1 && h("a.button", { href: auditAddress(heading.id, page - 1) }, t("Previous page")),
-    h("small", {}, t("Page {page} of {pages}", { page, pages })),
-    page < pages && h("a.button", { href: auditAddress(heading.id, page + 1) }, t("Next page")),
+    h("h3", {}, t("Refuted most often")),
+    h("div.row.start", {}, result.phrases.map(link)),
+    h("p.hint", {}, t("Each phrase opens onto the captions in which it was refuted.")),
   );
 }
 
 /** @param {AuditPage} audit */
-export const auditResult = (audit) => [
+export const phraseNote = ({ heading, phrase, matching }) =>
+  phrase !== null &&
+  h(
+    "div.row.start.phrase-note",
+    {},
+    h("strong", {}, t("“{phrase}” was refuted in {count} captions", { phrase, count: matching })),
+    h("a.link", { href: auditAddress(heading.id) }, t("Show all captions")),
+  );
+
+/** @param {AuditPage} audit */
+export const auditSummary = (audit) => [
   audit.result.models.length > 0 && rates(audit),
   audit.result.warnings.map((each) => h("p.note", {}, told(each))),
   audit.result.reasons.length > 0 && unchecked(audit),
-  audit.result.answers.length > 0 && h("div.row.spread", {}, h("h3", {}, t("The most doubtful first")), claimLegend()),
-  audit.result.answers.map(captionCard),
-  audit.pages > 1 && pager(audit),
+  audit.result.phrases.length > 0 && phrases(audit),
 ];

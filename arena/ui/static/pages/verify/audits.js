@@ -6,24 +6,36 @@ import { call, defaults, isAdmin, isShowcase, poll } from "../../lib/api.js";
 import { button, fill, h, showAddress } from "../../lib/dom.js";
 import { t, told, when } from "../../lib/text.js";
 import { addressOf, viewIn } from "../history/view.js";
+import { CleanedDownload } from "./audit_cleaned.js";
 import { AuditEditor } from "./audit_editor.js";
 import { AuditForm } from "./audit_form.js";
-import { auditAddress, auditResult } from "./audit_result.js";
+import { auditAddress, auditSummary, phraseNote } from "./audit_result.js";
+import { AuditReview } from "./audit_review.js";
+import { CalibrationPanel } from "./calibration.js";
 
 /** @import { AuditHeading, AuditPage, AuditProgress, AuditStatus } from "../../lib/records.js" */
 
 const POLL_MS = 400;
 const REDRAW_MS = 10_000;
 
+/** @param {number} seconds */
+function timeLeft(seconds) {
+  const minutes = Math.ceil(seconds / 60);
+  if (minutes <= 1) return t("under a minute left");
+  if (minutes < 120) return t("about {minutes} min left", { minutes });
+  return t("about {hours} h left", { hours: Math.round(minutes / 60) });
+}
+
 /** @param {AuditProgress} progress */
-function progressText({ step, done, total, stage }) {
+function progressText({ step, done, total, stage, seconds_left }) {
   const steps = {
     reading: t("Reading the pictures…"),
     captioning: t("Writing the captions…"),
     checking: t("Checking the claims…"),
   };
   const waiting = stage && !["reading", "writing"].includes(stage.stage) && stageText(stage);
-  return [steps[step], total > 0 && t("{done} of {total}", { done, total }), waiting].filter(Boolean).join(" · ");
+  const count = total > 0 && t("{done} of {total}", { done, total });
+  return [steps[step], count, seconds_left !== null && timeLeft(seconds_left), waiting].filter(Boolean).join(" · ");
 }
 
 /** @param {AuditHeading} heading */
@@ -37,25 +49,38 @@ export class AuditsPage {
   element = h("div.sheet.verify.audits");
   #form = new AuditForm((plan) => this.#start(() => call("start_audit", plan)));
   #editor = new AuditEditor();
+  #review = new AuditReview(({ heading, phrase }, page) => auditAddress(heading.id, page, phrase));
+  #cleaned = new CleanedDownload();
+  #calibration = new CalibrationPanel(() =>
+    this.#start(() => call("resume_audit", { id: this.#audit?.heading.id ?? "" })),
+  );
   #status = h("div.stack");
   #result = h("div.stack");
+  #captions = h("div.stack.captions");
   #address = "audits";
   /** @type {AuditPage | null} */
   #audit = null; // null on the form
   #visits = 0;
   #sending = false;
 
-  /** The address is `audits`, `audits-RUN,RUN` to offer those runs, or `audit-ID` with an optional `.PAGE`. */
+  shortcuts = () => this.#review.shortcuts();
+
+  /**
+   * The address is `audits`, `audits-RUN,RUN` to offer those runs, or `audit-ID` with an optional `.PAGE`.
+   * An audit's view may give a refuted phrase, as `q`.
+   */
   async open(address = this.#address) {
     const [visit, view] = [++this.#visits, viewIn(location.hash)];
     const [, id, page = "1"] = address.match(/^audit-([^.]+)(?:\.([1-9]\d*))?/) ?? [];
+    const within = this.#audit !== null && this.#audit.heading.id === id && this.#review.element.isConnected;
+    const moved = within && (this.#audit?.page !== Number(page) || this.#audit?.phrase !== (view.q ?? null));
     this.#address = "audits"; // one that cannot be opened is not taken up again
     fill(this.element, loading());
     fill(this.#status);
     this.#editor.close();
     const status = await call("audit_status");
     try {
-      if (id) await this.#showAudit(visit, id, Number(page), status);
+      if (id) await this.#showAudit(visit, id, { page: Number(page), phrase: view.q ?? null }, status);
       else await this.#showForm(visit, address.match(/^audits-(.+)/)?.[1], view);
     } catch (error) {
       if (id) await this.#showForm(visit);
@@ -64,7 +89,8 @@ export class AuditsPage {
     if (!this.#shows(visit)) return;
     this.#address = address;
     showAddress(addressOf(`#/verify/${address}`, view), false);
-    scrollTo({ top: 0 });
+    if (!moved) scrollTo({ top: 0 });
+    else if (!this.#review.resume()) this.#captions.scrollIntoView();
     await this.#follow(visit, status);
   }
 
@@ -103,12 +129,12 @@ export class AuditsPage {
   /**
    * @param {number} visit
    * @param {string} id
-   * @param {number} page
+   * @param {Pick<AuditPage, "page" | "phrase">} place
    * @param {AuditStatus | null} status
    */
-  async #showAudit(visit, id, page, status) {
+  async #showAudit(visit, id, { page, phrase }, status) {
     /** @type {AuditPage} */
-    const audit = await call("open_audit", { id, page });
+    const audit = await call("open_audit", { id, page, phrase });
     if (!this.#shows(visit)) return;
     this.#audit = audit;
     const running = status?.audit_id === audit.heading.id && !status.ended;
@@ -130,11 +156,18 @@ export class AuditsPage {
             {},
             audit.result.waiting > 0 && button(".primary", t("Resume"), resume),
             audit.result.models.length > 0 &&
-              button(audit.result.waiting ? "" : ".primary", t("Label these captions"), label),
+              button(audit.result.waiting || audit.cleanable ? "" : ".primary", t("Label these captions"), label),
           ),
       ),
       this.#status,
-      fill(this.#result, auditResult(audit)),
+      !running && audit.result.origin && h("p.hint", {}, told(audit.result.origin)),
+      fill(
+        this.#result,
+        audit.cleanable && this.#cleaned.show(audit, running),
+        auditSummary(audit),
+        this.#calibration.show(audit.heading.id),
+        fill(this.#captions, phraseNote(audit), this.#review.show(audit)),
+      ),
     );
   }
 
@@ -173,17 +206,18 @@ export class AuditsPage {
         Date.now() - drawn > REDRAW_MS &&
         !this.#result.querySelector(".audited:is(:hover, :focus-within)")
       ) {
-        await this.#showAudit(visit, audit.heading.id, audit.page, status);
+        await this.#showAudit(visit, audit.heading.id, audit, status);
         drawn = Date.now();
       }
       status = await poll("audit_status", {}, POLL_MS);
       if (!this.#shows(visit)) return;
     }
     if (opens && status?.audit_id) {
+      this.#form.started();
       location.hash = auditAddress(status.audit_id);
       return;
     }
-    if (audit && watched) await this.#showAudit(visit, audit.heading.id, audit.page, status);
+    if (audit && watched) await this.#showAudit(visit, audit.heading.id, audit, status);
     if (!this.#shows(visit)) return;
     const error = (audit ? isOurs() : !status?.audit_id) && status?.error;
     const stopped = opens && h("p.note", { role: "status" }, t("Stopped"));
@@ -198,10 +232,15 @@ export class AuditsPage {
     const [bar, text, link] = [h("progress"), h("p.working", { role: "status" }), h("a.link", {}, t("Open"))];
     const stop = button("", t("Stop"), () => attempt(() => call("stop", { id: "audit" })));
     const row = h("div.row");
-    return (/** @type {AuditStatus} */ { audit_id, progress }) => {
+    return (/** @type {AuditStatus} */ { audit_id, progress, notices }) => {
       if (progress.total) Object.assign(bar, { max: progress.total, value: progress.done });
       if (audit_id) link.href = auditAddress(audit_id);
-      fill(this.#status, bar, fill(row, fill(text, progressText(progress)), linked && audit_id && link, stop));
+      fill(
+        this.#status,
+        bar,
+        fill(row, fill(text, progressText(progress)), linked && audit_id && link, stop),
+        notices.map((each) => h("p.hint", {}, told(each))),
+      );
     };
   }
 }

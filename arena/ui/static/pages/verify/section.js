@@ -14,7 +14,7 @@ export class VerifySection {
 
   title = () => this.#checks.title();
 
-  shortcuts = () => (this.#auditing ? {} : this.#checks.shortcuts());
+  shortcuts = () => (this.#auditing ? this.#audits.shortcuts() : this.#checks.shortcuts());
 
   /** @param {string} [address] Without one, what was last shown is taken up again. */
   open(address) {
