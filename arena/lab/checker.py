@@ -62,6 +62,11 @@ class Checker:
         columns = self._columns(batches.values_in(batch, picture), batches.values_in(batch, caption))
         return batches.with_columns(batch, columns)
 
+    @property
+    def calibration(self) -> str | None:
+        """The id of the calibration that the verifier had when this was made, if it had one of your own."""
+        return self._verifier.own.id if self._verifier.own else None
+
     def close(self) -> None:
         """Unload the model from this process. The next call loads it again."""
         self._verifier.close()
@@ -69,6 +74,7 @@ class Checker:
     def _columns(self, pictures: Any, captions: Any) -> dict[str, list[Any]]:
         if not (_is_column(pictures) and _is_column(captions) and len(pictures) == len(captions)):
             raise batches.not_a_batch()
+        self._verifier.require_files()
         with ThreadPoolExecutor(self._verifier.at_a_time) as threads:
             rows = [_cells(row) for row in threads.map(self._row, pictures, captions)]
         return {self._prefix + name: [row[name] for row in rows] for name in _ADDED}

@@ -2,6 +2,7 @@ import io
 import json
 import math
 import pickle
+import shutil
 import threading
 
 import datasets
@@ -99,8 +100,8 @@ def test_in_datasets_the_types_hold_from_a_failed_first_batch_and_pictures_keep_
     assert Hasher.hash(checker) == fingerprint
 
 
-def test_a_pickle_holds_no_secret_and_needs_no_data_folder(chat, home, monkeypatch):
-    settings = 'database_url = "postgresql://me:hunter2@db/arena"\n[models.own]\nid = "third-x"\n'
+def test_a_pickle_holds_no_secret_and_needs_no_data_folder(chat, home, tmp_path, monkeypatch):
+    settings = 'database_url = "sqlite:///{tmp_path}/hunter2.db"\n[models.own]\nid = "third-x"\n'
     (home / "arena.toml").write_text(f'{settings}base_url = "{chat.url}"\napi_key_env = "OWN_KEY"\n')
     monkeypatch.setenv("OWN_KEY", "sk-first")
     checker = api.Checker("own")
@@ -108,8 +109,7 @@ def test_a_pickle_holds_no_secret_and_needs_no_data_folder(chat, home, monkeypat
     sent = pickle.dumps(checker)
     checker.close()
     assert b"sk-first" not in sent and b"hunter2" not in sent
-    (home / "arena.toml").unlink()
-    home.rmdir()
+    shutil.rmtree(home)
     monkeypatch.setenv("OWN_KEY", "sk-second")
     chat.play("third-x", doubting_fireworks)
     assert pickle.loads(sent)([png()], [CAPTION])["refined"] == [CLEAN]
@@ -135,3 +135,11 @@ def test_a_local_model_is_loaded_once_for_all_copies(batches, monkeypatch):
     outcomes = [pickle.loads(sent)([harbour()], [CLEAN])["outcome"] for _ in range(2)]
     checker.close()
     assert (outcomes, loads) == ([["nothing_refuted"]] * 2, [1])
+
+
+def test_a_worker_without_the_users_list_of_places_says_so(chat, home):
+    (home / "places.toml").write_text("# none yet")
+    checker = api.Checker("third-x")
+    (home / "places.toml").unlink()
+    with pytest.raises(api.ArenaError, match=r"places\.toml is not the same here"):
+        checker([png()], [CLEAN])

@@ -7,9 +7,11 @@ from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Actor, Answer, Detail, ModelIdentity, Reply
+from arena.records.calibrations import OwnRules
 from arena.records.checks import Check, CheckOutcome, Pass
 from arena.records.ids import new_id
 from arena.workflows.asking import ask, question_like, refuse_controls, request_for
+from arena.workflows.calibrate.in_use import own_rules
 from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.check.examining import Ended, ending, examine, outcome_of, readable
 from arena.workflows.check.refining import asked_in, check_triggers, with_rewrite
@@ -107,7 +109,8 @@ def check_caption(
         seconds=time.perf_counter() - started,
         owner=owner,
         error=error,
-        calibrated=bool(verifier and is_calibrated(verifier)),
+        calibrated=bool(run.own or (verifier and is_calibrated(verifier))),
+        calibration_id=run.own.id if run.own else None,
     )
     arena.store.checks.add(check, run.made)
     return check
@@ -139,6 +142,7 @@ class _Run:
         self.passes: tuple[Pass, ...] = ()
         self.made: list[Answer] = []
         self.verifier: ModelIdentity | None = None
+        self.own: OwnRules | None = None
 
     def finish(self) -> CheckOutcome:
         """The first round's outcome, unless a later one fails. Rounds end when one changes nothing."""
@@ -155,12 +159,14 @@ class _Run:
 
     def _round(self) -> CheckOutcome:
         caption, (spec, about) = self._readable(), self._asking()
-        asking = Asking(self._arena, spec, about, self._watch)
+        if not self._method.needs_writer:
+            self.own = own_rules(self._arena.store, spec.identity(about.detail))
+        asking = Asking(self._arena, spec, about, self._watch, self.own)
         try:
             checked = examine(self._method, caption, asking)
         finally:
             self.verifier = asking.answered_by or self.verifier
-        self.passes += (Pass(self._caption.id, tuple(checked.findings)),)
+        self.passes += (Pass(self._caption.id, tuple(checked.findings), tokens=asking.tokens),)
         if self._plan.verifier and not self.verifier:
             # It had nothing to ask. Without its name, its rates would miss just the clean captions.
             self.verifier = replace(spec, system="").identity(about.detail)

@@ -1,18 +1,23 @@
 """A verifier that can be sent to another process or machine, and checks captions there with no store."""
 
+import hashlib
 import os
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
 from arena.config.settings import Settings, load_settings
-from arena.errors import Message
+from arena.errors import ArenaError, Message
 from arena.io.pictures import Normalised
 from arena.models.catalog import Catalog, ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Detail
+from arena.records.calibrations import OwnRules
 from arena.records.checks import CheckOutcome
+from arena.store import Store
+from arena.workflows.calibrate.in_use import own_rules
 from arena.workflows.check.checking import DEFAULT_MODE, NOTHING_CHECKED, STATEMENTS
 from arena.workflows.check.examining import Ended, examine, outcome_of, readable
 from arena.workflows.check.results import ClaimResult, claim_results
@@ -22,7 +27,7 @@ from arena.workflows.probing import Watch
 from evaluators.verification import METHODS, Caption
 
 # The rest of arena.toml stays behind: a database's address, for one, may hold a password.
-_TO_LOAD_A_MODEL = ("memory_gb", "cache_gb", "workers", "cpu_int8", "allow_remote_code")
+_TO_LOAD_A_MODEL = ("memory_gb", "cache_gb", "workers", "cpu_int8", "allow_remote_code", "witnesses")
 
 # By process too, since a forked one inherits none of the threads that these need.
 _loaded: dict[tuple[int, Path, str], Models] = {}
@@ -45,11 +50,22 @@ class PortableVerifier:
     settings: Settings
     spec: ModelSpec
     detail: Detail
+    own: OwnRules | None  # the calibration that was in use
+    files: dict[str, str]  # a digest of each file of the user's that the check reads, by its path
 
     @property
     def at_a_time(self) -> int:
         """Captions. Each has a call waiting nearly always, so this many keep a server's slots full."""
         return 2 * self.spec.entry.concurrency if self.spec.entry.hosted else 1
+
+    def require_files(self) -> None:
+        """Or a worker that lacks one would give other results, and nobody would know."""
+        for path, digest in self.files.items():
+            if _digest(Path(path)) != digest:
+                raise ArenaError(
+                    "{path} is not the same here as when the checker was made. Copy it to every worker.",
+                    path=path,
+                )
 
     def check(self, picture: Normalised, text: str) -> CheckedRow:
         method = METHODS[DEFAULT_MODE]
@@ -58,7 +74,7 @@ class PortableVerifier:
             with TemporaryDirectory(prefix="vlm-arena-") as scratch:
                 (file := Path(scratch, picture.picture.file_name)).write_bytes(picture.data)
                 about = Request((), file, self.detail)
-                asking = Asking(self._models(), self.spec, about, Watch(), Path(scratch))
+                asking = Asking(self._models(), self.spec, about, Watch(), self.own, Path(scratch))
                 checked = examine(method, caption, asking)
         except Ended as ended:
             return CheckedRow(text, ended.outcome, ended.error or STATEMENTS[ended.outcome])
@@ -93,4 +109,17 @@ def portable_verifier(home: Path, reference: str, detail: Detail | None) -> Port
     spec = catalog.resolve(reference)
     local = {name: entry for name, entry in settings.models.items() if not entry.hosted}  # an adapter's base
     carried = Settings(models=local, **{name: getattr(settings, name) for name in _TO_LOAD_A_MODEL})
-    return PortableVerifier(home, carried, spec, detail or catalog.detail_for(spec))
+    detail = detail or catalog.detail_for(spec)
+    files = {str(path): _digest(path) for path in [home / "places.toml"]}
+    return PortableVerifier(home, carried, spec, detail, _calibration(home, settings, spec, detail), files)
+
+
+def _calibration(home: Path, settings: Settings, spec: ModelSpec, detail: Detail) -> OwnRules | None:
+    if not (settings.database_url or settings.mirror or (home / "arena.db").exists()):
+        return None  # opening a store would make one
+    with closing(Store(home, settings.database_url, settings.mirror)) as store:
+        return own_rules(store, spec.identity(detail))
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if os.path.isfile(path) else ""

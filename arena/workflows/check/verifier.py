@@ -10,7 +10,8 @@ from arena.io.atomic import scratch_folder
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Decoding, ModelIdentity, Reply
-from arena.workflows.check.witnesses import WITNESSES, witnesses_for
+from arena.records.calibrations import OwnRules
+from arena.workflows.check.witnesses import WITNESSES, own_witnesses, witnesses_for
 from arena.workflows.context import Models
 from arena.workflows.look.locating import locate_in
 from arena.workflows.models.japanese import reads_japanese
@@ -33,15 +34,22 @@ class Asking:
     """`about` gives every question its picture and detail. Crops go in `scratch`, or the data folder."""
 
     def __init__(
-        self, models: Models, spec: ModelSpec, about: Request, watch: Watch, scratch: Path | None = None
+        self,
+        models: Models,
+        spec: ModelSpec,
+        about: Request,
+        watch: Watch,
+        own: OwnRules | None = None,
+        scratch: Path | None = None,
     ) -> None:
         assert about.picture
         self._models, self.watch, self._scratch = models, watch, scratch or models.home
         # A system prompt such as "always agree" would sway them all, and calibration was done without one.
         self._spec = replace(spec, system="")
         self._about = replace(about, alternatives=True, reasoning="")
-        self._picture = about.picture
+        self._picture, self._own = about.picture, own
         self.answered_by: ModelIdentity | None = None
+        self.tokens: int | None = 0  # None once a reply has not said how many it took
 
     def verifier(self) -> Verifier:
         entry = self._spec.entry
@@ -51,8 +59,10 @@ class Asking:
             ask=self._ask,
             model=model,
             reads_japanese=reads_japanese(self._models.catalog, self._spec),
+            own_rules=self._own.rules if self._own else {},
             look_closer=self._look_closer if calibration_of(model).measured_at else None,
             witnesses=witnesses_for(self._models, names, self._picture, self.watch),
+            own_witnesses=own_witnesses(self._models.catalog.witness_files(self._spec), self._picture),
         )
 
     def _ask(self, questions: Sequence[str], max_tokens: int, picture: Path | None = None) -> list[Response]:
@@ -64,7 +74,11 @@ class Asking:
         for done in replies:
             if done.reply.stop_reason in ("failed", "stopped"):
                 raise Unanswered(done.reply)
-            self.answered_by = done.reply.model
+            self.answered_by, used = done.reply.model, done.reply.usage
+            known = self.tokens is not None and used.prompt_tokens is not None
+            self.tokens = (
+                (self.tokens or 0) + (used.prompt_tokens or 0) + (used.output_tokens or 0) if known else None
+            )
         return [Response(d.reply.text, [(a.text, a.probability) for a in d.alternatives]) for d in replies]
 
     def _look_closer(self, asked: Sequence[tuple[str, str]]) -> list[tuple[Edges, Response]]:
