@@ -10,7 +10,9 @@ from arena.cli.agreement import agreement
 from arena.cli.ask import ask
 from arena.cli.audit import audit
 from arena.cli.backup import backup, restore
+from arena.cli.calibrate import calibrate
 from arena.cli.common import print_note, printable
+from arena.cli.detectors import detectors
 from arena.cli.diff import diff
 from arena.cli.erase import erase
 from arena.cli.export import export
@@ -37,6 +39,8 @@ for command in (
     ask,
     verify,
     audit,
+    calibrate,
+    detectors,
     locate,
     judge,
     run,

@@ -67,9 +67,14 @@ def answers(
 
 @app.command()
 def spans(
-    file: Annotated[Path, typer.Argument(help="An export of Label Studio, Mu-SHROOM's file, or ours.")],
+    file: Annotated[
+        Path, typer.Argument(help="A table with spans, or Label Studio's, Mu-SHROOM's or our export.")
+    ],
     collection: Annotated[
         str | None, typer.Option(help="The queue's name. [default: the file's name]")
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="The detector that marked these, with any scores. [default: people]")
     ] = None,
     columns: ColumnsOption = None,
     encoding: EncodingOption = None,
@@ -78,5 +83,5 @@ def spans(
     """Import answers with each annotator's spans. Spans of no length are skipped, and counted."""
     chosen = chosen_columns(columns)
     with arena.open() as lab:
-        result = lab.import_spans(file, collection=collection, columns=chosen, encoding=encoding)
+        result = lab.import_spans(file, collection=collection, judge=judge, columns=chosen, encoding=encoding)
     print_result(result, as_json)

@@ -4,6 +4,7 @@ import difflib
 import json
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from arena.io.text import read_toml
 from arena.models import folders
 from arena.models.device import GB, Device, find_device
 from arena.models.footprint import Footprint
+from arena.models.witnesses.own import TAG, WitnessFile
 from arena.records.answers import REASONING, Detail, ModelIdentity, Quantization, system_tag
 from arena.records.ids import derived_id
 
@@ -147,6 +149,10 @@ class Catalog:
         if name.lower().endswith(WITNESSES):
             base, entry = self._find(name[: -len(WITNESSES)])
             return base + WITNESSES * (not entry.witnesses), entry.model_copy(update={"witnesses": True})
+        base, _, added = name.rpartition("+")
+        if base and (witness := added.partition(".")[0]) in self.settings.witnesses:
+            base, entry = self._find(base)
+            return base + self.witness_file(witness).tag, entry
         folder = os.path.expanduser(name)  # pathlib raises on an unknown user and on a very long name
         is_folder = os.path.isdir(folder)
         source = os.path.realpath(folder) if is_folder else name
@@ -155,11 +161,28 @@ class Catalog:
                 return known, entry
         if is_folder or _HUB_ID.fullmatch(name):
             return (Path(source).name if is_folder else name), ModelEntry(id=source)
+        if base in self.entries:
+            raise _unknown_witness(added, [REASONING[1:], WITNESSES[1:], *self.settings.witnesses])
         if close := difflib.get_close_matches(name.lower(), self.entries, n=1):
             raise ArenaError("Unknown model '{name}'. Did you mean {close}?", name=name, close=close[0])
         raise ArenaError(
             "Unknown model '{name}'. Give a name from `vlm-arena models`, a Hub id or a folder.", name=name
         )
+
+    def witness_file(self, name: str) -> WitnessFile:
+        """By its name in arena.toml, never by a path, since a name may come from the page."""
+        if name not in self.settings.witnesses:
+            raise _unknown_witness(name, self.settings.witnesses)
+        return WitnessFile.read(name, self.home / self.settings.witnesses[name].expanduser())
+
+    def witness_files(self, spec: ModelSpec) -> list[WitnessFile]:
+        """Those that a verifier's name adds to it."""
+        files = [self.witness_file(name) for name, _ in TAG.findall(spec.name)]
+        if changed := [file.name for file in files if file.tag not in spec.name]:
+            raise ArenaError(
+                "The witness {name} has changed since this began. Start it anew.", name=changed[0]
+            )
+        return files
 
     def spec_of(self, model: ModelIdentity) -> ModelSpec:
         """What to load to go on talking to the model that wrote a stored answer."""
@@ -174,7 +197,7 @@ class Catalog:
 
     def entry_of(self, model: ModelIdentity) -> ModelEntry | None:
         entry = self.entries.get(model.name) or self.entries.get(
-            model.name.replace(WITNESSES, "").removesuffix(REASONING)
+            TAG.sub("", model.name).replace(WITNESSES, "").removesuffix(REASONING)
         )
         return entry if entry and entry.id == model.source else None
 
@@ -219,6 +242,14 @@ class Catalog:
     @property
     def footprint(self) -> Footprint:
         return Footprint(self.settings, self.device.kind, self.budget)
+
+
+def _unknown_witness(given: str, known: Iterable[str]) -> ArenaError:
+    return ArenaError(
+        "Unknown witness '{given}'. Name its file under [witnesses] in arena.toml, or use one of: {known}.",
+        given=given[:60],
+        known=", ".join(known) or "-",
+    )
 
 
 def _spec_like(model: ModelIdentity, entry: ModelEntry) -> ModelSpec:

@@ -11,6 +11,7 @@ from evaluators.judging.replies import Verdict
 
 # All but the first are ungraded. Only "failed", where no reply came, is asked again by a later job.
 Status = Literal["graded", "refused", "cut_off", "unreadable", "failed"]
+IMPORTED = "imported"  # stands for the prompt's version, in spans that a detector marked elsewhere
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,12 @@ from arena.ui.pages import (
     added_models,
     audits,
     benchmarks,
+    calibrations,
     check,
     compare,
     data,
     demo,
+    detectors,
     erase,
     history,
     importing,
@@ -54,6 +56,7 @@ from arena.workflows.context import Arena
 _PAGES = (
     *(session, start, demo, added_models, compare, check, audits, look, retests, benchmarks),
     *(label, lead, rates, leaderboard, data, report, importing, erase, judge, history),
+    *(calibrations, detectors),
 )
 ALL_ACTIONS = [action for page in _PAGES for action in page.ACTIONS]
 # The page draws itself from modules of its own; every text goes in as text, never as a template.

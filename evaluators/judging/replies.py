@@ -52,7 +52,14 @@ class Span:
     end: int
     text: str
     type: SpanType
-    correction: str
+    correction: str | None  # "" deletes the text
+
+
+@dataclass(frozen=True)
+class ScoredSpan:
+    start: int
+    end: int
+    score: float  # the chance that it is false
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,7 @@ class Verdict:
     flipped: bool = False
     spans: tuple[Span, ...] = ()
     dropped: int = 0  # quotes that are not in the answer
+    scores: tuple[ScoredSpan, ...] | None = None  # a detector's, with those too low to be among `spans`
 
 
 R = TypeVar("R", bound=_Reply)

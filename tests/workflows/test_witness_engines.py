@@ -58,11 +58,6 @@ def test_only_the_leaflet_has_flat_colours():
     assert [name for name, path in SCENES.items() if has_flat_colours(path)] == ["garbage"]
 
 
-def test_an_unknown_witness_is_refused(home):
-    with pytest.raises(ArenaError, match="Use one of: siglip2, ocr"):
-        witnesses_for(SimpleNamespace(home=home), ["clip"], SCENES["tokyo"], Watch())
-
-
 @pytest.mark.real
 @pytest.mark.parametrize(
     ("scene", "grammar", "kind", "subject", "value", "agrees", "better"),

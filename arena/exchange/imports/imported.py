@@ -66,6 +66,18 @@ class ImportedSpans(Imported):
         return [*super().blocks(), Paragraph(labels)]
 
 
+@dataclass(frozen=True)
+class ImportedDetections(Imported):
+    counted = "spans"
+
+    answers: int = 0
+    judge: str = ""
+
+    def blocks(self) -> list[Block]:
+        told = f"They are {self.judge}'s, on {self.answers} answers. See `vlm-arena detectors`."
+        return [*super().blocks(), Paragraph(told)]
+
+
 class Losses:
     """What could not be taken as it was, counted by kind, so that the user is told once."""
 

@@ -14,6 +14,7 @@ from arena.io.text import encodable
 from arena.records.annotations import Mark
 
 _UNCHECKED = message("Spans near an emoji that do not quote their text, and were taken to count code points")
+SCORE_KEYS = ("score", "prob", "probability", "confidence", "doubt")  # of a detector's span
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
 

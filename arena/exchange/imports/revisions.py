@@ -26,6 +26,7 @@ class Offered:
     place: str
     answer_id: str
     given: GivenLabels
+    returned: bool = False  # the file names the answer by its id here
 
 
 @dataclass

@@ -1,13 +1,11 @@
 """Importing answers with the spans that people marked in them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import ArenaError, message
-from arena.exchange.exports.pseudonyms import keyed_answers
-from arena.exchange.exports.spreadsheet import guarded
 from arena.exchange.imports.imported import (
     SEVERAL_PICTURES,
     ImportedSpans,
@@ -18,10 +16,10 @@ from arena.exchange.imports.imported import (
 )
 from arena.exchange.imports.layouts import SPANS
 from arena.exchange.imports.layouts.protocol import UNNAMED, GivenLabels, SpanLayout
+from arena.exchange.imports.not_by_people import refuse_models
 from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pictures
 from arena.exchange.imports.revisions import Offered, Sorter
-from arena.exchange.imports.stored_answers import joined
-from arena.io.text import encodable
+from arena.exchange.imports.stored_answers import exported_answers, joined
 from arena.records.annotations import Queue
 from arena.records.answers import Actor, Answer, ModelIdentity, Reply
 from arena.records.ids import derived_id
@@ -51,11 +49,7 @@ class LabelledRow:
     picture: PictureSource | None
     labels: Sequence[GivenLabels]
     lost_picture: bool = False  # it names one that is not there
-
-    def with_picture(self, ids: Mapping[str, str]) -> "LabelledRow":
-        if self.picture is None:
-            return self
-        return replace(self, answer=replace(self.answer, picture_id=ids[self.picture.key]))
+    returned: bool = False  # it names the answer by its id here
 
 
 def import_spans(
@@ -74,10 +68,11 @@ def import_spans(
     queue = store.queues.find(queue_id) or Queue(name, "spans", Actor(name, "import"), id=queue_id)
     reader = _Reader(store, table, queue, losses)
     rows = [row for row in map(reader.read, table.rows(on_progress)) if row]
+    refuse_models(store, _offered(rows))
     with store.imports.arriving("spans", name, path.name) as arrival:
         pictures = store_pictures(store, (row.picture for row in rows), ARRIVING, on_progress)
-        rows = _on_stored_answers(store, queue, [row.with_picture(pictures) for row in rows])
-        offered = [Offered(row.place, row.answer.id, given) for row in rows for given in row.labels]
+        rows = _on_stored_answers(store, queue, [*_with_pictures(store, rows, pictures)])
+        offered = _offered(rows)
         labels = Sorter(store, replace(queue, name=name), path.name, offered).sort(losses)
         answers = {row.answer.id: row.answer for row in rows}
         if answers:
@@ -98,6 +93,24 @@ def import_spans(
         revised=labels.revised,
         left_out=labels.left_out,
     )
+
+
+def _offered(rows: Sequence[LabelledRow]) -> list[Offered]:
+    return [Offered(row.place, row.answer.id, given, row.returned) for row in rows for given in row.labels]
+
+
+def _with_pictures(
+    store: Store, rows: Sequence[LabelledRow], ids: Mapping[str, str]
+) -> Iterator[LabelledRow]:
+    """An answer's id leaves out its picture, so the same text on a second picture needs another."""
+    first = {each.id: each.picture_id for each in store.answers.said("id", (row.answer.id for row in rows))}
+    for row in rows:
+        answer = row.answer
+        if row.picture:
+            answer = replace(answer, picture_id=ids[row.picture.key])
+            if first.setdefault(answer.id, answer.picture_id) not in (None, answer.picture_id):
+                answer = replace(answer, id=derived_id("labelled answer", answer.id, answer.picture_id))
+        yield replace(row, answer=answer)
 
 
 def _on_stored_answers(store: Store, queue: Queue, rows: Sequence[LabelledRow]) -> list[LabelledRow]:
@@ -122,9 +135,9 @@ def _on_stored_answers(store: Store, queue: Queue, rows: Sequence[LabelledRow]) 
 
 class _Reader:
     def __init__(self, store: Store, table: OpenTable[SpanLayout], queue: Queue, losses: Losses) -> None:
-        self._store, self._layout, self._queue, self._losses = store, table.layout, queue, losses
+        self._layout, self._queue, self._losses = table.layout, queue, losses
         self._pictures = PictureFinder(table.path, losses, needed=table.layout.pictures_beside)
-        self._keyed = keyed_answers(store)
+        self._exported = exported_answers(store)
 
     def read(self, cells: Cells) -> LabelledRow | None:
         place = cells.place
@@ -139,22 +152,13 @@ class _Reader:
             if stored := self._exported(cells.row.name("answer_id", "id"), text):
                 if len(text) > len(stored.reply.text):
                     labels = [_without_apostrophe(each) for each in labels]
-                return LabelledRow(place, stored, None, labels)
+                return LabelledRow(place, stored, None, labels, returned=True)
             model, prompt = cells.name("model") or "unknown", cells.text("question")
             id_ = derived_id("labelled answer", self._queue.id, cells.name("id"), prompt, model, text)
             reply = Reply(ModelIdentity(model, model), text, "finished")
             answer = Answer(prompt, None, reply, None, self._queue.owner, id=id_)
             picture = self._pictures.find(named[0], place) if named else None
             return LabelledRow(place, answer, picture, labels, lost_picture=bool(named) and not picture)
-
-    def _exported(self, answer_id: str, text: str) -> Answer | None:
-        """Labels on an answer that went out from this store come back to that answer."""
-        answer_id = self._keyed.get(answer_id, answer_id)
-        stored = self._store.answers.get_many([answer_id]).get(answer_id) if answer_id else None
-        if stored is None:
-            return None
-        written = encodable(stored.reply.text)
-        return stored if encodable(text) in (written, guarded(written)) else None
 
 
 def _without_apostrophe(given: GivenLabels) -> GivenLabels:

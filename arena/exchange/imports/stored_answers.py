@@ -2,10 +2,28 @@
 
 from collections.abc import Callable, Collection
 
+from arena.exchange.exports.pseudonyms import keyed_answers
+from arena.exchange.exports.spreadsheet import guarded
+from arena.io.text import encodable
 from arena.records.answers import Answer
 from arena.store import Store
 from arena.store.answers.answers import Said
 from arena.workflows.label.twins import stored_twins
+
+
+def exported_answers(store: Store) -> Callable[[str, str], Answer | None]:
+    """By a row's id and text, the answer that went out from this store, if it is one."""
+    keyed = keyed_answers(store)
+
+    def exported(answer_id: str, text: str) -> Answer | None:
+        answer_id = keyed.get(answer_id, answer_id)
+        stored = store.answers.get_many([answer_id]).get(answer_id) if answer_id else None
+        if stored is None:
+            return None
+        written = encodable(stored.reply.text)
+        return stored if encodable(text) in (written, guarded(written)) else None
+
+    return exported
 
 
 def joined(

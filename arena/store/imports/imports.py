@@ -30,6 +30,7 @@ from arena.store.schema import (
     entries,
     import_records,
     imports,
+    judgments,
     metadata,
     models,
     pictures,
@@ -165,7 +166,7 @@ def _import(connection: sa.Connection, row: sa.Row[Any]) -> Import:
         sa.select(sa.func.count(entries.c.answer_id)).where(entries.c.run_id.in_(own_runs)),
         *(
             sa.select(sa.func.count()).select_from(ids_in(row.id, t).subquery())
-            for t in (ballots, annotations)
+            for t in (ballots, annotations, *([judgments] if row.kind == "spans" else []))
         ),
     ]
     query = sa.select(runs.c.selection, models.c.name).select_from(runs.join(models))

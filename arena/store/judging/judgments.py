@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from arena.records.answers import Actor, Reply, Usage
+from arena.records.answers import Actor, Answer, Reply, Usage
 from arena.records.battles import Ballot
 from arena.records.judgments import JudgeCall, Judgment, Status, Target
 from arena.store.answers.actors_and_models import (
@@ -19,6 +19,7 @@ from arena.store.answers.actors_and_models import (
     save_actors,
     save_models,
 )
+from arena.store.answers.answers import save_answers
 from arena.store.bulk import plain
 from arena.store.database import Database, in_order, insert_new, pages
 from arena.store.judging.subjects import Subjects
@@ -102,18 +103,24 @@ class Judgments:
 
     def add(self, judgment: Judgment, ballot: Ballot | None) -> None:
         """A pairwise verdict comes with the ballot that makes it a vote."""
-        row = {
-            **{name: getattr(judgment, name) for name in _FIELDS},
-            **asdict(judgment.target),
-            "actor_id": judgment.judge.id,
-            "verdict": asdict(judgment.verdict) if judgment.verdict else None,
-            "error": message_cell(judgment.error),
-            "call_ids": judgment.call_ids,
-        }
         with self._database.write() as connection:
             save_actors(connection, [judgment.judge])
-            insert_new(connection, judgments, [row])
+            insert_new(connection, judgments, [_row(judgment)])
             save_ballots(connection, [ballot] if ballot else [])
+
+    def add_imported(self, answers: Sequence[Answer], new: Sequence[Judgment]) -> None:
+        """A detector's file, in one transaction."""
+        with self._database.write() as connection:
+            save_answers(connection, answers)
+            save_actors(connection, (each.judge for each in new))
+            insert_new(connection, judgments, [*map(_row, new)])
+
+    def judges_by_prompt(self, version: str | None = None) -> list[str]:
+        """The names of those that have judged with this version of a prompt, or with any."""
+        judged = sa.select(judgments.c.actor_id)
+        judged = judged.where(judgments.c.prompt_version == version) if version else judged
+        with self._database.read() as connection:
+            return list(connection.scalars(sa.select(actors.c.name).where(actors.c.id.in_(judged))))
 
     def settled(self) -> Settled:
         found, columns = Settled(), plain(*judgments.c["task_id", "status", "kind", "answer_id"])
@@ -185,6 +192,17 @@ class Judgments:
                 )
                 for name, verdict, kind, status, a, b, battle in rows
             ]
+
+
+def _row(judgment: Judgment) -> dict[str, object]:
+    return {
+        **{name: getattr(judgment, name) for name in _FIELDS},
+        **asdict(judgment.target),
+        "actor_id": judgment.judge.id,
+        "verdict": asdict(judgment.verdict) if judgment.verdict else None,
+        "error": message_cell(judgment.error),
+        "call_ids": judgment.call_ids,
+    }
 
 
 def _verdict(text: str) -> Verdict:

@@ -70,6 +70,10 @@ def evidence_of(finding: Finding) -> list[Message]:
 
 
 def _seen(finding: Finding, probe: Probe) -> Message:
+    if probe.style == "own":
+        return message(
+            "The witness {name} gives {chance} that this is false.", name=probe.witness, chance=probe.reply
+        )
     if probe.style == "match":
         return _matched(finding, probe)
     if probe.style in ("reading", "term"):

@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from PIL import Image
+
 from arena.errors import ArenaError
 from arena.models.protocol import Progress
 from arena.models.witnesses.ocr import has_flat_colours, read_lines
+from arena.models.witnesses.own import WitnessFile
 from arena.models.witnesses.siglip import Matcher
-from arena.workflows.context import Arena
+from arena.workflows.context import Models
 from arena.workflows.probing import Watch
 from evaluators.claims.places import add_places, known_places
 from evaluators.verification.protocol import Witness
 from evaluators.verification.witnesses.names import Names, standing_texts
+from evaluators.verification.witnesses.own import OwnWitness
 from evaluators.verification.witnesses.sides import Sides
 from evaluators.verification.witnesses.terms import Terms
 from evaluators.verification.witnesses.writing import Writing
@@ -37,11 +41,17 @@ def _ocr(name: str, picture: Path, watch: Watch) -> list[Witness]:
 WITNESSES: dict[str, Callable[[str, Path, Watch], list[Witness]]] = {"siglip2": _siglip, "ocr": _ocr}
 
 
-def witnesses_for(arena: Arena, names: Sequence[str], picture: Path, watch: Watch) -> list[Witness]:
+def witnesses_for(models: Models, names: Sequence[str], picture: Path, watch: Watch) -> list[Witness]:
     """No engine is loaded or downloaded until a claim needs it."""
-    add_places(arena.home / "places.toml")
-    if unknown := [name for name in names if name not in WITNESSES]:
-        raise ArenaError(
-            "Unknown witness '{given}'. Use one of: {known}.", given=unknown[0], known=", ".join(WITNESSES)
-        )
+    add_places(models.home / "places.toml")
     return [witness for name in names for witness in WITNESSES[name](name, picture, watch)]
+
+
+def own_witnesses(files: Sequence[WitnessFile], picture: Path) -> list[OwnWitness]:
+    """Each has a copy of the picture, which it may change as it likes."""
+
+    def opened() -> Image.Image:
+        with Image.open(picture) as image:
+            return image.convert("RGB")
+
+    return [OwnWitness(file.name, partial(file.load(), opened())) for file in files]

@@ -9,7 +9,7 @@ from arena.store import Store
 from arena.workflows.label.repairs import leading_to, mark_of, mended_claims
 from evaluators.verification import Finding
 
-_CHECKED = (
+CHECKED = (
     "rewritten",
     "flagged",
     "nothing_refuted",
@@ -37,7 +37,7 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
             )
             name = judgment.judge.name
             found.setdefault(judgment.target.answer_id, {})[name] = ModelMarks(name, marks)
-    traces = [trace for trace in store.checks.of_captions(texts) if trace.outcome in _CHECKED]
+    traces = [trace for trace in store.checks.of_captions(texts) if trace.outcome in CHECKED]
     models = store.answers.models_of(trace.caption_id for trace in traces)
     for trace in traces:
         writer = models[trace.caption_id]

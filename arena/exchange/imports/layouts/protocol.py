@@ -38,6 +38,8 @@ class GivenLabels:
     final: bool = False
     time: float | None = None
     exported_by_us: bool = False
+    scored: bool = False  # a span has a score, as a detector gives
+    suggested: bool = False  # every span says that a judge or a verifier marked it first
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -220,6 +220,41 @@ export interface Box {
   bottom: number;
 }
 
+export interface CalibrationPanel {
+  in_use: CalibrationView | null;
+  queues: LabelSource[];
+}
+
+export interface CalibrationResult {
+  id: string;
+  name: string;
+  verifier: string;
+  keep: number;
+  cut_off: number | null;
+  kept: Estimate;
+  removed: Estimate;
+  built_in: Point;
+  curve: Point[];
+  kinds: KindFit[];
+  true_captions: number;
+  false_captions: number;
+  created_at: number;
+  changed: ChangedCaption[];
+  notes: Message[];
+}
+
+export interface CalibrationStatus {
+  progress: AuditProgress;
+  ended: boolean;
+  error: Message | null;
+  made: CalibrationView | null;
+}
+
+export interface CalibrationView {
+  result: CalibrationResult;
+  changed: number;
+}
+
 export interface CaptionReview {
   answer_id: string;
   own: "kept" | "undone" | "labelled" | null;
@@ -266,6 +301,16 @@ export interface Caught {
 export interface Change {
   text: string;
   kind: "kept" | "removed" | "added";
+}
+
+export interface ChangedCaption {
+  caption: string;
+  true: boolean;
+  before: string;
+  after: string;
+  flagged: boolean;
+  picture: Picture | null;
+  changes: Change[] | null;
 }
 
 export interface CheckColumn {
@@ -458,6 +503,45 @@ export interface Details {
   shaded_html: string | null;
 }
 
+export interface DetectorDifference {
+  detectors: [string, string];
+  answers: number;
+  figures: Differences[];
+}
+
+export interface DetectorResult {
+  name: string;
+  source: "verifier" | "paper" | "judge" | "imported" | "witness";
+  answers: number;
+  calls: number | null;
+  tokens: number | null;
+  seconds: number | null;
+  figures: Figures[];
+}
+
+export interface DetectorsResult {
+  answers: number;
+  pictures: number;
+  hallucinated: number;
+  baseline_iou: number | null;
+  detectors: DetectorResult[];
+  differences: DetectorDifference[];
+  warnings: Message[];
+}
+
+export interface DetectorsStatus {
+  progress: Message;
+  ended: boolean;
+  error: Message | null;
+  result: DetectorsResult | null;
+}
+
+export interface DetectorsView {
+  result: DetectorsResult;
+  verifiers: string[];
+  witnesses: string[];
+}
+
 export interface DiffChoice {
   run: Run;
   label: Message;
@@ -518,6 +602,14 @@ export interface DiffView {
   regressed: Record<string, number>;
   fixed: Record<string, number>;
   judges: string[];
+}
+
+export interface Differences {
+  kind: string;
+  precision: Estimate;
+  recall: Estimate;
+  auroc: Estimate;
+  iou: Estimate;
 }
 
 export interface Disagreement {
@@ -642,6 +734,17 @@ export interface Figure {
   count: number;
   section: string;
   unit: "share" | "percent" | "ratio" | "count";
+}
+
+export interface Figures {
+  kind: string;
+  count: number;
+  checked: number;
+  false: number;
+  precision: Estimate;
+  recall: Estimate;
+  auroc: Estimate;
+  iou: Estimate;
 }
 
 export interface Fill {
@@ -901,6 +1004,20 @@ export interface KeyView {
   variable: string;
   is_set: boolean;
   needed: boolean;
+}
+
+export interface KindFit {
+  language: string;
+  topic: string;
+  rule: "fitted" | "built_in" | "marks";
+  true: number;
+  built_in_lost: number;
+  auroc: number | null;
+}
+
+export interface LabelSource {
+  queue_id: string;
+  name: string;
 }
 
 export interface Leaderboard {
@@ -1165,6 +1282,13 @@ export interface PictureEffect {
 export interface Piece {
   text: string;
   probability: number | null;
+}
+
+export interface Point {
+  cut_off: number | null;
+  kept: Estimate;
+  removed: Estimate;
+  kept_in_fit: number;
 }
 
 export interface PreviewView {
@@ -1583,6 +1707,12 @@ export interface ScoreTable {
   published: PublishedLine[];
 }
 
+export interface ScoredSpan {
+  start: number;
+  end: number;
+  score: number;
+}
+
 export interface Selection {
   id: string;
   name: string;
@@ -1660,7 +1790,7 @@ export interface Span {
   end: number;
   text: string;
   type: "invention" | "mischaracterization" | "OCR" | "miscounting" | "other";
-  correction: string;
+  correction: string | null;
 }
 
 export interface SpanAgreement {
@@ -1855,6 +1985,7 @@ export interface Verdict {
   flipped: boolean;
   spans: Span[];
   dropped: number;
+  scores: ScoredSpan[] | null;
 }
 
 export interface VerifyResult {
@@ -1926,6 +2057,7 @@ export interface Working {
 }
 
 export interface Actions {
+  add_detector: { given: { queue_id: string; source: "verifier" | "paper" | "witness"; name: string }; result: null };
   add_model: { given: { proposal: Given<Proposal>; replacing?: string | null }; result: Added };
   add_to_queue: { given: { queue_id: string; run_ids: string[]; limit: number | null }; result: number };
   added_models: { given: Record<string, never>; result: AddedView[] };
@@ -1936,6 +2068,7 @@ export interface Actions {
   battle_verdicts: { given: { battle_id: string }; result: BattleVerdicts };
   begin_upload: { given: { files: number; size: number }; result: string };
   benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean>; published?: string[] }; result: Overview };
+  calibration_status: { given: { audit_id: string }; result: CalibrationStatus | null };
   caught: { given: Record<string, never>; result: Caught };
   changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number; metric?: string | null }; result: ItemView[] };
   chart_categories: { given: { run_ids: string[]; judge: string | null; categories: string[] }; result: CategoryChart[] };
@@ -1943,6 +2076,8 @@ export interface Actions {
   corrected_text: { given: { queue_id: string; position: number; marks: Mark[] }; result: CorrectedText };
   decide_repair: { given: { id: string; check_id: string; keep: boolean }; result: RepairReviews };
   defaults: { given: Record<string, never>; result: Defaults };
+  detector_status: { given: { queue_id: string }; result: DetectorsStatus | null };
+  detectors: { given: { queue_id: string }; result: DetectorsView };
   diff_choices: { given: { also: string[] }; result: DiffChoice[][] };
   discard_upload: { given: { token: string }; result: null };
   download_cleaned: { given: { id: string; drop_flagged: boolean }; result: string };
@@ -1979,12 +2114,15 @@ export interface Actions {
   make_queue: { given: { name: string; kind: "spans" | "pairs"; run_ids: string[]; guidelines: string; labels: string[]; per_item: number; order: "random" | "suspect"; hints: boolean; public: boolean; limit: number | null; reuses?: boolean; form?: string }; result: string };
   meetings: { given: { only: Given<VoteFilter>; judge: string | null; first: string; second: string; reveal?: boolean }; result: (Meeting | null)[] };
   model_choices: { given: Record<string, never>; result: ModelChoices };
+  move_calibration: { given: { audit_id: string; keep: number }; result: CalibrationView };
   next_battle: { given: { collection: string }; result: Waiting };
   open_audit: { given: { id: string; page: number; phrase?: string | null }; result: AuditPage };
+  open_calibration: { given: { audit_id: string }; result: CalibrationPanel };
   open_case: { given: { queue_id: string; position: number }; result: Adjudication };
   open_desk: { given: { queue_id: string; position?: number | null }; result: Desk };
   open_run: { given: { run_id: string; judge: string | null }; result: OpenRun };
   own_items: { given: { queue_id: string; showing: "all" | "skipped" | "unsubmitted"; limit: number }; result: OwnList };
+  preview_calibration: { given: { audit_id: string; keep: number }; result: CalibrationView };
   preview_erasure: { given: { what: "picture" | "person" | "import"; which: string }; result: ErasureResult };
   probe_fact: { given: { picture_id: string; fact: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number }; result: string[] };
   queue_found: { given: { filter: Given<AnswerFilter>; queue_id: string | null; name: string }; result: Queued };
@@ -1993,6 +2131,7 @@ export interface Actions {
   queues: { given: Record<string, never>; result: QueueCard[] };
   rates: { given: { queue_id: string; margin: number }; result: RatesResult };
   reassign: { given: { queue_id: string; positions: number[]; name: string | null }; result: null };
+  remove_calibration: { given: { audit_id: string }; result: null };
   remove_model: { given: { name: string }; result: null };
   remove_set: { given: { id: string }; result: null };
   reopen: { given: { comparison_id: string }; result: Reopened };
@@ -2019,11 +2158,13 @@ export interface Actions {
   skip_item: { given: { queue_id: string; position: number; reason: string; seconds: number }; result: Desk };
   star_item: { given: { kind: "comparison" | "probe" | "answer"; id: string; starred?: boolean | null; note?: string | null }; result: StarView };
   start_audit: { given: { run_ids: string[]; path: string; verifier: [string, "nf4" | "int8" | "none" | null]; detail: "low" | "high" | null; limit: number | null; writer: [string, "nf4" | "int8" | "none" | null] | null; prompt: string; found?: Given<AnswerFilter> | null; name?: string; upload?: Given<ChosenUpload> | null; column?: string }; result: null };
+  start_calibration: { given: { audit_id: string; queue_id?: string; path?: string; token?: string }; result: null };
   start_control: { given: { run_id: string; picture: "none" | "swapped" }; result: null };
   start_export: { given: { kind: string; format: string; filters: Given<Filters>; names: boolean; split: Given<Split> | null; found?: Given<AnswerFilter> | null }; result: string };
   start_import: { given: { token: string; plan: Given<ImportPlan> }; result: null };
   start_run: { given: { name: string; source: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; limit: number | null; detail: "low" | "high" | null; max_tokens: number; refine: string | null; fresh: boolean; quick?: boolean; systems?: (string | null)[]; picture?: "none" | "swapped" | null; triggers?: number; rounds?: number }; result: null };
   stop: { given: { id: string }; result: null };
+  stop_detector: { given: { queue_id: string }; result: null };
   stop_trial: { given: { key: string }; result: null };
   stored_answer: { given: { id: string }; result: StoredAnswer };
   stored_item: { given: { answer_id: string; run_ids: string[]; judge: string | null }; result: StoredItemView };

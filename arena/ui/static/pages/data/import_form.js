@@ -5,19 +5,11 @@ import { describedSets } from "../../components/sets.js";
 import { call, latestOnly } from "../../lib/api.js";
 import { button, field, fill, h, selectField, toggle } from "../../lib/dom.js";
 import { t } from "../../lib/text.js";
+import { ENCODINGS } from "./files.js";
 import { findings, firstRows, isReady, roleFields, USUAL } from "./import_preview.js";
 
 /** @import { UploadContents, Given, ImportPlan, PreviewView, Selection } from "../../lib/records.js" */
 
-const ENCODINGS = [
-  ["utf-8", "UTF-8"],
-  ["cp932", "Shift_JIS"],
-  ["euc-jp", "EUC-JP"],
-  ["cp1252", "Windows-1252"],
-  ["gb18030", "GB18030"],
-  ["big5", "Big5"],
-  ["cp949", "EUC-KR"],
-];
 const NEEDS_A_PATH = ["own", "yomi", "diagrams"];
 
 export class ImportForm {
@@ -184,7 +176,7 @@ export class ImportForm {
     ];
     this.#name.required = true;
     this.#model.required = preview.needs_model;
-    this.#model.placeholder = kind === "votes" ? t("People voted") : "";
+    this.#model.placeholder = kind === "votes" ? t("People voted") : kind === "spans" ? t("People marked them") : "";
     return [
       h(
         "div.fields.names",
@@ -195,6 +187,7 @@ export class ImportForm {
           field(kind === "votes" || kind === "spans" ? names[kind] : t("Name of the set"), this.#name),
         kind === "answers" && !preview.roles.model && field(t("Name of the model"), this.#model),
         kind === "votes" && field(t("The model that voted, if any"), this.#model),
+        kind === "spans" && field(t("The detector that marked them, if any"), this.#model),
       ),
       kind === "votes" &&
         toggle(t("The voters saw no models' names"), blind, (/** @type {boolean} */ on) => change({ blind: on })),

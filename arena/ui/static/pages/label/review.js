@@ -4,6 +4,7 @@ import { call } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { coefficient, figure, table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
+import { detectorsCard } from "./detectors.js";
 import { deskLink } from "./own_list.js";
 import { ratesCard } from "./rates.js";
 import { skippedCard } from "./skipped.js";
@@ -154,6 +155,7 @@ export async function reviewSheet(queue_id) {
       skipped.length > 0 && skippedCard(review, draw),
       spans ? spans.labelled > 0 && spanCard(spans) : voteCard(votes),
       spans?.labelled > 0 && ratesCard(queue_id),
+      spans?.labelled > 0 && detectorsCard(queue_id),
       disputes.length > 0 && disputeCard(view.queue, disputes),
     );
   };

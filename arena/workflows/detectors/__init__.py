@@ -1,0 +1,1 @@
+"""Comparing detectors of hallucinations on the same people's labels."""
