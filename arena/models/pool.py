@@ -10,13 +10,14 @@ from pathlib import Path
 
 from arena.errors import ArenaError, explain
 from arena.models import environments
-from arena.models.catalog import QUANTIZATIONS, Catalog, ModelSpec
+from arena.models.catalog import QUANTIZATIONS, WITNESSES, Catalog, ModelSpec
 from arena.models.device import GB, on_zerogpu, require_libraries
 from arena.models.local.options import LoadOptions
 from arena.models.protocol import Done, Model, Partial, Progress, Request, Updates
 from arena.models.residents import LocalModel, Resident, Residents, Wait
 from arena.models.scheduler import Scheduler
 from arena.models.sources import Files, Sources
+from arena.models.witnesses.own import TAG
 from arena.models.worker import Worker
 from arena.models.zerogpu import ZeroGpuModel
 from arena.records.answers import REASONING, Reply
@@ -265,8 +266,9 @@ class Pool:
 
 
 def _key(spec: ModelSpec) -> str:
-    """The same weights answer with reasoning and without, and under any system prompt."""
-    entry, reference = spec.entry, replace(spec, name=spec.name.removesuffix(REASONING)).reference
+    """The same weights answer with reasoning and without, under any system prompt and beside any witness."""
+    name = TAG.sub("", spec.name).replace(WITNESSES, "").removesuffix(REASONING)
+    entry, reference = spec.entry, replace(spec, name=name).reference
     return f"{reference} {entry.id} {entry.revision} {entry.base} {entry.picture_tokens}"
 
 
