@@ -86,6 +86,17 @@ def test_a_column_can_be_chosen_after_a_refusal_without_another_upload(client, t
     assert json.loads(downloaded(client, id_)["set.json"]) == [rows[0] | {"mine": REPAIR}, rows[1]]
 
 
+def test_a_flagged_caption_is_left_out_until_its_flag_is_lifted(client):
+    files = {f"img/10_night/{name}": data for name, data in SIDECARS.items()}
+    files["img/10_night/a.txt"] = b"There are fireworks."
+    id_ = audit(client, send(client, files))["audit_id"]
+    check_id = client.call("open_audit", id=id_, page=1)["result"]["answers"][0]["check_id"]
+    for keep in (True, False):
+        client.call("decide_repair", id=id_, check_id=check_id, keep=keep)
+        assert ("img/10_night/a.txt" in downloaded(client, id_, drop_flagged=True)) != keep
+    assert downloaded(client, id_).items() > files.items()
+
+
 @pytest.mark.parametrize("what", ["picture", "person"])
 def test_the_uploaded_files_go_when_any_of_their_audit_is_erased(client, arena, what):
     other = {"c.png": png("green"), "c.txt": b"There is a tower."}

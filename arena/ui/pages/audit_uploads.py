@@ -47,15 +47,23 @@ def uploaded_set(caller: Caller, token: str, file: str | None, column: str, enco
         file = files[0] if loose and paths[0].stem.lower() != "metadata" else ""
     with only_within(upload.folder):
         found = peek(
-            CaptionSource(upload.path(file), {"response": column} if column else {}, encoding or None)
+            CaptionSource(_path(upload, file), {"response": column} if column else {}, encoding or None)
         )
     captions = [text[:LONGEST_CELL] for text in found.captions]
     problem = found.problem and shortened(found.problem, upload)
     return UploadedSet(files, file, replace(found, captions=captions, problem=problem))
 
 
+def _path(upload: Upload, file: str) -> Path:
+    """Folders below the one that was sent are part of the set, even where each holds only the next."""
+    if file:
+        return upload.path(file)
+    inside = [*upload.folder.iterdir()]
+    return inside[0] if len(inside) == 1 and inside[0].is_dir() else upload.folder
+
+
 def source_in(caller: Caller, chosen: ChosenUpload, columns: Mapping[str, str]) -> CaptionSource:
-    path = caller.services.uploads.get(chosen.token).path(chosen.file)
+    path = _path(caller.services.uploads.get(chosen.token), chosen.file)
     return CaptionSource(path, columns, chosen.encoding or None)
 
 

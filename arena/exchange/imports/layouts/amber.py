@@ -10,7 +10,7 @@ LAYOUT = AnswerLayout(
     name=QUESTIONS.name,
     marks=(*QUESTIONS.marks, "response"),
     columns={
-        "question": (*QUESTION, "query"),
+        "question": ("prompt", *QUESTION, "query"),
         "answer": ("answer", "gold", "ground_truth", "gt_answer", "gt", "amber_answer"),
         "category": ("category", "type"),
     },

@@ -33,7 +33,7 @@ export class CleanedDownload {
     return fill(
       this.#element,
       h("h3", {}, t("The cleaned set")),
-      h("p", {}, t("Repaired by the verifier: {repaired} · Could not be mended: {flagged}", { repaired, flagged })),
+      h("p", {}, t("Repaired by the verifier: {repaired} · Flagged, with no repair: {flagged}", { repaired, flagged })),
       h("p.hint", {}, about),
       h(
         "div.row.start",

@@ -127,6 +127,7 @@ class Card {
 export class AuditReview {
   element = h("div.stack.review");
   #count = h("small");
+  #end = h("div.row.start.review-end", { role: "status" });
   /** @type {Card[]} */
   #cards = [];
   /** @type {Card | undefined} */
@@ -148,8 +149,20 @@ export class AuditReview {
 
   /** @returns {Record<string, () => unknown>} */
   shortcuts() {
-    if (!this.element.isConnected || !this.#cards.some(({ decidable }) => decidable)) return {};
-    return { k: () => this.#key(true), u: () => this.#key(false), n: () => this.#move(1), p: () => this.#move(-1) };
+    if (!this.element.isConnected || !this.#current) return {};
+    return {
+      k: () => this.#key(true),
+      u: () => this.#key(false),
+      n: () => this.#move(1),
+      p: () => this.#move(-1),
+      l: () => this.element.classList.toggle("unlit"),
+    };
+  }
+
+  /** Null where this page has nothing to decide. */
+  startButton() {
+    const start = () => this.#current && this.#goTo(this.#current);
+    return this.#current ? button("", t("Review the repairs"), start) : null;
   }
 
   /** @param {AuditPage} audit */
@@ -185,7 +198,13 @@ export class AuditReview {
   #help() {
     /** @type {(key: string, label: string) => HTMLElement} */
     const key = (name, label) => h("small.key", {}, kbd(name), " ", label);
-    const keys = [key("K", t("Keep")), key("U", t("Undo")), key("N", t("Next")), key("P", t("Previous"))];
+    const keys = [
+      key("K", t("Keep")),
+      key("U", t("Undo")),
+      key("N", t("Next")),
+      key("P", t("Previous")),
+      key("L", t("Light on or off")),
+    ];
     const stored = t(
       "Each choice is stored as your label, and can be changed. Undoing says that the caption was right.",
     );
@@ -202,6 +221,13 @@ export class AuditReview {
       h("small", {}, t("Page {page} of {pages}", { page, pages })),
       page < pages && h("a.button", { href: this.#addressOf(audit, page + 1) }, t("Next page")),
     );
+  }
+
+  /** @param {Card} last */
+  #showEnd(last) {
+    const back = button("", t("Back to the top"), () => scrollTo({ top: 0 }));
+    last.element.after(fill(this.#end, h("strong", {}, t("That was the last one.")), back));
+    this.#end.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} count */
@@ -242,7 +268,7 @@ export class AuditReview {
     if (next) return this.#goTo(next);
     // What can be decided comes first, so a page that ends with anything else is the last of it.
     const more = step < 0 ? audit.page > 1 : audit.page < audit.pages && this.#cards.at(-1)?.decidable;
-    if (!more) return;
+    if (!more) return step > 0 && this.#showEnd(this.#current);
     this.#turned = true;
     location.hash = this.#addressOf(audit, audit.page + step);
   }

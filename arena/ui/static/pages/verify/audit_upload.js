@@ -56,7 +56,7 @@ export class AuditUpload {
   #contents() {
     if (!this.found) return loading();
     const { files, file, peek } = this.found;
-    const { layout, columns, column, captions, problem } = peek;
+    const { columns, column, captions, problem } = peek;
     /** @type {(label: string, options: string[][], value: string, change: (value: string) => string) => HTMLElement} */
     const choice = (label, options, value, change) =>
       selectField(label, options, value, (/** @type {string} */ chosen) => this.#read(change(chosen)));
@@ -68,7 +68,6 @@ export class AuditUpload {
         "div.row",
         {},
         h("strong", {}, this.name),
-        layout && h("span.tag", {}, t("In the layout of {tool}", { tool: layout })),
         button(".quiet", t("Choose other files"), () => attempt(() => this.#discard())),
       ),
       h(

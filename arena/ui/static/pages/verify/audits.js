@@ -142,6 +142,7 @@ export class AuditsPage {
       attempt(async () => {
         location.hash = `#/label/${isAdmin() ? await call("label_audit", { id }) : defaults.tour?.queue_id}`;
       });
+    fill(this.#captions, phraseNote(audit), this.#review.show(audit));
     const resume = () => this.#start(() => call("resume_audit", { id }));
     fill(
       this.element,
@@ -155,6 +156,7 @@ export class AuditsPage {
             "div.row",
             {},
             audit.result.waiting > 0 && button(".primary", t("Resume"), resume),
+            this.#review.startButton(),
             audit.result.models.length > 0 &&
               button(audit.result.waiting || audit.cleanable ? "" : ".primary", t("Label these captions"), label),
           ),
@@ -166,7 +168,7 @@ export class AuditsPage {
         audit.cleanable && this.#cleaned.show(audit, running),
         auditSummary(audit),
         this.#calibration.show(audit.heading.id),
-        fill(this.#captions, phraseNote(audit), this.#review.show(audit)),
+        this.#captions,
       ),
     );
   }
