@@ -24,6 +24,7 @@ from arena.lab.arguments import (
 )
 from arena.lab.audits import AuditCalls
 from arena.lab.calibrations import CalibrationCalls
+from arena.lab.detectors import DetectorCalls
 from arena.lab.exports import ExportCalls
 from arena.lab.host import Host
 from arena.lab.imports import ImportCalls
@@ -59,6 +60,7 @@ def open_lab(folder: str | os.PathLike[str] | None, name: str, progress: bool) -
 
 class Lab(
     AuditCalls,
+    DetectorCalls,
     JudgeCalls,
     ExportCalls,
     UpkeepCalls,

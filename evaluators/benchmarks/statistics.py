@@ -166,8 +166,10 @@ def _in_step(difference: Estimate, p_value: float) -> Estimate:
     from scipy.special import ndtri
 
     value, lower, upper = difference.value, difference.lower, difference.upper
-    if value is None or lower is None or upper is None or (lower <= 0 <= upper) == (p_value >= LEVEL):
+    if value is None or lower is None or upper is None:
         return difference
+    if (lower <= 0 <= upper) == (p_value >= LEVEL):
+        return Estimate(value, max(-1, lower), min(1, upper))
     margin = abs(value) * Z / -float(ndtri(p_value / 2))
     return Estimate(value, max(-1, value - margin), min(1, value + margin))
 

@@ -100,7 +100,7 @@ def diff_results(
     fixed = [_item(each, "fixed") for each, move in zip(pairs, moves, strict=True) if move == 1]
     baseline = _side(first, labels[first.id], overall.baseline if overall else None)
     candidate = _side(second, labels[second.id], overall.candidate if overall else None)
-    outcome = _outcome(overall, metric, content)
+    outcome = outcome_of(overall, metric, content)
     compared = [pair for pair, move in zip(pairs, moves, strict=True) if move is not None]
     lost = sum(old.answered and not new.answered for old, new in shared)
     mostly_lost = lost + (len(pairs) - len(compared) if measure.judge else 0) > len(shared) / 2
@@ -221,7 +221,7 @@ def _verdict(
     return message("The score is lower with the picture, and that is unlikely to be chance.")
 
 
-def _outcome(change: ScoreChange | None, metric: Metric, content: TrueContent | None) -> DiffOutcome:
+def outcome_of(change: ScoreChange | None, metric: Metric, content: TrueContent | None) -> DiffOutcome:
     if change is None or change.p_value is None:
         return "untested"
     if content and content.fell:  # or saying nothing would win
