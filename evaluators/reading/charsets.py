@@ -2,7 +2,8 @@
 
 import codecs
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from evaluators.errors import ArenaError, cannot_read
@@ -45,15 +46,15 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
         raise ArenaError("{encoding} is not the name of an encoding.", encoding=encoding) from error
 
 
-def rewritten(data: bytes, path: Path, encoding: str | None, edit: Callable[[str], str]) -> bytes:
-    """The edited text, in the encoding and with the byte-order mark that `data` has."""
+def rewritten(data: bytes, path: Path, encoding: str | None, edit: Callable[[str], Iterable[str]]) -> bytes:
+    """The pieces that `edit` makes of the text, in its encoding and with any byte-order mark that it had."""
     encoding = codecs.lookup(encoding or _detected(data, path)).name.removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):  # these would write the mark, and this machine's byte order
         encoding += "-be" if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
     text = decode(data, path, encoding)
     mark = "\ufeff" if data[:4].decode(encoding, "ignore").startswith("\ufeff") else ""
     try:
-        return (mark + edit(text)).encode(encoding)
+        return b"".join(piece.encode(encoding) for piece in chain([mark], edit(text)))
     except UnicodeEncodeError as error:
         raise ArenaError(
             "{path} is {encoding} text, which cannot hold '{character}'. Save it as UTF-8.",

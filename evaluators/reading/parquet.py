@@ -17,8 +17,8 @@ from evaluators.reading.rows import Origin, Row, Source, fold, lower_keys, row_p
 
 _SPLIT = re.compile(r"(?<![a-z])(train|validation|dev|test)(?![a-z])")
 _ROWS_AT_A_TIME = 16  # while Parquet is converted, since a row may hold several large pictures
-# A page is held three times over while it is read, so in a large file it decides the memory.
-_LARGE_FILE_BYTES, _MAX_PAGE_BYTES = 1_000_000_000, 200_000_000
+# A page is held up to four times over while it is read, so in a large file it decides the memory.
+_LARGE_FILE_BYTES, _MAX_PAGE_BYTES = 1_000_000_000, 120_000_000
 
 
 def from_parquet(path: Path, split: str) -> Source | None:
@@ -175,7 +175,7 @@ def streamed_rows(file: Path) -> Iterator[Row]:
 def _refuse_huge_pages(file: Path, metadata: Any) -> None:
     """pandas and pyarrow put up to 1,024 pictures in a page, whatever their size."""
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
-    if sum(group.total_byte_size for group in groups) < _LARGE_FILE_BYTES:
+    if (total := sum(group.total_byte_size for group in groups)) < _LARGE_FILE_BYTES:
         return
     columns = (group.column(number) for group in groups for number in range(group.num_columns))
     large = (column for column in columns if column.total_uncompressed_size > _MAX_PAGE_BYTES)
@@ -183,9 +183,10 @@ def _refuse_huge_pages(file: Path, metadata: Any) -> None:
     if (size := max((_page_bytes(file, start) for start in starts if start), default=0)) > _MAX_PAGE_BYTES:
         raise ArenaError(
             "{path} has a row group in which {size} MB can only be read at once, which takes too much "
-            "memory. Write it again with smaller row groups, such as row_group_size=100.",
+            "memory. Write it again with smaller row groups, such as row_group_size={rows}.",
             path=file,
             size=f"{size // 10**6:,}",
+            rows=max(1, metadata.num_rows * _MAX_PAGE_BYTES // 4 // total),
         )
 
 

@@ -41,10 +41,9 @@ def read_captions(
     owner: Actor,
     limit: int | None = None,
     on_row: Callable[[int, int], None] = lambda *_: None,
-    encoding: str | None = None,
 ) -> Captions:
     """A fault in the file is found before any picture is stored. A row without an id has its number."""
-    source = source if isinstance(source, CaptionSource) else CaptionSource(source, encoding=encoding)
+    source = source if isinstance(source, CaptionSource) else CaptionSource(source)
     items, answers, places, rows = list[tuple[str, str]](), list[Answer](), list[int](), list[str]()
     left_out: dict[Message, LeftOut] = {}
     with open_set(source) as opened:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,23 +44,24 @@ def json_with(written: str, texts: Mapping[Keys, str], ascii_only: bool) -> str:
     return written
 
 
-def edited_json(text: str, changes: Changes) -> str:
+def edited_json(text: str, changes: Changes) -> Iterator[str]:
     """The rows are objects, in an array or one after another."""
-    pieces, done, ascii_only = [], 0, text.isascii()
+    held, done, ascii_only = "", 0, text.isascii()  # what is held back may end in a comma too many
     for row in changes.rows():
-        pieces.append(text[done : row.start])
+        if before := text[done : row.start]:
+            yield held
+            held = before
         done = row.end
         if row in changes.texts:
-            pieces.append(json_with(text[row.start : row.end], changes.texts[row], ascii_only))
+            yield held
+            held = json_with(text[row.start : row.end], changes.texts[row], ascii_only)
         elif text.startswith(",", after := skip_space(text, row.end)):
             done = skip_space(text, after + 1)
-        elif text.startswith("]", after):  # the last takes the comma before it
-            while not pieces[-1]:
-                pieces.pop()
-            pieces[-1] = pieces[-1].rstrip().removesuffix(",")
+        elif text.startswith("]", after):
+            held = held.rstrip().removesuffix(",")
         elif rest := _REST_OF_LINE.match(text, row.end):
             done = rest.end()
-    return "".join((*pieces, text[done:]))
+    yield from (held, text[done:])
 
 
 def cells_with(texts: Mapping[Keys, str], cells: Mapping[Any, str]) -> Iterable[tuple[int, str]]:
@@ -70,11 +72,11 @@ def cells_with(texts: Mapping[Keys, str], cells: Mapping[Any, str]) -> Iterable[
     return sorted(changed.items(), reverse=True)
 
 
-def write_text(file: SetFile, out: Path, edit: Callable[[str], str]) -> None:
-    """`edit` gets the text that the rows were read from."""
+def write_text(file: SetFile, out: Path, edit: Callable[[str], Iterable[str]]) -> None:
+    """`edit` gets the text that the rows were read from, and gives it in pieces, to spare memory."""
 
-    def edit_table(text: str) -> str:
-        table = unwrapped(text)
-        return text.replace(table, edit(table), 1)
+    def edit_table(text: str) -> Iterable[str]:
+        before, table, after = text.partition(unwrapped(text))
+        return chain([before], edit(table), [after])
 
     out.write_bytes(rewritten(read(file.path), file.path, file.encoding, edit_table))

@@ -112,5 +112,5 @@ class SampleFiles:
         ]
 
 
-def _with(texts: Mapping[Keys, str], written: str) -> str:
-    return texts[()] if () in texts else json_with(written, texts, written.isascii())
+def _with(texts: Mapping[Keys, str], written: str) -> list[str]:
+    return [texts[()] if () in texts else json_with(written, texts, written.isascii())]

@@ -100,7 +100,7 @@ def row_captions(
         keys=cells.row.keys_to(column),
         column=cells.row.spelling(column),
         columns=(cells.row.spelt or {}).values(),
-        id=cells.name("id"),
+        id=cells.name("id") or ("" if "picture" in cells.columns else cells.row.name("image_id")),
     )
     try:
         if (several := _several(cells, column)) is None:

@@ -171,5 +171,5 @@ def test_parquet_that_cannot_be_read_in_pieces_is_refused(store, tmp_path, monke
     )
     assert read(store, path, limit=3) == [("A.", 0)] * 3
     pyarrow.parquet.write_table(table, path, data_page_size=10**7, dictionary_pagesize_limit=10**7)
-    with pytest.raises(ArenaError, match="smaller row groups"):
+    with pytest.raises(ArenaError, match="smaller row groups, such as row_group_size=2"):
         read(store, path, limit=3)

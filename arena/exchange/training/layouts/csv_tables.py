@@ -21,14 +21,14 @@ def _write(file: SetFile, changes: Changes, out: Path) -> None:
     )
 
 
-def _edited(text: str, changes: Changes, delimiter: str) -> str:
-    pieces, done = [], 0
+def _edited(text: str, changes: Changes, delimiter: str) -> Iterator[str]:
+    done = 0
     for row in changes.rows():
-        pieces.append(text[done : row.start])
+        yield text[done : row.start]
         if row in changes.texts:
-            pieces.append(_record_with(text[row.start : row.end], changes.texts[row], delimiter))
+            yield _record_with(text[row.start : row.end], changes.texts[row], delimiter)
         done = row.end
-    return "".join((*pieces, text[done:]))
+    yield text[done:]
 
 
 def _record_with(record: str, texts: Mapping[Keys, str], delimiter: str) -> str:

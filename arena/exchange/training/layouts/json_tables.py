@@ -46,7 +46,7 @@ def _wrapped(parts: dict[str | int, Member]) -> Member | None:
 
 
 def _write(file: SetFile, changes: Changes, out: Path) -> None:
-    def edit(text: str) -> str:
+    def edit(text: str) -> Iterator[str]:
         unused = coco.pictures_left_bare(text, _parts(text), changes.dropped) if changes.dropped else set()
         return edited_json(text, Changes(changes.texts, changes.dropped | unused))
 

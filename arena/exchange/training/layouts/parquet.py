@@ -12,7 +12,7 @@ from arena.exchange.training.table_captions import table_captions
 from evaluators.reading.parquet import batches, open_parquet, streamed_rows
 from evaluators.reading.rows import Origin
 
-_GROUP_BYTES = 64_000_000  # a larger row group is split, since one is held whole while it is written
+_GROUP_BYTES = 32_000_000  # a larger row group is split, since one is held whole while it is written
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}  # as pyarrow reports them, and as it takes them
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
+from typing import Literal
 
 from arena.errors import cannot_read, message
 from arena.exchange.training.protocol import Caption, Changes, SetFile, SetLayout
@@ -16,6 +17,13 @@ from evaluators.reading.files import PICTURE_SUFFIXES, check_file_size
 from evaluators.reading.rows import Origin
 
 _KEY = re.compile(r"((?:.*/)?[^./]+)\.[^/]*")
+_MODES: dict[str, Literal["w", "w:gz", "w:bz2", "w:xz"]] = {
+    ".tar": "w",
+    ".gz": "w:gz",
+    ".tgz": "w:gz",
+    ".bz2": "w:bz2",
+    ".xz": "w:xz",
+}
 
 
 class _Shard:
@@ -73,7 +81,7 @@ def _write(file: SetFile, changes: Changes, out: Path) -> None:
         for sample in shard.samples:
             if texts := changes.texts.get(Origin(sample.number)):
                 edited |= shard.files.edited(sample, texts)
-        with tarfile.open(out, "w:gz" if file.path.suffix.lower() != ".tar" else "w") as written:
+        with tarfile.open(out, _MODES[file.path.suffix.lower()]) as written:
             for member in (copy(each) for each in shard.tar if each.name not in dropped):
                 data = (
                     shard.tar.extractfile(member.name if member.islnk() else member)
@@ -93,4 +101,4 @@ def _is_file(member: tarfile.TarInfo) -> bool:
     return member.isfile() or member.islnk()
 
 
-LAYOUT = SetLayout("WebDataset", (".tar", ".tar.gz", ".tgz"), _read, _write)
+LAYOUT = SetLayout("WebDataset", (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz"), _read, _write)
