@@ -64,6 +64,7 @@ class Chart:
     title: Text
     series: Sequence[Text]
     categories: Sequence[tuple[Text, Sequence[Bar | None]]]
+    scatter: bool = False  # its two series are the axes, and each category is a point
 
 
 @dataclass(frozen=True)

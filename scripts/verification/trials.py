@@ -1,4 +1,4 @@
-"""One picture's caption under each setting of the paper's method, as a line of JSON, so that a run resumes."""
+"""One picture's caption under each setting of the paper's method, kept as a line of JSON to resume from."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -8,7 +8,7 @@ from tests.support.comparisons import compare, until
 from tests.support.judges import crane_lover
 
 KEYS = {
-    *("judge", "estimate", "graded", "ungraded", "left_ungraded", "remaining", "calls", "tokens"),
+    *("judge", "estimate", "graded", "ungraded", "left_ungraded", "remaining", "calls", "tokens", "notes"),
     *("capped", "failed", "failure", "error", "notice", "conduct"),
 }
 
