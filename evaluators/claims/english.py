@@ -5,14 +5,16 @@ from evaluators.claims.english_correction import correction
 from evaluators.claims.english_lexicon import COLOURS, word_set
 from evaluators.claims.english_questions import listing, restated
 from evaluators.claims.english_removal import removal
+from evaluators.claims.english_tag_claims import claims_in_tag
 from evaluators.claims.english_words import TOKEN, tagged
 from evaluators.claims.grammar import Grammar, Wording
-from evaluators.claims.prose import through_markdown
+from evaluators.claims.prose import through_markup
 
 GRAMMAR = Grammar(
     words=lambda text: [match.span() for match in TOKEN.finditer(text)],
     content_words=lambda text: [word.span for word in tagged(text) if word.role not in ("article", "other")],
-    claims=through_markdown(claims_in_prose),
+    claims=through_markup(claims_in_prose, claims_in_tag),
+    claims_in_tag=claims_in_tag,
     claims_in_prose=claims_in_prose,
     removal=removal,
     correction=correction,

@@ -35,7 +35,7 @@ def claims_in_prose(text: str) -> list[Claim]:
     topic: _Topic = None
     for start, end in sentences(text):
         found, topic = _read(text[start:end], topic, known_places())
-        claims += (_moved(claim, start) for claim in found)
+        claims += (moved(claim, start) for claim in found)
     return list(_among_others(claims))
 
 
@@ -57,7 +57,7 @@ def _among_others(claims: Sequence[Claim]) -> Iterator[Claim]:
             yield claim
 
 
-def _moved(claim: Claim, by: int) -> Claim:
+def moved(claim: Claim, by: int) -> Claim:
     span, *focus = ((start + by, end + by) for start, end in (claim.span, *claim.focus))
     return placed(claim, span, *focus)
 

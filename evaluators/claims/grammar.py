@@ -77,6 +77,7 @@ class Grammar:
     filler: frozenset[str] = frozenset()  # words that add nothing to a stated fact
     # For one line without markup: its claims, and the edits that take one of them out
     claims_in_prose: Callable[[str], list[Claim]] = lambda _: []
+    claims_in_tag: Callable[[str], list[Claim]] = lambda _: []  # for the plain words of one tag in a list
     removal: Callable[[str, Claim], list[Edit]] = lambda text, _: [Edit(0, len(text))]
     # The edits that give a colour, count, side, name or writing another value. The first replaces the focus.
     correction: Callable[[str, Claim, str], list[Edit]] = lambda *_: []

@@ -6,14 +6,16 @@ from evaluators.claims.japanese_correction import correction
 from evaluators.claims.japanese_english import in_english
 from evaluators.claims.japanese_questions import WORDING, listing, restated
 from evaluators.claims.japanese_removal import removal
+from evaluators.claims.japanese_tag_claims import claims_in_tag
 from evaluators.claims.japanese_vocabulary import COLOURS, word_set
 from evaluators.claims.japanese_words import content_words, words
-from evaluators.claims.prose import through_markdown
+from evaluators.claims.prose import through_markup
 
 GRAMMAR = Grammar(
     words=words,
     content_words=content_words,
-    claims=through_markdown(claims),
+    claims=through_markup(claims, claims_in_tag),
+    claims_in_tag=claims_in_tag,
     claims_in_prose=claims,
     removal=removal,
     correction=correction,

@@ -37,6 +37,7 @@ _PLACES = """
     OR idseq IN (SELECT idseq FROM NEKana WHERE text = :word)
     ORDER BY NETranslation.ID
 """
+_GLOSSED = "SELECT 1 FROM SenseGloss WHERE text = :word OR text BETWEEN :word || ' (' AND :word || ' )'"
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
@@ -66,6 +67,13 @@ def place_name(word: str) -> str | None:
     with _connect() as dictionary:
         found = dictionary.execute(_PLACES, {"word": word}).fetchone()
     return _plain(found[0]) if found else None
+
+
+@lru_cache(maxsize=4096)
+def is_english_word(word: str) -> bool:
+    """The glosses have many things that the English tagger's list lacks, such as "giraffe"."""
+    with _connect() as dictionary:
+        return bool(dictionary.execute(_GLOSSED, {"word": word}).fetchone())
 
 
 def _plain(gloss: str) -> str:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evaluators.claims.grammar import Claim, Grammar
-from evaluators.language import detect_language
+from evaluators.claims.markup import markup_places, without_markup
+from evaluators.claims.tag_lists import tag_lists
+from evaluators.claims.tag_vocabulary import is_visual
+from evaluators.language import Language, detect_language, has_japanese
 from evaluators.tokens import Token, probability
 
 THRESHOLD = 0.85  # the paper's
@@ -18,7 +21,7 @@ class Candidate:
 
 def grammar_for(text: str) -> Grammar | None:
     """None for a language other than English or Japanese. The taggers are slow to import."""
-    match detect_language(text):
+    match _language_of(text):
         case "en":
             from evaluators.claims import english
 
@@ -30,9 +33,23 @@ def grammar_for(text: str) -> Grammar | None:
     return None
 
 
+def _language_of(text: str) -> Language:
+    """Japanese tags may be all kanji, or stand among English ones. Most Chinese ones are not in Shift JIS."""
+    tags = [tag.text for each in tag_lists(text) for tag in each.tags if is_visual(tag.text)]
+    japanese = [tag for tag in tags if has_japanese(tag)]
+    if 2 * len(japanese) >= len(tags) > 0 and all(map(_is_in_shift_jis, japanese)):
+        return "ja"
+    return detect_language(without_markup(text))
+
+
+def _is_in_shift_jis(text: str) -> bool:
+    return text.encode("cp932", "ignore").decode("cp932") == text
+
+
 def word_claims(text: str, grammar: Grammar) -> list[Claim]:
     """The paper's: each noun, adjective and quantifier by itself."""
-    words = ((span, text[slice(*span)]) for span in grammar.content_words(text))
+    markup = markup_places(text)
+    words = ((span, text[slice(*span)]) for span in grammar.content_words(text) if span[0] not in markup)
     question = grammar.wording.word_question
     return [
         Claim("word", span, (span,), word.lower(), "", question.format(word=word)) for span, word in words

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 
 from evaluators.claims.grammar import Grammar
 from evaluators.claims.prose import prose_lines
+from evaluators.claims.tag_lists import tag_lists
+from evaluators.verification.boxes import without_empty_boxes
 from evaluators.verification.mending import Mending
-from evaluators.verification.tracing import place_of, spelt
+from evaluators.verification.tag_repair import TagRepair
+from evaluators.verification.tracing import place_of
 
 
 @dataclass(frozen=True)
@@ -25,20 +28,25 @@ def repair(text: str, refuted: Mapping[str, str | None], supported: Set[str], gr
         return Repair(text, False, {})
     mending = Mending(text, refuted, supported, grammar)
     faults = {mention for mention in mending.mentions if mention.claim.key in refuted}
-    traced = mending.without(faults)
-    mended, left = spelt(traced), set(map(place_of, traced))
-    if faults and (mending.failed or not _has_prose(mended) or _still_claims(mended, refuted, grammar)):
-        return Repair(text, True, _right_words(text, refuted, grammar))
-    corrections = {
+    tags = TagRepair(text, refuted, supported, grammar)
+    traced = tags.mended(mending.without(faults))
+    left = set(map(place_of, traced))
+    corrections = tags.corrections | {
         fault.claim.key: words
         for fault, words in mending.corrected.items()
         if not left.isdisjoint(range(fault.start, fault.end))  # a later cut may have taken it
     }
+    mended = without_empty_boxes(text, traced, refuted.keys() - corrections.keys(), grammar)
+    changed = faults or mended != text
+    if changed and (mending.failed or not _has_words(mended) or _still_claims(mended, refuted, grammar)):
+        return Repair(text, True, tags.corrections | _right_words(text, refuted, grammar))
     return Repair(mended, False, corrections)
 
 
-def _has_prose(text: str) -> bool:
-    return any(character.isalnum() for line in prose_lines(text) for character in line.text)
+def _has_words(text: str) -> bool:
+    return any(each.tags for each in tag_lists(text)) or any(
+        each.isalnum() for line in prose_lines(text) for each in line.text
+    )
 
 
 def _still_claims(text: str, refuted: Mapping[str, str | None], grammar: Grammar) -> bool:

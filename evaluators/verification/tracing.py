@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
 from operator import itemgetter
 
 from evaluators.claims.grammar import Edit, Offsets
+from evaluators.claims.markup import groundings, markup_places
 from evaluators.claims.prose import ProseLine
+from evaluators.claims.tag_lists import tag_lists
 
 _EMPHASIS = re.compile(
     r"(\*{1,3}|`|~~|(?<!\w)_{1,2})(?P<text>\S(?:.*?\S)??)\1|!?\[(?P<label>[^]]+)]\([^()\s]*\)"
@@ -58,15 +61,30 @@ def _aligned(old: Traced, text: str, before: int) -> Traced:
 def with_prose(text: str, changed: Sequence[tuple[ProseLine, Traced]]) -> Traced:
     """The text with other prose in these lines, which are in order. A line that has no word left goes."""
     result = [(character, place) for place, character in enumerate(text)]
+    markup, lasting = markup_places(text), _lasting(text)
     for line, prose in reversed(changed):
         start, end = line_around(text, line.places[0], line.places[-1])
         if any(character.isalnum() for character, _ in prose):
+            line = replace(line, places=tuple(place for place in line.places if place not in markup))
+            prose = _without_stand_ins(prose, markup)
             new = sorted([*prose, *_markup(text, (start, end), line, prose)], key=place_of)
-        else:
-            new, (start, end) = [], with_its_break(text, start, end)
+        elif not (new := [(text[place], place) for place in range(start, end) if place in lasting]):
+            start, end = with_its_break(text, start, end)
         result[start:end] = new
         text = text[:start] + spelt(new) + text[end:]
     return result
+
+
+def _lasting(text: str) -> set[int]:
+    """What outlives the prose on its line: tags, and special tokens that are no thing's box."""
+    boxed = {place for each in groundings(text) for place in range(*each.span)}
+    return (markup_places(text) - boxed) | {place for each in tag_lists(text) for place in range(*each.span)}
+
+
+def _without_stand_ins(prose: Traced, markup: set[int]) -> Traced:
+    """The spaces that markup was read as."""
+    firsts = {place: index for index, (_, place) in reversed(list(enumerate(prose))) if place in markup}
+    return [each for index, each in enumerate(prose) if each[0] != " " or firsts.get(place_of(each)) != index]
 
 
 def _markup(text: str, extent: Offsets, line: ProseLine, prose: Traced) -> Traced:

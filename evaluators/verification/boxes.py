@@ -1,0 +1,39 @@
+"""Taking a thing's box out of a caption with the thing."""
+
+import re
+from collections.abc import Sequence, Set
+
+from evaluators.claims.grammar import Claim, Grammar
+from evaluators.claims.markup import OPENER, Grounding, groundings, hidden_places
+from evaluators.verification.tracing import Traced, spelt
+
+# A repair's new words may land on the wrong side of a mark: "<ref>There is a boat", "A<ref> boat".
+_ASTRAY = (
+    re.compile(rf"({OPENER})((?:\. )?(?:There )?(?:is|are) |(?:\. )?The picture shows )"),
+    re.compile(rf"\b([Aa]n?|[Tt]he)({OPENER})(?= )"),
+)
+
+
+def without_empty_boxes(text: str, mended: Traced, cut: Set[str], grammar: Grammar) -> str:
+    """`cut` has the keys of the claims that were taken out, whose places other words may have now."""
+    if not (grounded := groundings(text)):
+        return spelt(mended)
+    things = [claim for claim in grammar.claims(text) if claim.kind in ("object", "name")]
+    markup = hidden_places(text)[0]
+    left = {place for character, place in mended if character.isalnum() and place not in markup}
+    gone = set[int]()
+    for each in grounded:
+        thing = _thing_of(each, things, grammar)
+        if (thing and thing.key in cut) or left.isdisjoint(range(*(thing.span if thing else each.words))):
+            gone |= markup.intersection(range(*each.span))
+    result = "".join(character for character, place in mended if place not in gone)
+    for astray in _ASTRAY:
+        result = result if astray.search(text) else astray.sub(r"\2\1", result)
+    return result
+
+
+def _thing_of(grounding: Grounding, things: Sequence[Claim], grammar: Grammar) -> Claim | None:
+    """The man, in "a man with a kite" and in 凧を持つ男性."""
+    start, end = grounding.words
+    named = [thing for thing in things if thing.span[0] < end and start < thing.span[1]]
+    return (max if grammar.language == "ja" else min)(named, key=lambda thing: thing.span, default=None)
