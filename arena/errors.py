@@ -2,7 +2,11 @@
 
 from evaluators.errors import ArenaError, Message, cannot_read, first_line, message
 
-__all__ = ["ArenaError", "Message", "cannot_read", "explain", "first_line", "message"]
+__all__ = ["ArenaError", "Message", "NoSharedItems", "cannot_read", "explain", "first_line", "message"]
+
+
+class NoSharedItems(ArenaError):
+    """To a gate this is nothing to compare, and no mistake in the command."""
 
 
 def explain(error: BaseException) -> Message:

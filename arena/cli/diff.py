@@ -6,6 +6,7 @@ import typer
 
 import arena
 from arena.cli.common import JsonOption, print_json, print_note, print_result
+from arena.errors import NoSharedItems
 
 _WIDTH = 160  # of a question or an answer; --json has them whole
 _WORSE, _UNDECIDED = 3, 4  # exit statuses; 1 and 2 are for mistakes
@@ -42,8 +43,6 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Compare a candidate run with a baseline: overall, by category and item by item."""
-    from arena.workflows.benchmark.diffing import NoSharedItems
-
     try:
         with arena.open() as lab:
             result = lab.diff(baseline, candidate, metric=metric, judge=judge)

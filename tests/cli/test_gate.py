@@ -121,6 +121,14 @@ def test_marks_that_all_fall_alike_fail_and_equal_marks_pass(arena):
         assert [gate(runs[0], new, *options)[0] for new in runs[1:]] == [PASSED, WORSE]
 
 
+def test_a_judged_category_is_gated_on_its_own_items_unless_most_await_the_judge(arena):
+    items = [item for name in "abc" for item in questions(10, name, gold=(), reference="A crane.")]
+    runs = [planted(arena.store, name, items, ["A bird."] * 30, benchmark="heron") for name in "xyz"]
+    for run, count in zip(runs, (30, 30, 12), strict=True):
+        marked(arena.store, run, "strict", [7] * count)
+    assert [gate(runs[0], new, "--metric", "category.a")[0] for new in runs[1:]] == [PASSED, UNDECIDED]
+
+
 def test_each_figure_goes_in_its_own_direction(arena, tmp_path):
     golds = ["yes", "no"] * 12
     items = [

@@ -28,6 +28,7 @@ def test_the_public_names():
     assert {name for name in dir(api.Lab) if not name.startswith("_")} == {
         *("folder", "close", "ask", "follow_up", "vote", "comparison", "verify", "audit", "locate", "retest"),
         *("run", "results", "edit_run", "diff", "judge", "rates"),
+        *("calibrate", "calibrations", "remove_calibration", "detectors"),
         *("score", "agreement", "hallucination_rates"),
         *("answers", "votes", "spans", "runs", "leaderboard", "boards", "export"),
         *("import_answers", "import_votes", "import_spans"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from arena.errors import ArenaError, Message, message
+from arena.errors import ArenaError, Message, NoSharedItems, message
 from arena.records.runs import Run
 from arena.store import Store
 from arena.workflows.benchmark.diff_result import (
@@ -37,10 +37,6 @@ from arena.workflows.judge.names import judge_named, judges_meant
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.statistics import LEVEL, holm
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
-
-
-class NoSharedItems(ArenaError):
-    """To a gate this is nothing to compare, and no mistake in the command."""
 
 
 def diff_runs(
@@ -101,9 +97,7 @@ def diff_results(
     baseline = _side(first, labels[first.id], overall.baseline if overall else None)
     candidate = _side(second, labels[second.id], overall.candidate if overall else None)
     outcome = outcome_of(overall, metric, content)
-    compared = [pair for pair, move in zip(pairs, moves, strict=True) if move is not None]
-    lost = sum(old.answered and not new.answered for old, new in shared)
-    mostly_lost = lost + (len(pairs) - len(compared) if measure.judge else 0) > len(shared) / 2
+    mostly_lost = len(pairs) - measure.unread(pairs) < len(shared) / 2
     return DiffResult(
         baseline=baseline,
         candidate=candidate,
@@ -128,7 +122,7 @@ def diff_results(
         metric_title=metric.title,
         metrics=metrics,
         markers=marked.choices if marked else [],
-        compared=len(compared),
+        compared=sum(move is not None for move in moves),
     )
 
 

@@ -65,6 +65,9 @@ class Hallucinations:
             fell=p_value < LEVEL and _mean(after) < (1 - _TOLERATED_LOSS) * _mean(before),
         )
 
+    def unread(self, pairs: Sequence[EntryPair]) -> int:
+        return len(pairs) - len(self._read(pairs))
+
     def notes(self, pairs: Sequence[EntryPair]) -> Iterator[Message]:
         if not self.markers:
             yield message("To compare hallucinations, audit both runs, or have a judge mark their spans.")
@@ -75,7 +78,7 @@ class Hallucinations:
                 baseline=self._readers(pairs, 0),
                 candidate=self._readers(pairs, 1),
             )
-        elif unread := len(pairs) - len(self._read(pairs)):
+        elif unread := self.unread(pairs):
             yield message(
                 "Left out, as a check or a judgment failed or is missing: {count} of {total} items.",
                 count=unread,

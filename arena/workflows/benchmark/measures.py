@@ -38,8 +38,10 @@ class Measure(Protocol):
     def moves(self, pairs: Sequence[EntryPair]) -> list[int | None]:
         """For each item -1 for a regression, 1 for a fix, 0 for neither; None if it is not compared."""
 
-    def notes(self, pairs: Sequence[EntryPair]) -> Iterator[Message]:
-        """What is left out."""
+    def unread(self, pairs: Sequence[EntryPair]) -> int:
+        """How many are left out, as one run or both lack the judgment or check that the metric needs."""
+
+    def notes(self, pairs: Sequence[EntryPair]) -> Iterator[Message]: ...
 
 
 def metrics_of(runs: Sequence[RunResult]) -> list[Metric]:
@@ -115,8 +117,11 @@ class _Headline:
     def moves(self, pairs: Sequence[EntryPair]) -> list[int | None]:
         return [_move(pair, self.judged) for pair in _results(self.loaded, pairs)]
 
+    def unread(self, pairs: Sequence[EntryPair]) -> int:
+        return sum(map(_lacks_marks, _results(self.loaded, pairs))) if self.judged else 0
+
     def notes(self, pairs: Sequence[EntryPair]) -> Iterator[Message]:
-        return _unmarked_note(_results(self.loaded, pairs) if self.judged else [])
+        return _unread_note(self.unread(pairs), len(pairs))
 
 
 @dataclass(frozen=True)
@@ -158,17 +163,25 @@ class _OtherFigure:
             alone = (read([result]) for read, result in zip(readers, pair, strict=True))
             before, after = (figure.value if figure and figure.count else None for figure in alone)
         elif _OF_CONSISTENCY.match(name):
-            before, after = (
-                each.consistent_refined if "refined" in name else each.consistent for each in pair
-            )
+            before, after = map(self._consistent, pair)
         else:
             return _move(pair, judged=self.figure.unit == "ratio")
         if before is None or after is None:
             return None
         return int(before - after if name in _FAULTS else after - before)
 
+    def _consistent(self, result: Result) -> bool | None:
+        return result.consistent_refined if "refined" in _name(self.figure) else result.consistent
+
+    def unread(self, pairs: Sequence[EntryPair]) -> int:
+        results = _results(self.loaded, pairs)
+        if _OF_CONSISTENCY.match(_name(self.figure)):
+            asked = (pair for pair in results if pair[0].item.kind != self.loaded[0].benchmark.caption_kind)
+            return sum(None in map(self._consistent, pair) for pair in asked)
+        return sum(map(_lacks_marks, results)) if self.figure.unit == "ratio" else 0
+
     def notes(self, pairs: Sequence[EntryPair]) -> Iterator[Message]:
-        return _unmarked_note(_results(self.loaded, pairs) if self.figure.unit == "ratio" else [])
+        return _unread_note(self.unread(pairs), len(pairs))
 
 
 def paired_change(
@@ -190,12 +203,16 @@ def _unmarked(pair: ResultPair) -> ResultPair:
     return first, second
 
 
-def _unmarked_note(pairs: Sequence[ResultPair]) -> Iterator[Message]:
-    if unmarked := sum(bool(a.item.reference) and not (a.marks and b.marks) for a, b in pairs):
+def _lacks_marks(pair: ResultPair) -> bool:
+    return bool(pair[0].item.reference) and not all(result.marks for result in pair)
+
+
+def _unread_note(count: int, total: int) -> Iterator[Message]:
+    if count:
         yield message(
             "Left out of the score, as one judge has not marked both answers: {count} of {total} items.",
-            count=unmarked,
-            total=len(pairs),
+            count=count,
+            total=total,
         )
 
 

@@ -170,7 +170,7 @@ export class DiffView {
         h(
           "section.card",
           { role: "status" },
-          h("div.row.start", {}, selectField(t("Metric"), metrics, diff.metric, setMetric)),
+          h("div.fields", {}, selectField(t("Metric"), metrics, diff.metric, setMetric)),
           diffSummary(view),
           diff.judge && h("small", {}, t("Judged by a model: {judges}", { judges: diff.judge })),
           judges.length > 1 && h("div.row.spread", {}, judgeChoice(judges, this.#judge, setJudge)),
