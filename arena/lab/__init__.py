@@ -9,6 +9,7 @@ from arena.workflows.benchmark.score_result import ScoreResult
 from arena.workflows.calibrate.results import CalibrationList, CalibrationResult
 from arena.workflows.check.results import VerifyResult
 from arena.workflows.compare.results import AnswerResult, ComparisonResult
+from arena.workflows.detectors.results import DetectorsResult
 from arena.workflows.judge.agreement import AgreementResult
 from arena.workflows.judge.results import JudgeResult
 from arena.workflows.label.rate_results import RatesResult
@@ -23,6 +24,7 @@ __all__ = [
     "CalibrationList",
     "CalibrationResult",
     "ComparisonResult",
+    "DetectorsResult",
     "DiffResult",
     "ExportResult",
     "JudgeResult",

@@ -4,14 +4,15 @@ A fault is one thing that is known to be false: a marked span, or a false captio
 in at least one of its suspects, and counts as removed when any of them is refuted.
 """
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from typing import Literal
 
 import numpy as np
 
-from evaluators.agreement import Array, Estimate
+from evaluators.agreement import Array, Estimate, Z
 from evaluators.claims.grammar import Offsets
 from evaluators.clusters import clustered_rate
 from evaluators.verification.calibration import Rule, Rules
@@ -22,13 +23,16 @@ KEEP = 0.97
 Kind = tuple[str, str]  # a language and a topic
 
 _LEAST_TRUE, _LEAST_FALSE = 20, 5  # claims of a kind, for a rule of its own
-_TOLD_APART = 0.6  # the least AUROC at which a kind's claims are refuted
+_LEAST_SURE = 10  # claims that are known to be false, for an AUROC
 _UNMARKED = 0.9  # of true claims
 _RIDGE = 0.1
 _LEAST_SPREAD = 0.05  # in log-odds; anything less is not scaled up
 # Only the replies about the claim itself. A false caption's sentence would condemn its true claims too.
 _WEIGHED = {"object": ("yes_no", "closer"), "colour": ("yes_no", "short"), "count": ("yes_no", "short")}
-_AIMS = [each / 1000 for each in (*range(1000, 900, -5), *range(900, 800, -20), *range(800, 499, -50))]
+_KEEPING = [each / 1000 for each in (*range(1000, 900, -5), *range(900, 800, -20), *range(800, 499, -50))]
+# A share of true claims to keep, and of the faults that this allows to remove; None for those above the
+# widest gap. Stopping short of the true claims gives points that keep them on other pictures too.
+_AIMS = [*((1, taken) for taken in (0.25, 0.5, 0.75, 0.9, None)), *((kept, 1) for kept in _KEEPING)]
 _NEVER = 2.0  # a cut-off that no doubt reaches
 
 
@@ -55,11 +59,12 @@ class Point:
 class KindFit:
     language: str
     topic: str
-    true: int
-    false: int  # estimated, where a fault has several suspects
-    auroc: float | None  # None if the labels say too little, so that it keeps its built-in rule
-    refutes: bool  # whether the curve moves it
-    built_in_lost: int  # of its true claims, those that the built-in rule refutes
+    # Unless the labels show that the verifier tells it apart, a kind keeps its built-in rule. That only
+    # marks, if they show that it refutes too many true claims.
+    rule: Literal["fitted", "built_in", "marks"]
+    true: int  # its true claims
+    built_in_lost: int  # those of them that the built-in rule refutes
+    auroc: float | None = None  # where enough faults are known to lie in one claim
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ class Curve:
         )
 
     def rules_at(self, point: Point) -> Rules:
-        moved = {(each.language, each.topic) for each in self.kinds if each.refutes}
+        moved = {(k.language, k.topic) for k in self.kinds if k.rule == "fitted" and k.topic != "statement"}
         return {
             language: {
                 topic: replace(rule, refuted_from=point.cut_off if (language, topic) in moved else None)
@@ -93,7 +98,8 @@ class Curve:
 class _Claim:
     kind: Kind
     features: Mapping[str, float]  # empty if it is not the verifier's to judge
-    refuted: bool  # by the built-in rules
+    built_in: Rule
+    refuted: bool  # by that rule
 
 
 @dataclass(frozen=True)
@@ -120,7 +126,7 @@ def fitted_curve(captions: Sequence[LabelledCaption]) -> Curve:
     for (language, topic), rule in (claims.marking_rules() | sentences.marking_rules()).items():
         rules.setdefault(language, {})[topic] = rule
     true = sum(each.true for each in captions)
-    kinds = [*claims.kinds, *(replace(each, refutes=False) for each in sentences.kinds)]
+    kinds = [*claims.kinds.values(), *sentences.kinds.values()]
     return Curve(rules, claims.points(), claims.built_in(), kinds, true, len(captions) - true)
 
 
@@ -130,6 +136,7 @@ def _labels(caption: LabelledCaption, sentences: bool) -> Iterable[_Label]:
         _Claim(
             (caption.language, case.topic),
             case.features if case.rests_on_verifier else {},
+            case.rule or Rule(),
             case.verdict == "refuted",
         )
         for case in cases
@@ -176,63 +183,65 @@ class _Fit:
         self._without = [
             _rules([label for label in labels if label.fold != fold], weighed) for fold in range(FOLDS)
         ]
-        seen = {claim.kind for label in labels for claim in label.claims if claim.features}
-        self.kinds = [self._kind_fit(kind) for kind in sorted(seen)]
-        self._own = {(each.language, each.topic): each for each in self.kinds if each.auroc is not None}
+        self._built_in = {c.kind: c.built_in for label in labels for c in label.claims if c.features}
+        self.kinds = {kind: self._kind_fit(kind) for kind in sorted(self._built_in)}
         # The curve is of what it moves. True claims of other kinds would only pad the share that is kept.
-        moved = {kind for kind, each in self._own.items() if each.refutes} or set(self._own)
+        moved = self._with("fitted") or self._with("marks")
         self._counted = [label for label in labels if label.false or label.claims[0].kind in moved]
         self._false = np.array([label.false for label in self._counted], dtype=bool)
 
+    def _with(self, rule: str) -> list[Kind]:
+        return [kind for kind, each in self.kinds.items() if each.rule == rule]
+
     def _kind_fit(self, kind: Kind) -> KindFit:
+        def held_out(label: _Label, claim: _Claim) -> float:
+            return self._without[label.fold].get(kind, Rule()).doubt(claim.features)
+
         true = [each for each in self._labels if not each.false and each.claims[0].kind == kind]
-        lost = sum(each.claims[0].refuted for each in true)
+        lost = [each.claims[0].refuted for each in true]
+        true_doubts = [held_out(label, label.claims[0]) for label in true]
         suspects = [
-            (label, claim, chance)
-            for label in self._labels
+            (held_out(label, claim), chance, len(given.claims) == 1)
+            for given, label in zip(self._labels, _narrowed(self._labels), strict=True)
             if label.false
             for claim, chance in _chances(label, self._rules)
             if claim.kind == kind
         ]
-        false = round(sum(chance for _, _, chance in suspects))
-        if false < _LEAST_FALSE:
-            return KindFit(*kind, len(true), false, None, False, lost)
-
-        def held_out(label: _Label, claim: _Claim) -> float:
-            return self._without[label.fold].get(kind, Rule()).doubt(claim.features)
-
-        told = auroc(
-            [held_out(label, label.claims[0]) for label in true],
-            [held_out(label, claim) for label, claim, _ in suspects],
-            [chance for _, _, chance in suspects],
-        )
-        slope = sum(weight for name, weight in self._rules[kind].weights.items() if name != "intercept")
-        return KindFit(*kind, len(true), false, round(told, 2), told >= _TOLD_APART and slope < 0, lost)
+        doubts, chances = [doubt for doubt, _, _ in suspects], [chance for _, chance, _ in suspects]
+        if _told_apart(true_doubts, doubts, chances) and _doubts_a_no(self._rules[kind]):
+            sure = [doubt for doubt, _, alone in suspects if alone]
+            measured = round(auroc(true_doubts, sure), 2) if len(sure) >= _LEAST_SURE else None
+            return KindFit(*kind, "fitted", len(true), sum(lost), measured)
+        least_lost = clustered_rate(lost, [each.picture for each in true]).lower or 0
+        harmful = len(true) >= _LEAST_TRUE and least_lost > 1 - KEEP
+        return KindFit(*kind, "marks" if harmful else "built_in", len(true), sum(lost))
 
     def marking_rules(self) -> dict[Kind, Rule]:
         doubts = self._doubts(self._rules)
-        cut_off = _cut_off(doubts[~self._false], doubts[self._false], _UNMARKED)
-        return {
-            kind: Rule(
-                self._rules[kind].weights, min(max(cut_off, 0.1), 0.5), None, each.auroc, cautious=False
-            )
-            for kind, each in self._own.items()
+        unsure_from = min(max(_cut_off(doubts[~self._false], doubts[self._false], _UNMARKED), 0.1), 0.5)
+        fitted = {
+            kind: Rule(self._rules[kind].weights, unsure_from, None, self.kinds[kind].auroc, cautious=False)
+            for kind in self._with("fitted")
+        }
+        return fitted | {
+            kind: replace(self._built_in[kind], refuted_from=None, auroc=None) for kind in self._with("marks")
         }
 
     def points(self) -> list[Point]:
-        """Each aim is a share of true claims to keep. A fold meets the cut-off that the other folds chose."""
+        """A fold meets the cut-off that the other folds chose for the same aim."""
         doubts, points = self._doubts(self._rules), []
         by_fold = [*map(self._doubts, self._without)]
         folds = np.array([label.fold for label in self._counted])
         true, false = doubts[~self._false], doubts[self._false]
-        for cut_off, same in groupby(_AIMS, lambda aim: _cut_off(true, false, aim)):
-            if cut_off == _NEVER:
-                continue
-            aims = [*same]
+        aims_at = defaultdict(list)
+        for aim in _AIMS:
+            aims_at[_cut_off(true, false, *aim)].append(aim)
+        for cut_off in sorted(aims_at.keys() - {_NEVER}, reverse=True):
+            aims = aims_at[cut_off]
             refuted = np.zeros(len(folds), dtype=bool)
             for fold, own in enumerate(by_fold):
                 rest = folds != fold
-                chosen = _cut_off(own[rest & ~self._false], own[rest & self._false], aims[len(aims) // 2])
+                chosen = _cut_off(own[rest & ~self._false], own[rest & self._false], *aims[len(aims) // 2])
                 refuted[~rest] = own[~rest] >= chosen
             points.append(self._point(cut_off, refuted, float(np.mean(true < cut_off))))
         return [self._point(None, doubts >= _NEVER, 1), *points]
@@ -253,10 +262,10 @@ class _Fit:
         """Each label's highest: 0 if no cut-off refutes it, and infinite if a built-in rule does."""
 
         def doubt(claim: _Claim) -> float:
-            if not (claim.features and claim.kind in self._own):
-                return np.inf if claim.refuted else 0
-            moved = self._own[claim.kind].refutes and claim.kind in rules
-            return rules[claim.kind].doubt(claim.features) if moved else 0
+            rule = self.kinds[claim.kind].rule if claim.features else "built_in"
+            if rule == "fitted" and claim.kind in rules:
+                return rules[claim.kind].doubt(claim.features)
+            return np.inf if rule == "built_in" and claim.refuted else 0
 
         return np.array([max(map(doubt, label.claims), default=0) for label in self._counted], dtype=float)
 
@@ -264,7 +273,7 @@ class _Fit:
 def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
     """Fitted on standard scores, so that it does not matter where a verifier's probabilities lie."""
     claims, true, faults = list[_Claim](), list[int](), list[range]()
-    for label in labels:
+    for label in _narrowed(labels):
         own = [claim for claim in label.claims if claim.features and claim.kind in kinds]
         places = range(len(claims), len(claims) + len(own))
         claims += own
@@ -292,6 +301,25 @@ def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
     return {kind: Rule(weights) for kind, weights in found.items()}
 
 
+def _narrowed(labels: Sequence[_Label]) -> list[_Label]:
+    """Where a thing is doubted more than nearly every true one, only the fault's things stay suspects.
+
+    Whatever is said of an absent thing is doubted with it. A rule that blamed that would leave the thing in.
+    """
+    true = defaultdict(list)
+    for claim in (label.claims[0] for label in labels if not label.false):
+        if claim.kind[1] == "object":
+            true[claim.kind].append(claim.features["closer"])
+    least = {kind: np.quantile(own, 1 - KEEP) for kind, own in true.items() if len(own) >= _LEAST_TRUE}
+
+    def narrowed(label: _Label) -> _Label:
+        things = [claim for claim in label.claims if claim.kind in least and claim.features]
+        absent = any(each.features["closer"] < least[each.kind] for each in things)
+        return replace(label, claims=things) if absent else label
+
+    return [*map(narrowed, labels)]
+
+
 def _chances(fault: _Label, rules: Mapping[Kind, Rule]) -> list[tuple[_Claim, float]]:
     """That each suspect is false, given that one of them is."""
     doubts = [(c, rules[c.kind].doubt(c.features)) for c in fault.claims if c.features and c.kind in rules]
@@ -299,15 +327,29 @@ def _chances(fault: _Label, rules: Mapping[Kind, Rule]) -> list[tuple[_Claim, fl
     return [(claim, doubt / some_false) for claim, doubt in doubts]
 
 
-def _cut_off(true: Array, false: Array, aim: float) -> float:
-    """It removes every fault that it can while keeping this share, and lies midway to the next true claim."""
+def _told_apart(true: Sequence[float], suspects: Sequence[float], chances: Sequence[float]) -> bool:
+    """Better than by chance, as in Mann and Whitney's test. A suspect counts by its chance of being false."""
+    if (false := round(sum(chances))) < _LEAST_FALSE:
+        return False
+    error = ((1 / len(true) + 1 / false) / 12) ** 0.5
+    return bool(auroc(true, suspects, chances) > 0.5 + Z * error)
+
+
+def _doubts_a_no(rule: Rule) -> bool:
+    return sum(weight for name, weight in rule.weights.items() if name != "intercept") < 0
+
+
+def _cut_off(true: Array, false: Array, kept: float, taken: float | None = 1) -> float:
+    """For one of `_AIMS`. It lies midway between the last fault that goes and the next claim that stays."""
     from scipy.special import expit, logit  # slow to import
 
     if not len(true):
         return _NEVER
-    must_stay = np.sort(true)[int(np.ceil(aim * len(true) - 1e-9)) - 1]
-    removable = false[(false > must_stay) & (false < _NEVER)]
+    must_stay = np.sort(true)[math.ceil(kept * len(true) - 1e-9) - 1]
+    removable = -np.sort(-false[(false > must_stay) & (false < _NEVER)])
     if not len(removable):
         return _NEVER
-    lowest = removable.min()
-    return float(expit((logit(lowest) + logit(true[true < lowest].max())) / 2))
+    doubts = np.unique(np.concatenate([true, false]))
+    goes, stays = logit(removable), logit(doubts[np.searchsorted(doubts, removable) - 1])
+    last = np.argmax(goes - stays) if taken is None else math.ceil(taken * len(removable)) - 1
+    return float(expit((goes[last] + stays[last]) / 2))

@@ -108,3 +108,33 @@ def test_stored_findings_decide_as_the_check_did(model, text):
     checked = METHODS["thorough"].check(Caption(text), verifier(chance.random, 0.01, model=model))
     assert decide(Caption(text), recall(Caption(text), checked.findings, model), {}) == checked
     assert recall(Caption(TRUE), checked.findings, model) is None
+
+
+def test_faults_that_the_verifier_misses_leave_other_kinds_as_they_were():
+    asked, true = verifier(0.99, 0.8), "A red tower and a boat."
+    seen = labelled(asked, true, "A red tower and a dog.")
+    missed = labelled(asked, true, "A green tower and a boat.", count=10, false_share=1)
+    curve = fitted_curve([*seen, *missed])
+    rules = {each.topic: each.rule for each in curve.kinds}
+    assert (rules["object"], rules["colour"]) == ("fitted", "built_in")
+    assert (curve.point(0.97).kept.value, curve.point(0.97).removed.value) == (1, 30 / 40)
+
+
+def test_an_absent_thing_is_cut_and_not_only_what_is_said_of_it():
+    true, false = (f"A brown {animal} is sleeping next to a bench." for animal in ("cat", "dog"))
+    curve = fitted_curve([*labelled(verifier(0.99, 0.8), true, false, false_share=0.68)])
+    assert repaired(false, curve.rules_at(curve.point(0.97)), 0.99, 0.8) == "There is a bench."
+
+
+def test_a_fault_that_looks_true_does_not_cost_the_ones_that_do_not():
+    for seed in range(8):
+        chance = random.Random(seed)
+
+        def true(chance=chance):
+            return chance.uniform(0.8, 0.99)
+
+        asked = verifier(
+            true, lambda chance=chance: chance.uniform(0.05, 0.45) if chance.random() > 0.1 else 0.8
+        )
+        curve = fitted_curve([*labelled(asked, "A cat.", "A dog.", false_share=0.7)])
+        assert curve.point(0.97).removed.value > 0.75

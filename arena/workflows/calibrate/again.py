@@ -55,7 +55,7 @@ def recalibrated(arena: Arena, check: Check, owner: Actor) -> Check:
         id=id_,
         refined_id=repair_id or answer.id,
         outcome=outcome,
-        passes=(Pass(answer.id, tuple(checked.findings), repair_id),),
+        passes=(Pass(answer.id, tuple(checked.findings), repair_id, tokens=check.passes[0].tokens),),
         owner=owner,
         created_at=time.time(),
         calibrated=bool(own) or is_calibrated(check.verifier),

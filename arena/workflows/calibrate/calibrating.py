@@ -104,9 +104,9 @@ def _calibrate(store: Store, audit: Audit, labels: Labels, plan: CalibrationPlan
         except ArenaError as error:
             raise ArenaError.of(notes[-1]) from error
     curve = fitted_curve([*map(_labelled, checked)])
-    if not any(each.auroc is not None and each.topic != "statement" for each in curve.kinds):
+    if not any(each.rule != "built_in" and each.topic != "statement" for each in curve.kinds):
         raise ArenaError(
-            "The verifier gave a clear answer on too few of these claims to calibrate any kind. "
+            "These labels do not show that the verifier tells true from false in any kind of claim. "
             "Label more captions, or choose another verifier."
         )
     rules, verifier = curve.rules_at(curve.point(plan.keep)), calibrated_as(audit.verifier)

@@ -138,7 +138,7 @@ def _about_kinds(curve: Curve) -> list[Message]:
         return ", ".join(f"{each.topic} ({each.language})" for each in kinds)
 
     kinds, notes = [each for each in curve.kinds if each.topic != "statement"], []
-    if few := [each for each in kinds if each.auroc is None]:
+    if few := [each for each in kinds if each.rule == "built_in"]:
         notes.append(
             message(
                 "The labels say too little of these kinds, which keep their built-in rule: {kinds}. "
@@ -148,10 +148,10 @@ def _about_kinds(curve: Curve) -> list[Message]:
                 true=sum(each.true for each in few),
             )
         )
-    if blind := [each for each in kinds if each.auroc is not None and not each.refutes]:
+    if blind := [each for each in kinds if each.rule == "marks"]:
         notes.append(
             message(
-                "The verifier hardly tells true from false in these kinds, so they are only marked: {kinds}.",
+                "The built-in rule refutes too many true claims of these, so they are only marked: {kinds}.",
                 kinds=names(blind),
             )
         )
