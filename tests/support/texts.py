@@ -15,7 +15,7 @@ ON_THE_DATA_PAGE = (
     *("exporting", "filters", "staging", "rows", "labels", "spreadsheet"),
     *("battles", "corrections", "dpo", "sft"),
 )
-IMPORTS = (PACKAGE / "exchange/imports", PACKAGE / "exchange/training")
+IMPORTS = (PACKAGE / "exchange/imports", PACKAGE / "exchange/training", PACKAGE / "exchange/cleaning")
 
 
 def english_texts():

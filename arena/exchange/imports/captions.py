@@ -88,6 +88,12 @@ def _nothing_to_check(path: Path, left_out: list[LeftOut]) -> ArenaError:
     if not left_out:
         return ArenaError("{path} holds no captions.", path=path)
     commonest = max(left_out, key=lambda each: each.count)
+    if commonest.cause == _NO_CAPTION:
+        return ArenaError(
+            "No caption in {path} can be checked. {first} Name their column or key with --column.",
+            path=path.name,
+            first=commonest.first,
+        )
     return ArenaError("No caption in {path} can be checked. {first}", path=path.name, first=commonest.first)
 
 

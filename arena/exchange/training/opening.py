@@ -68,7 +68,7 @@ def _parts_in(folder: SetFile) -> list[Part]:
     tables = [
         Part(SetFile(path, folder.columns, folder.encoding), layout)
         for path in paths
-        if (layout := layout_of(path))
+        if (layout := layout_of(path)) and path.stat().st_size
     ]
     faults: list[ArenaError] = []
     metadata = [each for each in tables if _METADATA.fullmatch(each.file.path.name)]

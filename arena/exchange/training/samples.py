@@ -38,7 +38,7 @@ class SampleFiles:
     place: Callable[[str], Message]
 
     def captions(self, sample: Sample) -> list[Caption]:
-        """None if it has no file that holds one. `--column` picks a suffix or a JSON key."""
+        """Empty if no file holds one. `--column` picks a suffix or a JSON key."""
         chosen = self.file.columns.get("response", "")
         texts = sample.with_suffix([f".{chosen.lower().lstrip('.')}"] if chosen else TEXT_SUFFIXES)
         if texts and not texts[0].lower().endswith(".json"):
@@ -72,17 +72,10 @@ class SampleFiles:
         return files
 
     def _copies(self, sample: Sample, texts: Mapping[Keys, str]) -> dict[Keys, str]:
-        new = {
-            each.written.strip(): texts[each.keys].strip()
-            for each in self.captions(sample)
-            if each.keys in texts
-        }
-        usual = replace(self, file=replace(self.file, columns={}))
-        found = (
-            c for name in sample.with_suffix([".json"]) for c in usual._guarded(sample, name, usual._in_json)
-        )
-        in_text_file = all(len(keys) == 1 for keys in texts)
-        return {c.keys: new[c.written.strip()] for c in found if in_text_file and c.written.strip() in new}
+        in_text_files = (each for each in self.captions(sample) if each.keys in texts and len(each.keys) == 1)
+        new = {each.written.strip(): texts[each.keys].strip() for each in in_text_files}
+        in_json = replace(self, file=replace(self.file, columns={"response": ".json"})).captions(sample)
+        return {each.keys: new[each.written.strip()] for each in in_json if each.written.strip() in new}
 
     def _guarded(
         self, sample: Sample, name: str, parse: Callable[[Caption, str], list[Caption]]

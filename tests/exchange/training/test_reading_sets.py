@@ -100,13 +100,23 @@ def test_other_tools_conversations(row, store, tmp_path):
         {"test/metadata.csv": "file_name,prompt\na/1.png,A boat.\n", "test/a/1.png": picture(1)},
         {"a/chat.json": [chat("Say.", "A boat.", image="b/1.png")], "b/1.png": picture(1), "c.json": [1]},
         {"cap.json": {"annotations": [{"image_id": "1", "caption": "A boat."}]}, "image/1.png": picture(1)},
+        {"captions.txt": "image,caption\n1.png,A boat.", "Images/1.png": picture(1), "empty.csv": ""},
         {
             "0.tar": tar({"./x/a.txt": "A boat.", "./x/b.png": picture(0), "./x/a.png": picture(1)}),
             "0.parquet": parquet([{"key": "a", "caption": "A boat."}]),
             "0_stats.json": {"count": 1},
         },
     ],
-    ids=["a.png.txt", "from a Mac", "JSON beside", "prompt", "a table below", "MiniGPT-4", "img2dataset"],
+    ids=[
+        "a.png.txt",
+        "from a Mac",
+        "JSON beside",
+        "prompt",
+        "a table below",
+        "MiniGPT-4",
+        "Flickr8k",
+        "img2dataset",
+    ],
 )
 def test_a_folder_s_own_captions_are_found(files, store, tmp_path):
     put(tmp_path / "set", files)
@@ -149,6 +159,8 @@ def test_the_column_picks_a_suffix_or_a_key(store, tmp_path):
         assert sorted(read(store, path)) == [("A boat.", 1), ("boat", 1)]
         assert read(store, path, response=".caption") == [("A boat.", 1)]
         assert read(store, path, response="long") == [("A ship.", 1)]
+    with pytest.raises(ArenaError, match="--column"):
+        read(store, path, response="short")
 
 
 def test_a_fault_in_the_file_is_named_before_anything_is_stored(store, tmp_path):

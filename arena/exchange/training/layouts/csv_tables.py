@@ -46,4 +46,5 @@ def _unquoted(cell: str) -> str:
     return cell.rstrip(" ")[1:-1].replace('""', '"') if cell.startswith('"') else cell
 
 
-LAYOUT = SetLayout("CSV", (".csv", ".tsv"), _read, _write)
+# Flickr8k's table is captions.txt.
+LAYOUT = SetLayout("CSV", (".csv", ".tsv", "captions.txt"), _read, _write)
