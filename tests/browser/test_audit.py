@@ -141,7 +141,7 @@ def test_all_of_an_imports_models_are_audited_under_the_files_ids(page, chat, tm
         expect(page.locator(".audited", has_text=f"cap-{model}")).to_be_visible()
 
 
-def test_an_uploaded_set_is_reviewed_by_key_and_downloaded(url, blank_page, chat, tmp_path):
+def test_an_uploaded_set_is_reviewed_by_key_and_downloaded(batches, url, blank_page, chat, tmp_path):
     page, captions = blank_page, [CAPTION, "There is a boat. There are fireworks.", "There is a tower."]
     chat.play("sarashina-x", doubting_fireworks)
     with ZipFile(tmp_path / "night.zip", "w") as archive:
@@ -151,10 +151,13 @@ def test_an_uploaded_set_is_reviewed_by_key_and_downloaded(url, blank_page, chat
     page.goto(f"{url}#/verify/audits")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "night.zip")
     expect(page.locator(".first-captions li")).to_have_text(captions)
+    page.get_by_label("Model 1", exact=True).select_option("sarashina-x")
     press(page, "Start the audit")
     expect(page.get_by_role("button", name="Download the cleaned set")).to_be_enabled()
     page.locator("a.phrase", has_text="fireworks").click()
     expect(page.locator(".audited")).to_have_count(2)
+    expect(page.locator(".audited[aria-current] .found")).to_be_visible()
+    expect(page.locator(".audited[aria-current] .map-label")).to_contain_text("fireworks")
     keys(page, "u", "k")
     expect(page.locator(".said")).to_have_text(["↩ Repair undone", "✓ Repair kept"])
     page.reload()

@@ -2057,7 +2057,7 @@ export interface Working {
 }
 
 export interface Actions {
-  add_detector: { given: { queue_id: string; source: "verifier" | "paper" | "witness"; name: string }; result: null };
+  add_detector: { given: { queue_id: string; verifier: string | null; paper: boolean; witnesses: string[] }; result: null };
   add_model: { given: { proposal: Given<Proposal>; replacing?: string | null }; result: Added };
   add_to_queue: { given: { queue_id: string; run_ids: string[]; limit: number | null }; result: number };
   added_models: { given: Record<string, never>; result: AddedView[] };

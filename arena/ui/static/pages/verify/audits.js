@@ -241,7 +241,12 @@ export class AuditsPage {
         this.#status,
         bar,
         fill(row, fill(text, progressText(progress)), linked && audit_id && link, stop),
-        notices.map((each) => h("p.hint", {}, told(each))),
+        notices.length > 0 &&
+          h(
+            "div.hint",
+            {},
+            notices.map((each) => h("p", {}, told(each))),
+          ),
       );
     };
   }
