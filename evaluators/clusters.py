@@ -55,7 +55,8 @@ def design_effect(errors: Array, clusters: Sequence[Hashable], scales: Array | N
     sizes = np.bincount(cluster, scales)
     if len(sizes) == len(errors):
         return 1
-    return _effect(sizes, np.bincount(cluster, errors), float(errors @ errors), float(scales @ scales))
+    sums = np.bincount(cluster, errors).astype(float)
+    return _effect(sizes.astype(float), sums, float(errors @ errors), float(scales @ scales))
 
 
 def _effect(sizes: Array, errors: Array, squared_errors: float, squared_scales: float) -> float:

@@ -57,9 +57,9 @@ class Host:
                 line.set_description_str(describe())
 
     def tell(self, line: str) -> None:
-        """A line that stays, on the screen or in a log."""
+        """A line that stays, on the screen or in a log. A terminal would obey a file's escape codes."""
         if self._progress:
-            tqdm.write(line, file=sys.stderr)
+            tqdm.write("".join(filter(str.isprintable, line)), file=sys.stderr)
             sys.stderr.flush()
 
     def progress_line(self, text: str = "") -> "tqdm[Never]":

@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
 from more_itertools import chunked
 from PIL import Image
 
@@ -79,10 +81,15 @@ def _start(arena: Arena, table: Path, *options: str) -> subprocess.Popen[bytes]:
 
 
 def _peak_mb(process: subprocess.Popen[bytes]) -> float:
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
+    """Sampled, since the system's own figure includes the memory of the process that started it."""
+    peak = 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+        time.sleep(0.05)
+    if process.returncode:
         raise SystemExit("The audit failed.")
-    return used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return peak / 1e6
 
 
 def _calls(captions: Sequence[str], processes: int) -> tuple[int, float, int]:

@@ -26,6 +26,7 @@ class Pictures:
         self._database = database
         self._folder = folder
         self._mirror = mirror
+        self.bytes_written = 0  # since the store was opened, for estimates
 
     def add(
         self,
@@ -88,6 +89,7 @@ class Pictures:
         """False if it was there already."""
         if new := not (path := self._folder / file_name[:2] / file_name).exists():
             write_durably(path, data)
+            self.bytes_written += len(data)
         if self._mirror:
             self._mirror.keep_picture(path)
         return new

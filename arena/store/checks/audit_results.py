@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
@@ -13,6 +13,7 @@ from arena.records.audits import AuditItem, CheckSummary
 from arena.store.answers.actors_and_models import MODEL_COLUMNS, model_of
 from arena.store.schema import audit_items, audit_phrases, models
 
+Query: TypeAlias = "sa.Select[*tuple[Any, ...]]"
 ITEM_COLUMNS = tuple(audit_items.c[each.name] for each in fields(AuditItem))
 _COPIED = ("outcome", "writer_id", "rewrite", "picture_id", "claims", "doubtful", "refuted")
 NO_SUMMARY = dict.fromkeys((*_COPIED, "problem", "warnings", "rank"))
@@ -52,13 +53,13 @@ def summary_cells(summary: CheckSummary) -> dict[str, object]:
     }
 
 
-def all_items(audit_id: str) -> sa.Select[Any]:
+def all_items(audit_id: str) -> Query:
     """Worst first, with those that have not been tried."""
     order = sa.func.coalesce(_items.rank, _CLAIMLESS_RANK), _items.position
     return sa.select(*ITEM_COLUMNS).where(_items.audit_id == audit_id).order_by(*order)
 
 
-def tried_items(audit_id: str, phrase: str | None, refuted: bool) -> sa.Select[Any]:
+def tried_items(audit_id: str, phrase: str | None, refuted: bool) -> Query:
     """Worst first."""
     query = sa.select(*ITEM_COLUMNS).where(
         _items.audit_id == audit_id, _items.rank <= (_REFUTED_RANK if refuted else _CLAIMLESS_RANK)
@@ -69,14 +70,14 @@ def tried_items(audit_id: str, phrase: str | None, refuted: bool) -> sa.Select[A
     return query.order_by(_items.rank, _items.position)
 
 
-def commonest_phrases(audit_id: str, most: int) -> sa.Select[Any]:
+def commonest_phrases(audit_id: str, most: int) -> Query:
     phrase, captions = audit_phrases.c.phrase, sa.func.count()
     query = sa.select(phrase, captions).where(audit_phrases.c.audit_id == audit_id)
     return query.group_by(phrase).order_by(captions.desc(), phrase).limit(most)
 
 
 def count_results(connection: sa.Connection, audit_id: str) -> AuditCounts:
-    def counts_by(*columns: sa.Column[Any]) -> list[sa.Row[Any]]:
+    def counts_by(*columns: sa.Column[Any]) -> list[sa.Row[*tuple[Any, ...]]]:
         query = sa.select(*columns, sa.func.count()).where(_items.audit_id == audit_id).group_by(*columns)
         return [*connection.execute(query.order_by(*columns))]
 
@@ -96,7 +97,7 @@ def count_results(connection: sa.Connection, audit_id: str) -> AuditCounts:
     )
 
 
-def _tallies(audit_id: str) -> sa.Select[Any]:
+def _tallies(audit_id: str) -> Query:
     """A few hundred rows however many pictures there are. A caption that was not checked has no counts."""
     sums = (sa.func.sum(_items[name]).label(name) for name in ("claims", "doubtful", "refuted"))
     pictures = (

@@ -20,7 +20,7 @@ from arena.store.answers.actors_and_models import (
 )
 from arena.store.answers.answers import save_answers
 from arena.store.checks import audit_results
-from arena.store.checks.audit_results import ITEM_COLUMNS, AuditCounts
+from arena.store.checks.audit_results import ITEM_COLUMNS, AuditCounts, Query
 from arena.store.database import Database, among, delete, insert_new, upsert
 from arena.store.schema import actors, audit_items, audit_phrases, audits, models
 
@@ -128,12 +128,12 @@ class Audits:
         with self._database.read() as connection:
             return [(a, b) for a, b in connection.execute(audit_results.commonest_phrases(audit_id, most))]
 
-    def _items(self, query: sa.Select[Any]) -> list[AuditItem]:
+    def _items(self, query: Query) -> list[AuditItem]:
         with self._database.read() as connection:
             return [AuditItem(*row) for row in connection.execute(query)]
 
 
-def _items_of(audit_id: str) -> sa.Select[Any]:
+def _items_of(audit_id: str) -> Query:
     return sa.select(*ITEM_COLUMNS).where(audit_items.c.audit_id == audit_id).order_by(audit_items.c.position)
 
 

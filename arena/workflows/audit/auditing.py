@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +19,7 @@ from arena.records.runs import Entry, Run
 from arena.store import Store
 from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text, refuse_controls
 from arena.workflows.audit.captions import Captions, CaptionSource
-from arena.workflows.audit.estimates import duration_text
+from arena.workflows.audit.estimates import Pace, duration_text, size_text
 from arena.workflows.audit.workers import Workers
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
@@ -28,6 +29,7 @@ from arena.workflows.jobs import Job
 
 _CAPTION_TOKENS = 256
 _AT_A_TIME = 500
+_ROWS_FOR_AN_ESTIMATE = 50
 OWN_CAPTIONS = message("The source's own captions are checked.")
 NEW_CAPTIONS = message("The folder's pictures are captioned afresh, and those captions are checked.")
 
@@ -178,10 +180,11 @@ class AuditJob(Job):
         if plan.captions_afresh():
             self.notices.append(NEW_CAPTIONS)
             return self._caption(arena, plan, path), AuditSource(path.absolute(), captioned=True)
-        captions = plan.read_table(
-            arena.store, replace(given, path=path), plan.owner, plan.limit, self._on_row
-        )
         self.notices.append(OWN_CAPTIONS)
+        on_row = partial(
+            self._on_row, arena.store, arena.store.pictures.bytes_written, Pace(_ROWS_FOR_AN_ESTIMATE)
+        )
+        captions = plan.read_table(arena.store, replace(given, path=path), plan.owner, plan.limit, on_row)
         self.notices += [
             message("{count} cannot be checked. The first: {first}", count=each.count, first=each.first)
             for each in captions.left_out
@@ -190,10 +193,22 @@ class AuditJob(Job):
         left_out = {each.cause: each.count for each in captions.left_out}
         return captions, AuditSource(path.absolute(), given.columns, given.encoding, limit, left_out)
 
-    def _on_row(self, done: int, total: int) -> None:
+    def _on_row(self, store: Store, bytes_before: int, pace: Pace, done: int, total: int) -> None:
         if self.stop.is_set():
             raise _Stopped
-        self._progress = AuditProgress("reading", done, total)
+        if done > self._progress.done:
+            pace.note_one()
+        left = pace.seconds_for(max(total - done, 0))
+        if left is not None and self._progress.seconds_left is None:
+            size = (store.pictures.bytes_written - bytes_before) * total // done
+            self.notices.append(
+                message(
+                    "Copying the pictures into the data folder will take about {time} and {size} of disk.",
+                    time=duration_text(left),
+                    size=size_text(size),
+                )
+            )
+        self._progress = AuditProgress("reading", done, total, seconds_left=left)
 
     def _caption(self, arena: Arena, plan: AuditPlan, folder: Path) -> Captions:
         """As a run, which resumes by itself."""

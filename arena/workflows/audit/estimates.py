@@ -5,7 +5,7 @@ import time
 
 from arena.errors import Message, message
 
-# Measured by `make bench ARGS="--only auditing"`: a check's evidence and repair grow with its caption.
+# Measured by `make bench ARGS="--only audit_size"`: a check's evidence and repair grow with its caption.
 _BYTES_A_CAPTION, _BYTES_A_CHARACTER = 3000, 25
 
 
@@ -26,22 +26,22 @@ def duration_text(seconds: float) -> Message:
 
 
 class Pace:
-    """Timed from the end of the first check, which had to load the verifier."""
+    """Of pieces of work, timed from the end of the first, which may have had to load a model."""
 
     def __init__(self, sample: int) -> None:
-        self._sample = sample  # how many checks tell the pace
+        self._sample = sample  # how many tell the pace
         self._started, self._first, self._last = time.monotonic(), 0.0, 0.0
-        self._checks = 0
+        self._done = 0
 
-    def note_check(self) -> None:
+    def note_one(self) -> None:
         self._last = time.monotonic()
         self._first = self._first or self._last
-        self._checks += 1
+        self._done += 1
 
-    def seconds_for(self, checks: int) -> float | None:
+    def seconds_for(self, count: int) -> float | None:
         """None until the sample is in."""
-        if self._checks < self._sample:
+        if self._done < self._sample:
             return None
-        if self._checks == 1:
-            return checks * (self._last - self._started)
-        return checks * (self._last - self._first) / (self._checks - 1)
+        if self._done == 1:
+            return count * (self._last - self._started)
+        return count * (self._last - self._first) / (self._done - 1)

@@ -39,6 +39,7 @@ from evaluators.clusters import clustered_share
 _CAPTIONS_SHOWN, _CLAIMS_SHOWN, _PHRASES_SHOWN = 5, 4, 5
 _MOST_PHRASES = 20
 _MOST_HELD = 1000  # captions with their evidence, in memory at once
+_AT_A_TIME = 200
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,7 @@ class _StoredAnswers(Sequence[AuditedAnswer]):
         return len(self._items)
 
     def __iter__(self) -> Iterator[AuditedAnswer]:
-        for some in chunked(self._items, _MOST_HELD):
+        for some in chunked(self._items, _AT_A_TIME):
             yield from self._read(some)
 
     @overload

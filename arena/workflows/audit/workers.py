@@ -193,7 +193,7 @@ class Workers:
         self._keep(item, caption, check)
         if number is not None:
             with self._lock:
-                self._pace.note_check()
+                self._pace.note_one()
                 # A few pictures that a server always turns away must not keep an audit from ending.
                 if check.outcome == "failed" and not (
                     caption.reply.error or caption.id in self._failed_before
@@ -220,7 +220,9 @@ class Workers:
                 self._pace.seconds_for(self.total - self.done),
             )
             if self.seconds_left is not None and not told:
-                self._notify(message("It will take about {time}.", time=duration_text(self.seconds_left)))
+                self._notify(
+                    message("Checking will take about {time}.", time=duration_text(self.seconds_left))
+                )
 
     def _earlier(self, caption: Answer) -> Check | None:
         """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -67,7 +68,7 @@ def test_the_command_hands_the_set_back_with_a_log_and_says_what_it_does(tmp_pat
         ("r2", "flagged"),
         ("r3", "unchecked"),
     ]
-    for said in ("own captions", "of disk", "It will take about", "Checking: 4 of 4"):
+    for said in ("own captions", "of disk", "will take about", "Checking: 4 of 4"):
         assert said in done.stderr
 
 
@@ -84,10 +85,9 @@ def test_rows_beyond_a_limit_pass_through_with_a_warning(lab, table):
 
 def test_the_same_captions_among_other_rows_go_back_to_their_own_rows(lab, table):
     first = lab.audit(table, verifier="third-x")
-    other = table.with_name("other.jsonl")
-    other.write_text(f'{{"id": "x", "picture": ["0.png", "1.png"], "caption": "Two."}}\n{table.read_text()}')
-    assert lab.audit(other, verifier="third-x").id == first.id
-    assert clean(lab, other)[0] == ["Two.", CLEAN, MENDED, HOPELESS, FRENCH]
+    table.write_text(f'{{"id": "x", "picture": ["0.png", "1.png"], "caption": "Two."}}\n{table.read_text()}')
+    assert lab.audit(table, verifier="third-x").id == first.id
+    assert clean(lab, table)[0] == ["Two.", CLEAN, MENDED, HOPELESS, FRENCH]
 
 
 def test_people_outrank_the_verifier_and_no_call_is_made(lab, arena, table, chat):
@@ -185,3 +185,8 @@ def test_a_folder_is_captioned_afresh_only_without_captions_or_on_request(lab, c
     assert audited() == (CLEAN, True)
     (folder / "a.txt").write_text(CAPTION)
     assert (audited(), audited(models="third-x")) == ((CAPTION, False), (CLEAN, True))
+
+
+def test_a_large_set_is_told_what_its_pictures_will_take(lab, tmp_path, capsys):
+    lab.audit(caption_table(tmp_path, *[FRENCH] * 52, pictures=2), verifier="third-x")
+    assert re.search(r"Copying the pictures .* about \d+ s and 1 MB of disk", capsys.readouterr().err)

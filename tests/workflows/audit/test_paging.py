@@ -20,14 +20,14 @@ CAPTIONS = (
     "There is a boat.",
     CAPTION,
     "Thank you.",
-    "There is a boat. There is a Dog.",
+    "There is a boat. There is a dog.",
     f"A boat. {CAPTION}",
 )
 
 
 @pytest.fixture
 def audit(lab, arena, chat, tmp_path):
-    chat.play("third-x", answering({"fireworks": "No", "dog": "No", "Dog": "No"}))
+    chat.play("third-x", answering({"fireworks": "No", "dog": "No"}))
     return arena.store.audits.get(lab.audit(caption_table(tmp_path, *CAPTIONS), verifier="third-x").id)
 
 
