@@ -22,13 +22,13 @@ def values(detector, kind):
 def test_a_verifier_a_judge_an_import_and_a_witness_share_one_table(lab, chat, tmp_path):
     rows = caption_rows(tmp_path)
     chat.play("third-x", answering({"dog": "No"}))
-    chat.play("other-x", says_json(spans=[{"quote": "sofa", "type": "invention", "correction": ""}]))
+    chat.play("qwen-x", says_json(spans=[{"quote": "sofa", "type": "invention", "correction": ""}]))
     found = with_spans(tmp_path / "found.jsonl", rows[:3], [{**DOG, "score": 0.4}], [{**DOG, "score": 0.1}])
     lab.import_spans(found, judge="shy")  # before the labels
     lab.import_spans(with_spans(tmp_path / "labels.jsonl", rows))
     (witness := tmp_path / "always.py").write_text("def doubt(picture, claim): return claim.kind == 'object'")
 
-    result = lab.detectors("labels", verifier="third-x", judge=["other-x", "shy"], witness=witness)
+    result = lab.detectors("labels", verifier="third-x", judge=["qwen-x", "shy"], witness=witness)
     rows = {each.source: each for each in result.detectors}
     assert (result.answers, result.hallucinated, result.baseline_iou) == (4, 2, 0.5)
     assert values(rows["verifier"], "object") == (1, 1, 1, 1)
@@ -36,7 +36,7 @@ def test_a_verifier_a_judge_an_import_and_a_witness_share_one_table(lab, chat, t
     assert values(rows["judge"], "character") == (0, 0, None, 0)
     assert values(rows["imported"], "answer") == (None, 0, 1, None)
     assert values(rows["witness"], "object")[:3] == (0.25, 1, 0.5)
-    for source, model in (("verifier", "third-x"), ("judge", "other-x")):
+    for source, model in (("verifier", "third-x"), ("judge", "qwen-x")):
         assert rows[source].calls == sum(each["model"] == model for each in chat.requests)
     assert rows["verifier"].tokens == rows["verifier"].calls * 8  # the server counts 7 in and 1 out
     assert (rows["imported"].answers, rows["imported"].calls) == (3, None)
@@ -44,7 +44,7 @@ def test_a_verifier_a_judge_an_import_and_a_witness_share_one_table(lab, chat, t
     assert any("different answers" in each for each in result.warnings)
 
     asked = len(chat.requests)
-    done = command("detectors", "labels.jsonl", "--verifier", "third-x", "--judge", "other-x")
+    done = command("detectors", "labels.jsonl", "--verifier", "third-x", "--judge", "qwen-x")
     assert "shy minus third-x" in done.stdout, done.stderr
     assert len(chat.requests) == asked
 
@@ -55,7 +55,7 @@ def test_the_paper_s_mode_runs_on_the_writer_s_own_answer(lab, chat, tmp_path):
     lab.import_spans(write(tmp_path / "labels.jsonl", labels))
     assert "token probabilities" in lab.detectors(paper=True).warnings[0]
     chat.play("third-x", captioner(Says(FALSE, width=1, probability=0.5), checker=answering({"dog": "No"})))
-    lab.ask(Image.open(tmp_path / "0.png"), "Describe it.", model="third-x")
+    lab.ask(Image.open(tmp_path / "0.png"), "Describe it.", models="third-x")
     (paper,) = lab.detectors(paper=True).detectors
     assert (paper.source, paper.calls, values(paper, "character")) == ("paper", 2, (1, 1, 1, 1))
 

@@ -22,7 +22,10 @@ def refuse_models(store: Store, offered: Sequence[Offered]) -> None:
     for each in offered:
         by_annotator[each.given.annotator].append(each)
     names = (*(model.name for model in store.answers.models()), *store.judgments.judges_by_prompt())
-    known = {form.casefold() for name in names for form in (name, name.partition(" (")[0])} - {UNNAMED}
+    known = {form.casefold() for name in names for form in (name, name.partition(" (")[0])} - {
+        UNNAMED,
+        "unknown",
+    }
     for annotator, own in by_annotator.items():
         if (sign := _sign(annotator, own, known)) and not _has_labelled_here(store, annotator, own):
             raise ArenaError(

@@ -17,6 +17,10 @@ from arena.store import Store
 _LABELLED_TWICE = message("Labels that gave way to later ones by the same annotator")
 _REVISIONS = message("Labels that revise the same annotator's earlier ones")
 _OVERRULED = message("Labels that were left out, since those in the store came from elsewhere or are newer")
+_NOBODYS = message(
+    "Labels without an annotator that were left out, since those in the store came from elsewhere "
+    "(a detector's need --judge NAME)"
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Sorter:
             if same := [each for each in current if _said(each.named({}).work) == _said(work)]:
                 found.repeated += [each.id for each in same if each.queue_id == self._queue.id]
             elif (here and not own) or (given.annotator == UNNAMED and standing):
-                losses.add(_OVERRULED, offer.place)
+                losses.add(_NOBODYS if given.annotator == UNNAMED else _OVERRULED, offer.place)
                 found.left_out += 1
             else:
                 found.new.append(self._annotation(actor, offer, work, here))

@@ -1,7 +1,6 @@
 """A lead's comparison of detectors on a queue's labels."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from arena.errors import ArenaError, Message
 from arena.ui.access.permissions import offered, offered_models, require_models
@@ -38,15 +37,15 @@ def detectors(caller: Caller, queue_id: str) -> DetectorsView:
 
 
 def add_detector(
-    caller: Caller, queue_id: str, source: Literal["verifier", "paper", "witness"], name: str
+    caller: Caller, queue_id: str, verifier: str | None, paper: bool, witnesses: list[str]
 ) -> None:
     """A witness is named as in arena.toml. No path comes from the page, since the file is run."""
     require_models(caller)
     plan = DetectorsPlan(
         queue=caller.arena.store.queues.get(queue_id),
-        verifiers=[offered(caller, name, None)] if source == "verifier" else [],
-        paper=source == "paper",
-        witnesses=[caller.arena.catalog.witness_file(name)] if source == "witness" else [],
+        verifiers=[offered(caller, verifier, None)] if verifier else [],
+        paper=paper,
+        witnesses=[*map(caller.arena.catalog.witness_file, dict.fromkeys(witnesses))],
     )
     if caller.services.jobs.under_way(_key(queue_id)):
         raise ArenaError("A detector is already at work. Wait for it, or press Stop.")

@@ -68,7 +68,7 @@ class DetectorsResult(Readable):
         return [*blocks, Notes(self.warnings)]
 
     def _figures(self) -> Table:
-        """A kind of which people marked nothing has no recall, and is left to `--json`."""
+        """A kind that people never marked, or that a detector never checked, is left to `--json`."""
         every = [(each.name, own) for each in self.detectors for own in each.figures]
         kinds = dict.fromkeys(own.kind for _, own in every if own.false or own.kind in (ANSWER, CHARACTER))
         rows = [
@@ -81,7 +81,7 @@ class DetectorsResult(Readable):
             ]
             for kind in kinds
             for name, own in every
-            if own.kind == kind
+            if own.kind == kind and own.checked
         ]
         return Table(("Kind", "Detector", "Checked", "False", *_FIGURES), rows)
 

@@ -3,12 +3,15 @@
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 import arena
 from arena.errors import ArenaError
+from arena.ui.pages.detectors import add_detector
+from arena.workflows.context import Arena
 from tests.support.captions import answering
 from tests.support.commands import command
 from tests.support.imports import write
@@ -89,3 +92,18 @@ def test_a_verifier_s_name_cannot_name_a_file(witness):
     witness.unlink()
     with pytest.raises(ArenaError, match="cannot be read"):
         check("There is a dog.")
+
+
+def test_the_page_can_name_no_file(witness, tmp_path):
+    RED.save(tmp_path / "red.png")
+    command(
+        "import", "spans", write(tmp_path / "l.jsonl", {"picture": "red.png", "caption": "A.", "spans": []})
+    )
+    with Arena() as opened, pytest.raises(ArenaError, match="Unknown witness"):
+        caller = SimpleNamespace(arena=opened, admin=True)
+        add_detector(caller, opened.store.queues.all()[0].id, None, False, [str(witness)])
+
+
+def test_a_checker_carries_it(witness):
+    batch = arena.Checker("third-x+colours")({"picture": [RED], "caption": ["A blue car."]})
+    assert "colours" in str(batch["claims"])

@@ -33,7 +33,7 @@ function kindName(kind) {
 }
 
 /** @param {DetectorResult} detector */
-const nameOf = ({ name, source }) => (source === "paper" ? name.replace("paper", t("The paper's mode")) : name);
+const nameOf = ({ name, source }) => (source === "paper" ? name.replace("paper", t("The paper's method")) : name);
 
 /** @param {number} value */
 const signed = (value) => `${value < 0 ? "−" : "+"}${coefficient(Math.abs(value))}`;
@@ -96,7 +96,7 @@ function offersOf({ verifiers, witnesses }) {
   const offer = (source, name, label) => ({ source, name, label });
   return [
     ...verifiers.map((name) => offer("verifier", name, name)),
-    offer("paper", "", t("The paper's mode")),
+    offer("paper", "", t("The paper's method")),
     ...witnesses.map((name) => offer("witness", name, t("The witness {name}", { name }))),
   ];
 }
@@ -108,9 +108,12 @@ export function detectorsCard(queue_id) {
   let chosen = 0;
   /** @type {Offer[]} */
   let offers = [];
+  /** @type {string[]} Those in the table. Their marks are not stored, so they are heard again each time. */
+  let witnesses = [];
 
   /** @param {DetectorsResult} found */
   function draw(found) {
+    witnesses = found.detectors.filter(({ source }) => source === "witness").map(({ name }) => name);
     const kinds = [...new Set(found.detectors.flatMap(({ figures }) => figures.map((own) => own.kind)))];
     if (!kinds.includes(kind)) kind = kinds[0] ?? kind;
     const choose = (/** @type {string} */ value) => {
@@ -177,7 +180,12 @@ export function detectorsCard(queue_id) {
 
   async function add() {
     const { source, name } = offers[chosen];
-    await call("add_detector", { queue_id, source, name });
+    await call("add_detector", {
+      queue_id,
+      verifier: source === "verifier" ? name : null,
+      paper: source === "paper",
+      witnesses: source === "witness" ? [...witnesses, name] : witnesses,
+    });
     await follow(await call("detector_status", { queue_id }));
   }
 
