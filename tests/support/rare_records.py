@@ -3,6 +3,7 @@
 import io
 import math
 from dataclasses import replace
+from pathlib import Path
 
 from PIL import Image
 
@@ -10,17 +11,22 @@ from arena.errors import message
 from arena.io.pictures import normalise
 from arena.records.annotations import Queue, Work
 from arena.records.answers import Actor, Answer, Credit, Decoding, ModelIdentity, Reply, Usage
-from arena.records.audits import Audit, AuditItem
+from arena.records.audits import Audit, AuditItem, AuditSource
 from arena.records.battles import Ballot, Battle, Side
+from arena.records.calibrations import CalibrationItem, OwnCalibration
 from arena.records.checks import Check, Pass
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Exclusion, Run, Selection, StoredItem
+from arena.workflows.audit.summaries import summary_of
 from arena.workflows.benchmark.keeping import edit_run
 from arena.workflows.label import labelling, lists
 from arena.workflows.label.editing import QueueEdit, TypeEdit, edit_queue
+from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Item, Score
 from evaluators.tokens import Token
 from evaluators.verification import Finding
+from evaluators.verification.calibration import Rule
+from evaluators.verification.curve import Curve, Point
 from evaluators.votes import implied_pairs
 from tests.support.queues import LEAD, MODEL, judge_marks, label_next, mark
 
@@ -56,10 +62,33 @@ def _checks(store, caption, rewrite):
         Pass(caption.id, (Finding("count", 0, 3, None, "Are there two?", "refuted", (), 0.9),), rewrite.id),
     )
     check = Check(caption.id, rewrite.id, "thorough", 0.5, 1, TUNED, "rewritten", passes, 1, LEAD)
-    store.checks.add(check := replace(check, calibrated=True), [])
+    store.checks.add(check := replace(check, calibrated=True, calibration_id="own"), [])
     store.checks.add(Check(caption.id, caption.id, "paper", 0.5, 1, None, "failed", (), 0, LEAD, ERROR), [])
     items = [AuditItem(0, "a", caption.id, check.id), AuditItem(1, "b", rewrite.id)]
     store.audits.add(Audit("put-away", "Old captions", TUNED, LEAD, archived=True), items)
+    _cleaning(store, caption, rewrite, check)
+    _calibration(store, check)
+
+
+def _cleaning(store, caption, rewrite, check):
+    """Of a file, with a check that lacked a witness and one that failed."""
+    source = AuditSource(Path("/sets/chat.json"), {"response": "words"}, "utf-8", 2, {ERROR: 1})
+    store.checks.add(
+        failed := Check(rewrite.id, rewrite.id, "thorough", 0.5, 1, TUNED, "failed", (), 0, LEAD, ERROR), []
+    )
+    items = [
+        AuditItem(1, "a", caption.id, check.id, 0, "chat.json, row 1"),
+        AuditItem(2, "b", rewrite.id, failed.id, 2, "chat.json, row 3"),
+    ]
+    store.audits.add(Audit("cleaning", "chat", TUNED, LEAD, source=source), items)
+    summaries = replace(summary_of(caption, check), warnings=[ERROR]), summary_of(rewrite, failed)
+    store.audits.update("cleaning", [*zip(items, summaries, strict=True)])
+
+
+def _calibration(store, check):
+    rules, point = {"en": {"count": Rule(refuted_from=0.8)}}, Point(0.8, Estimate(1), Estimate(0.5), 1)
+    own = OwnCalibration("own", "labels", TUNED, LEAD, 0.95, rules, Curve(rules, [point], point, [], 1, 1))
+    store.calibrations.use(own, [CalibrationItem(check.id, True, [0.9])])
 
 
 def _judgments(store, caption):
