@@ -27,6 +27,7 @@ class Request:
     stream: bool = True  # False if only the finished text is wanted, without probabilities
     reasoning: str | None = None  # "on", an effort, or "" for off; the pool fills in the model's setting
     looks_at: tuple[int, int] | None = None  # in a probe's question, the phrase whose attention is wanted
+    eight_bit: bool = False  # a verifier's: the tower and the activations may be rounded too, for speed
     cap: CallCap | None = None  # for a hosted model: counts every request to its server, retries included
 
 

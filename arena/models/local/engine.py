@@ -1,5 +1,6 @@
 """A local model in this process."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from torch import nn
 
 from arena.errors import ArenaError, first_line
 from arena.models.local.draft import Draft, Ending
+from arena.models.local.kept_weights import KeptWeights
 from arena.models.local.loading import OLD_TRANSFORMERS, LoadedModel, is_vision, load
 from arena.models.local.memory import is_out_of_memory, release_memory
 from arena.models.local.options import LoadOptions
@@ -31,10 +33,12 @@ class Engine:
 
     alive = True
 
-    def __init__(self, options: LoadOptions, threads: Threads | None = None) -> None:
+    def __init__(
+        self, options: LoadOptions, threads: Threads | None = None, kept: KeptWeights | None = None
+    ) -> None:
         self._options, self.threads = options, threads or Threads()
         try:
-            loaded = load(options)
+            loaded = load(options, kept)
             self.prompter = Prompter(loaded, options.spec.entry.prompt_style)
         except ArenaError:
             raise
@@ -45,6 +49,7 @@ class Engine:
         self._method, self._runtime = loaded.method, loaded.runtime
         self._ending = Ending(_end_token_ids(loaded), options.spec.entry.stop)
         fast = _fast_path(loaded, self.prompter, self.threads, options)
+        self._fast = fast
         self.path = fast or PlainPath(loaded.model, self.prompter)
         self.shares_cores = bool(fast and fast.decoder.lean)  # it writes the same on any number of threads
         self._stop = threading.Event()
@@ -84,12 +89,15 @@ class Engine:
 
     def close(self) -> None:
         self.alive = False
-        del self.path
+        del self.path, self._fast
         release_memory()
 
     def _update(self, draft: Draft) -> Update:
-        model = self._options.spec.identity(draft.request.detail, self._options.revision, self._method)
-        return self.prompter.sight.recorded(draft.update(model, self._runtime), draft.request)
+        method, runtime, request = self._method, self._runtime, draft.request
+        if self._fast and self._fast.decoder_for(request) is not self._fast.decoder:
+            method, runtime = f"{method}-w8a8", re.sub(r"\w+ tower", "int8 tower", runtime)
+        model = self._options.spec.identity(request.detail, self._options.revision, method)
+        return self.prompter.sight.recorded(draft.update(model, runtime), request)
 
     def _raise_if_stopped(self, *_: object) -> None:
         if self._stop.is_set():
@@ -128,6 +136,6 @@ def _end_token_ids(loaded: LoadedModel) -> set[int]:
 def _check_between_vision_layers(model: Any, check: Callable[..., None]) -> None:
     """Reading a picture can take half a minute, and Stop should not wait for it."""
     for name, module in model.named_modules():
-        if is_vision(name) and isinstance(module, nn.ModuleList):
-            for layer in module:
+        if is_vision(name) and isinstance(module, nn.ModuleList | nn.Conv2d):  # the latter starts a tile
+            for layer in module if isinstance(module, nn.ModuleList) else [module]:
                 layer.register_forward_pre_hook(check)

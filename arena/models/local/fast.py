@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from arena.errors import ArenaError
@@ -10,11 +11,13 @@ from arena.models.local.attention import KeyValues
 from arena.models.local.decoder import Decoder
 from arena.models.local.draft import Draft, Steps
 from arena.models.local.hybrids import adapt
+from arena.models.local.kernels import has_native_bfloat16, has_vnni
 from arena.models.local.memory import is_out_of_memory, release_memory
 from arena.models.local.options import LoadOptions
 from arena.models.local.prefixes import Prefix, Prefixes
 from arena.models.local.prompts import Prompter
 from arena.models.local.threads import Threads
+from arena.models.protocol import Request
 
 BATCH_SIZE = 8
 _PROBES_PER_ROW = 4  # a probe is one short pass and has no cache of its own
@@ -37,7 +40,25 @@ class FastPath:
         self._threads = threads
         self.decoder = Decoder(model, options.spec.entry.base or options.spec.entry.id)
         adapt(model)
-        self.prefixes = Prefixes(self.decoder, prompter, options.cache_bytes)
+        self._model, self._options = model, options
+        self.prefixes = Prefixes(self.decoder_for, prompter, options.cache_bytes)
+
+    def decoder_for(self, request: Request) -> Decoder:
+        return (request.eight_bit and self._eight_bit) or self.decoder
+
+    @cached_property
+    def _eight_bit(self) -> Decoder | None:
+        """Made for the first question that may use it, since most models never verify."""
+        options = self._options
+        if not (self.decoder.lean and has_vnni() and has_native_bfloat16()) or options.adapter:
+            return None
+        from arena.models.local.eight_bit import EightBitDecoder, fits
+
+        if not fits(self._model.config):
+            return None
+        decoder = EightBitDecoder(self._model, options.spec.entry.id, options.folder)
+        release_memory()
+        return decoder
 
     def run(self, drafts: Sequence[Draft]) -> Steps:
         """Answer in batches, grouped by picture. A batch that runs out of memory is halved and redone."""
@@ -46,7 +67,8 @@ class FastPath:
         while waiting := [draft for draft in waiting if draft.stop_reason is None]:
             try:
                 probes = [draft for draft in waiting if draft.request.decoding.max_tokens == 1]
-                if any(draft.request.looks_at for draft in probes) or (len(probes) > 1 and batch_size > 1):
+                special = any(draft.request.looks_at or draft.request.eight_bit for draft in probes)
+                if special or (len(probes) > 1 and batch_size > 1):
                     yield from self._probe(probes, batch_size * _PROBES_PER_ROW if batch_size > 1 else 1)
                 else:
                     yield from self._decode(deque(waiting), batch_size)
@@ -122,7 +144,8 @@ class FastPath:
             if row.draft.request.looks_at and prefix.places
         ]
         cache, _ = prefix.start([], resume=False)
-        logits, attention = self.decoder.branch(cache, [row.prompt for row in rows], watched)
+        decoder = self.decoder_for(rows[0].draft.request)
+        logits, attention = decoder.branch(cache, [row.prompt for row in rows], watched)
         for row, row_logits in zip(rows, logits, strict=True):
             row.draft.choose(row_logits)
         for (index, _), weights in zip(watched, attention, strict=True):

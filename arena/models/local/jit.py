@@ -38,6 +38,22 @@ def thread_part(*job: Any, any_order: bool = False) -> _Decorator:
     return _cached(numba.cfunc, signature, any_order)
 
 
+def in_parallel(*job: Any) -> Callable[[Callable[..., Any]], Callable[..., None]]:
+    """Makes of such a `work` a function for Python, which shares out the rows of its first argument."""
+
+    def decorate(work: Callable[..., Any]) -> Callable[..., None]:
+        part = thread_part(*job, any_order=True)(work)
+        signature = types.void(types.int64, types.int64, types.int64, types.Tuple(job))
+        run = _cached(numba.njit, signature, False)(_run)
+        return lambda *arguments: run(PARALLEL_FOR, len(arguments[0]), part.address, arguments)
+
+    return decorate
+
+
+def _run(parallel_for: int, count: int, work: int, job: Any) -> None:
+    share_out(parallel_for, count, work, job)
+
+
 def _cached(decorator: Any, signature: Any, any_order: bool) -> _Decorator:
     """Compiling takes seconds, so numba keeps the result until the function's own file changes."""
     options = {"error_model": "numpy", "fastmath": {"reassoc", "contract"} if any_order else False}

@@ -3,7 +3,7 @@
 import functools
 import os
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ _LARGEST = 8127
 _CENTRE = torch.tensor(64 * 128 + 64 + 0.5)  # the half makes truncation round
 _SHIFTS = torch.tensor([7, 0], dtype=torch.int16).view(2, 1, 1)
 _DIGIT = torch.tensor(127, dtype=torch.int16)
+_AT_ONCE = 2**18  # weights
 # Layers that read the same input, by their names in every Llama-like block.
 _SIBLINGS = (("q_proj", "k_proj", "v_proj"), ("gate_proj", "up_proj"))
 
@@ -38,12 +39,15 @@ def _limited() -> bool:
     return os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() in ("SSE41", "AVX", "AVX2", "AVX512_CORE")
 
 
+def has_vnni() -> bool:
+    processor: Any = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(processor.get("avx512_vnni") or processor.get("avx_vnni")) and not _limited()
+
+
 @functools.cache
 def _fastest_product() -> Callable[[Tensor, Tensor], Product]:
     """oneDNN where it has VNNI to work with, and where our kernel cannot be had."""
-    processor: Any = getattr(torch.cpu, "get_capabilities", dict)()
-    vnni = (processor.get("avx512_vnni") or processor.get("avx_vnni")) and not _limited()
-    if vnni or not processor.get("avx2"):
+    if has_vnni() or not getattr(torch.cpu, "get_capabilities", dict)().get("avx2"):
         return OneDnnProduct
     try:
         from arena.models.local.integer_product import IntegerProduct
@@ -78,10 +82,32 @@ class PackedLinear(_Replacement):
         return y.float()
 
 
-def _quantize_rows(linear: nn.Linear) -> tuple[Tensor, Tensor]:
-    weight = linear.weight.detach().float()
-    scales = weight.abs().amax(dim=1).clamp_min(1e-12) / 127
-    return (weight / scales[:, None]).round_().to(torch.int8), scales
+def quantize_rows(*layers: nn.Linear) -> tuple[Tensor, Tensor]:
+    """A few rows at a time, which stay in the processor's cache: that is several times as fast."""
+    weight = torch.empty(sum(each.out_features for each in layers), layers[0].in_features, dtype=torch.int8)
+    scales, start = torch.empty(len(weight)), 0
+    for layer in layers:
+        for part in layer.weight.detach().split(max(1, _AT_ONCE // layer.in_features)):
+            rows, wide = slice(start, start := start + len(part)), part.to(torch.float32, copy=True)
+            scales[rows] = wide.abs().amax(dim=1).clamp_min_(1e-12) / 127
+            weight[rows] = wide.div_(scales[rows, None]).round_()
+    return weight, scales
+
+
+class ByteProduct:
+    """Unsigned bytes, less the one that stands for zero, times int8 weights with a scale per output."""
+
+    def __init__(self, weight: Tensor, scales: Tensor) -> None:
+        self._packed = torch.ops.onednn.qlinear_prepack(weight, None)
+        self._scales = scales
+        self._no_offsets = torch.zeros(len(weight), dtype=torch.long)
+
+    def __call__(self, x: Tensor, zero: int) -> Tensor:
+        y: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            x, 1.0, zero, self._packed, self._scales, self._no_offsets,
+            None, 1.0, 0, torch.float32, "none", [], "",
+        )  # fmt: skip
+        return y
 
 
 class OneDnnProduct:
@@ -92,21 +118,19 @@ class OneDnnProduct:
     """
 
     def __init__(self, weight: Tensor, scales: Tensor) -> None:
-        self._packed = torch.ops.onednn.qlinear_prepack(weight, None)
-        self._scales = scales
-        self._no_offsets = torch.zeros(len(weight), dtype=torch.long)
+        self._product = ByteProduct(weight, scales)
 
     def __call__(self, rows: Floats) -> Floats:
         x = torch.from_numpy(rows)
         peak = x.abs().amax(dim=-1, keepdim=True).clamp_min_(1e-12)
         whole = torch.addcdiv(_CENTRE, x, peak, value=_LARGEST).to(torch.int16)
         digits = (whole >> _SHIFTS).bitwise_and_(_DIGIT).to(torch.uint8)
-        both: Tensor = torch.ops.onednn.qlinear_pointwise.default(
-            digits, 1.0, 64, self._packed, self._scales, self._no_offsets,
-            None, 1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
-        high, low = both.unbind()
+        high, low = self._product(digits, 64).unbind()
         return torch.add(low, high, alpha=128).mul_(peak).numpy()
+
+
+def int8_product(weight: Tensor, scales: Tensor) -> Product:
+    return _fastest_product()(weight, scales / _LARGEST)
 
 
 class Int8Linear(_Replacement):
@@ -116,10 +140,13 @@ class Int8Linear(_Replacement):
     Eight bits are too few for activations, whose outliers would swamp the rest, so they get 14.
     """
 
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__(linear)
-        weight, scales = _quantize_rows(linear)
-        self._product = _fastest_product()(weight, scales / _LARGEST)
+    def __init__(self, *layers: nn.Linear, product: Product | None = None) -> None:
+        """Several layers that read the same input become one, with their outputs side by side."""
+        super().__init__(layers[0])
+        self.out_features = sum(layer.out_features for layer in layers)
+        if self.bias is not None:
+            self.bias = torch.cat([layer.bias.detach().float() for layer in layers])
+        self._product = product or int8_product(*quantize_rows(*layers))
 
     def multiply(self, rows: Floats) -> Floats:
         y = self._product(rows)
@@ -137,7 +164,7 @@ class WeightOnlyInt8Linear(_Replacement):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear)
-        self._weight, self._scales = _quantize_rows(linear)
+        self._weight, self._scales = quantize_rows(linear)
         self._ones = torch.ones(self.out_features, dtype=torch.bfloat16)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -178,18 +205,15 @@ class Int8Part(_Replacement):
         return self.joined.part(self._index, x)
 
 
-def join_siblings(language_model: nn.Module) -> None:
+def join_siblings(language_model: nn.Module, make: Callable[[str, Sequence[nn.Linear]], Int8Linear]) -> None:
     """Convert siblings to int8 together. In a small model a call costs as much as its arithmetic."""
-    for parent in [module for module in language_model.modules() if not isinstance(module, nn.Linear)]:
+    parents = [each for each in language_model.named_modules() if not isinstance(each[1], nn.Linear)]
+    for path, parent in parents:
         for names in _SIBLINGS:
             layers: list[Any] = [getattr(parent, name, None) for name in names]
             if any(type(layer) is not nn.Linear for layer in layers):
                 continue
-            widths = [layer.out_features for layer in layers]
-            whole = nn.Linear(layers[0].in_features, sum(widths), bias=False, device="meta")
-            whole.weight = nn.Parameter(torch.cat([layer.weight for layer in layers]))
-            if layers[0].bias is not None:
-                whole.bias = nn.Parameter(torch.cat([layer.bias for layer in layers]))
-            joined = _Joined(Int8Linear(whole), widths)
+            whole = make(f"{path}.{'+'.join(names)}", layers)
+            joined = _Joined(whole, [layer.out_features for layer in layers])
             for index, (name, layer) in enumerate(zip(names, layers, strict=True)):
                 setattr(parent, name, Int8Part(layer, joined, index))

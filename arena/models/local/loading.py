@@ -17,6 +17,7 @@ from arena.models.folders import ADAPTER_CONFIG
 from arena.models.local import kernels
 from arena.models.local.adapters import Adapter
 from arena.models.local.families import FAMILIES, Family
+from arena.models.local.kept_weights import KeptWeights
 from arena.models.local.memory import release_memory
 from arena.models.local.options import LoadOptions
 
@@ -42,17 +43,17 @@ class _UnfitForOurLayers(Exception):
     pass
 
 
-def load(options: LoadOptions) -> LoadedModel:
+def load(options: LoadOptions, kept: KeptWeights | None = None) -> LoadedModel:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # its int8 warns of a cast in every layer
     with suppress(_UnfitForOurLayers):
-        return _load(options)
+        return _load(options, kept)
     release_memory()
     return _load(replace(options, native_int8=False))
 
 
-def _load(options: LoadOptions) -> LoadedModel:
+def _load(options: LoadOptions, kept: KeptWeights | None = None) -> LoadedModel:
     spec, folder = options.spec, str(options.folder)
     remote = {"trust_remote_code": spec.entry.remote_code}
     config = _read_config(options)
@@ -88,7 +89,9 @@ def _load(options: LoadOptions) -> LoadedModel:
     compute = str(dtype).removeprefix("torch.")
     method = "bitsandbytes" if spec.quantization != "none" else compute
     if native_int8:
-        method, compute = _to_native_int8(model, family.reusable, exact_in_bfloat16)
+        method, compute = _to_native_int8(
+            model, family.reusable, exact_in_bfloat16, kept or KeptWeights(options)
+        )
     elif own_layers and family.reusable and kernels.has_onednn():
         kernels.replace_linears(model, lambda _, linear: kernels.PackedLinear(linear, torch.float32))
     check_quantization(model, spec.quantization)
@@ -172,7 +175,7 @@ def _widen_tower(model: nn.Module) -> None:
             weight.data = weight.data.float()
 
 
-def _to_native_int8(model: Any, tried: bool, exact_in_bfloat16: bool) -> tuple[str, str]:
+def _to_native_int8(model: Any, tried: bool, exact_in_bfloat16: bool, kept: KeptWeights) -> tuple[str, str]:
     """Convert in place; returns the method's name and a description of the compute types.
 
     A family that was not `tried` may read a layer's weights directly, which ours do not keep. So its
@@ -184,11 +187,12 @@ def _to_native_int8(model: Any, tried: bool, exact_in_bfloat16: bool) -> tuple[s
     def convert(name: str, linear: nn.Linear) -> nn.Module:
         if is_vision(name):
             return kernels.PackedLinear(linear, tower) if onednn and tried else linear
-        return kernels.Int8Linear(linear) if onednn else kernels.WeightOnlyInt8Linear(linear)
+        return kept.layer(name, [linear]) if onednn else kernels.WeightOnlyInt8Linear(linear)
 
     if onednn and tried and not OLD_TRANSFORMERS:
-        kernels.join_siblings(model.get_decoder())
+        kernels.join_siblings(model.get_decoder(), kept.layer)
     kernels.replace_linears(model, convert)
+    kept.save()
     _widen_the_rest(model)
     if not tried:
         try:

@@ -1,6 +1,6 @@
 """Pictures that a model has already read, kept as keys and values within a memory bound."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -13,7 +13,8 @@ from arena.models.local.prompts import Prompter
 from arena.models.protocol import Request
 
 _MOST_PICTURES = 16
-_Key = tuple[str | None, str, tuple[int, ...]]  # a picture's name says what it holds, wherever it lies
+# A picture's name says what it holds, wherever it lies. Each decoder reads it for itself.
+_Key = tuple[str | None, str, tuple[int, ...], Decoder]
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Prefix:
 
 
 class Prefixes:
-    def __init__(self, decoder: Decoder, prompter: Prompter, max_bytes: int) -> None:
-        self._decoder, self._prompter = decoder, prompter
+    def __init__(self, decoder_for: Callable[[Request], Decoder], prompter: Prompter, max_bytes: int) -> None:
+        self._decoder_for, self._prompter = decoder_for, prompter
         least = max(max_bytes // _MOST_PICTURES, 1)
         # A picture over the bound counts as all of it. It is kept alone, not read again for each question.
         self._kept: LRUCache[_Key, Prefix] = LRUCache(
@@ -48,7 +49,8 @@ class Prefixes:
     def split(self, request: Request) -> tuple[_Key, list[int]]:
         """The key of a request's prefix, and the text tokens that follow it."""
         head, text = self._prompter.split(request)
-        return (request.picture.name if request.picture else None, request.detail, tuple(head)), text
+        name = request.picture.name if request.picture else None
+        return (name, request.detail, tuple(head), self._decoder_for(request)), text
 
     def get(self, request: Request) -> Prefix:
         key, text = self.split(request)
@@ -59,7 +61,7 @@ class Prefixes:
         inputs = self._prompter.inputs(request)
         length = inputs["input_ids"].shape[1]
         self._prompter.room_after(length, request)
-        cache = self._decoder.read_picture(inputs, length - len(text))
+        cache = self._decoder_for(request).read_picture(inputs, length - len(text))
         prefix = Prefix(key, cache, self._prompter.places(request.picture, inputs))
         self._keep(prefix)
         return prefix

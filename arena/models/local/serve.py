@@ -1,5 +1,7 @@
 """The worker process: one engine, driven over standard input and output."""
 
+import gc
+import importlib
 import os
 import pickle
 import queue
@@ -9,6 +11,7 @@ import traceback
 from typing import IO, TYPE_CHECKING
 
 from arena.errors import explain
+from arena.models.local.options import LoadOptions
 from arena.models.protocol import Updates
 from arena.models.wire import (
     Cancel,
@@ -64,10 +67,7 @@ class _Server:
     def _obey(self, command: Command) -> WorkerResult:
         match command:
             case Load(options):
-                from arena.models.local.engine import Engine
-                from arena.models.local.threads import Threads
-
-                self._engine = Engine(options, Threads(adapt=True))
+                self._engine = _load(options)
                 return ModelReady(self._engine.shares_cores)
             case Start(job, requests):
                 self._jobs[job] = self._engine.generate(requests, self._stops[job])
@@ -78,6 +78,24 @@ class _Server:
                 self._jobs.pop(job).close()
                 del self._stops[job]
         return None
+
+
+def _load(options: LoadOptions) -> "Engine":
+    """The libraries make a million objects that last. Looking among them for garbage took over a second."""
+    gc.disable()
+    from arena.models.local.kept_weights import KeptWeights
+
+    kept = KeptWeights(options)
+    for library in ("transformers.modeling_utils", "transformers.processing_utils"):
+        importlib.import_module(library)
+    from arena.models.local.engine import Engine
+    from arena.models.local.threads import Threads
+
+    gc.freeze()
+    engine = Engine(options, Threads(adapt=True), kept)
+    gc.freeze()
+    gc.enable()
+    return engine
 
 
 def main() -> None:
