@@ -90,6 +90,7 @@ class ModelEntry(Strict):
     # Shown in listings
     japanese: bool | None = None
     open_weights: bool | None = None  # of a hosted model, which may be either
+    eight_bit_verifier: bool = False  # at int8, it may verify with 8-bit activations and an int8 tower
     witnesses: bool = False  # as a verifier, it has an image-text model and OCR beside it
     tested: Literal["real weights", "toy model", "loopback server", "not run"] = "not run"
 

@@ -38,7 +38,7 @@ def readable(method: Method, caption: Caption) -> Caption:
 def examine(method: Method, caption: Caption, asking: Asking) -> CheckedCaption:
     stop = asking.watch.stop
     try:
-        verifier = asking.verifier()
+        verifier = asking.verifier(as_the_writer=method.needs_writer)
         if method.needs_writer and not verifier.reads_japanese and caption.grammar.language == "ja":
             raise Ended("verifier_lacks_japanese")
         checked = method.check(caption, verifier)

@@ -51,8 +51,10 @@ class Asking:
         self.answered_by: ModelIdentity | None = None
         self.tokens: int | None = 0  # None once a reply has not said how many it took
 
-    def verifier(self) -> Verifier:
+    def verifier(self, *, as_the_writer: bool = False) -> Verifier:
+        """The paper's method asks the very model that wrote, so it takes no short cut in precision."""
         entry = self._spec.entry
+        self._about = replace(self._about, eight_bit=entry.eight_bit_verifier and not as_the_writer)
         model = "" if entry.hosted else entry.id  # a server's copy was not measured, and has no map
         names = [*WITNESSES] if entry.witnesses else []
         return Verifier(
@@ -83,8 +85,16 @@ class Asking:
 
     def _look_closer(self, asked: Sequence[tuple[str, str]]) -> list[tuple[Edges, Response]]:
         """In the corner where the model's attention for each thing peaks."""
-        things, detail = [thing for thing, _ in asked], self._about.detail
-        located = locate_in(self._models, self._spec, self._picture, things, detail, self.watch)
+        things, about = [thing for thing, _ in asked], self._about
+        located = locate_in(
+            self._models,
+            self._spec,
+            self._picture,
+            things,
+            about.detail,
+            self.watch,
+            eight_bit=about.eight_bit,
+        )
         corners = [_corner_at(*each.point) for each in located]
         responses: dict[int, Response] = {}
         with scratch_folder(self._scratch) as folder:

@@ -56,6 +56,8 @@ def locate_in(
     phrases: Sequence[str],
     detail: Detail | None,
     watch: Watch,
+    *,
+    eight_bit: bool = False,
 ) -> list[Location]:
     """One for each phrase, from a single pass where the picture is already read."""
     from evaluators.maps import focus, needs_baseline  # NumPy is slow to import
@@ -67,7 +69,10 @@ def locate_in(
     spec = replace(spec, system="")  # like a verifier's, these questions are put plainly
     detail = detail or models.catalog.detail_for(spec)
     neutral = {phrase: _anything(phrase) for phrase in readable if needs_baseline(spec.entry.id)}
-    probes = {each: probe_for(each, picture, detail) for each in (*readable, *neutral.values())}
+    probes = {
+        each: replace(probe_for(each, picture, detail), eight_bit=eight_bit)
+        for each in (*readable, *neutral.values())
+    }
     replies = dict(zip(probes, ask_all(models, spec, list(probes.values()), watch), strict=True))
     locations = []
     for phrase, asked in zip(phrases, readable, strict=True):
