@@ -51,6 +51,7 @@ def test_a_calibration_decides_later_checks_until_it_is_removed(lab, chat, tmp_p
     paid = len(chat.requests)
     assert refined(lab.audit(table, verifier="third-x")) == untouched
     assert len(chat.requests) == paid
+    assert lab.export("sft", tmp_path / "later").rows == 1  # the single check's; the audit's are taken back
     with pytest.raises(ArenaError, match="has no calibration"):
         lab.calibrate(verifier="third-x", keep=0.9)
 

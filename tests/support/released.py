@@ -68,6 +68,7 @@ def everything(store):
             "ballots": store.ballots.of_battles(battle.id for battle in battles),
             "verifications": store.checks.of_captions(ids),
             "audits": [(audit, store.audits.items(audit.id)) for audit in store.audits.all()],
+            "calibrations": [(c, store.calibrations.items(c.id)) for c in store.calibrations.in_use()],
             "changed_pictures": store.changes.origins(),
             "retests": store.changes.retests_of(ids),
             "probes": store.checks.all_probes(),
