@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from evaluators.claims.grammar import Claim, Offsets, canonical
-from evaluators.claims.japanese_clauses import QUOTATION, Mood, clause_at, clauses, is_negated
+from evaluators.claims.grammar import Claim, canonical
+from evaluators.claims.japanese_clauses import clause_at, clauses, is_negated
 from evaluators.claims.japanese_parse import Sentence, Word, parse, sentences
 from evaluators.claims.japanese_phrases import (
     Modifier,
@@ -25,17 +25,16 @@ from evaluators.claims.japanese_phrases import (
     phrases,
     predicate_of,
 )
+from evaluators.claims.japanese_positions import around, positions, subject_of
 from evaluators.claims.japanese_questions import worded
 from evaluators.claims.japanese_vocabulary import (
     AMOUNT,
     COLOURS,
     EXISTING,
     PICTURE,
-    RELATIONS,
-    SIDE,
-    STAYING,
     word_set,
 )
+from evaluators.claims.japanese_writing import writings
 
 # After a noun: it is a likeness, an alternative or a contrast, and need not be there.
 _ONLY_MENTIONED = re.compile(
@@ -64,14 +63,6 @@ _NOT_ACTIONS = (EXISTING - {"見る"}) | word_set(
     醸し出す 演出 提供 強調 引き立てる 目立つ 楽しむ 向く 感ずる 行う 使う 備える 添える 囲む 占める 残る
     利用 使用 止まる 停車 駐車 住む 分かれる うつる 移る"""
 )
-_MORE_QUOTATIONS = re.compile(rf"(?:[、とや]{{0,2}}(?:{QUOTATION.pattern})|（[^（）]*）)+")
-_IS_WRITTEN = re.compile(
-    "(?:など)?(?:[とが](?:[^、。「」]{1,8}で|大きく)?(?:書[かい]|記さ|記載|"
-    "表[示記]|印[刷字]|刻ま|描か|読め|あ[りる])|"
-    "(?:という|といった|との|の)[^、。「」]{0,6}?(?:文字|単語|ロゴ|表[示記]|"
-    "テキスト|数字|看板|標識)|を(?:表示|示して))"
-)
-_WRITING_IS = re.compile(r"(?:書かれて(?:いる|ある)(?:の|文字|言葉|単語)|文字|テキスト)は、?\Z")
 
 
 def claims(text: str) -> list[Claim]:
@@ -91,7 +82,7 @@ def _moved(claim: Claim, by: int) -> Claim:
 def _of_sentence(text: str, topic: str) -> tuple[tuple[Claim, ...], str]:
     """The topic is what the sentence before was about. With the claims comes the next topic."""
     sentence = parse(text)
-    found = list(_writing(sentence))
+    found = list(writings(sentence))
     written = [claim.span for claim in found]
     unquoted = [each for each in phrases(sentence) if not any(a <= each.start < b for a, b in written)]
     present = [each for each in unquoted if _is_present(sentence, each)]
@@ -101,7 +92,7 @@ def _of_sentence(text: str, topic: str) -> tuple[tuple[Claim, ...], str]:
         elif _is_denied(sentence, phrase):
             span = (phrase.start, phrase.end)
             found.append(worded("denial", span, span, phrase.text, "name" if phrase.sort == "place" else ""))
-        found += _positions(sentence, phrase, present, topic)
+        found += positions(sentence, phrase, present, topic)
     found += (claim for word in sentence.words for claim in _actions(sentence, word, present))
     found = [claim for claim in found if not any(_counts_another(claim, other) for other in found)]
     found.sort(key=lambda claim: (claim.span[1], claim.kind not in ("object", "name")))
@@ -123,10 +114,6 @@ def _topic(sentence: Sentence, present: list[Phrase]) -> str:
     return named[0].text if len(named) == 1 and not listed else ""
 
 
-def _mood(sentence: Sentence, position: int) -> Mood:
-    return clause_at(sentence, position).mood
-
-
 def _is_only_mentioned(sentence: Sentence, phrase: Phrase) -> bool:
     """Also if the phrase that it leads up to is: the 猫 of 猫の耳のような."""
     if _AN_ALTERNATIVE.search(sentence.text, 0, opening(sentence, phrase)):
@@ -140,7 +127,10 @@ def _is_only_mentioned(sentence: Sentence, phrase: Phrase) -> bool:
 
 
 def _is_present(sentence: Sentence, phrase: Phrase) -> bool:
-    mood, particle = _mood(sentence, phrase.start), particle_of(sentence, last_in_list(sentence, phrase))
+    mood, particle = (
+        clause_at(sentence, phrase.start).mood,
+        particle_of(sentence, last_in_list(sentence, phrase)),
+    )
     if phrase.sort == "other" or mood == "aside" or _is_only_mentioned(sentence, phrase):
         return False
     if mood == "request" and particle not in ("は", "として"):  # it may ask for what is not there
@@ -169,7 +159,7 @@ def _is_there_as_owner(phrase: Phrase, whole: Phrase) -> bool:
 
 def _is_denied(sentence: Sentence, phrase: Phrase) -> bool:
     """Absent from the whole picture: 机の上に猫はいません and 白い猫はいません leave room for a cat."""
-    if phrase.sort not in ("thing", "place") or _mood(sentence, phrase.start) != "stated":
+    if phrase.sort not in ("thing", "place") or clause_at(sentence, phrase.start).mood != "stated":
         return False
     last = last_in_list(sentence, phrase)
     if (whole := owned(sentence, last)) and whole.text == "姿":
@@ -201,7 +191,7 @@ def _about(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
         return
     yield worded("object", span, span, phrase.text)
     predicate = predicate_of(sentence, phrase)
-    if _mood(sentence, phrase.start) != "stated" or (predicate and is_negated(sentence, predicate)):
+    if clause_at(sentence, phrase.start).mood != "stated" or (predicate and is_negated(sentence, predicate)):
         return
     for each in (*_own_modifiers(sentence, phrase), *_said_after(sentence, phrase)):
         focus = (each.start, each.end)
@@ -209,11 +199,7 @@ def _about(sentence: Sentence, phrase: Phrase) -> Iterator[Claim]:
             yield from _count(sentence, phrase, each)
         elif is_visible_quality(sentence, each, phrase):
             value = canonical(each.text, COLOURS)
-            yield worded("attribute", _around(span, focus), focus, phrase.text, value, each.text)
-
-
-def _around(one: Offsets, other: Offsets) -> Offsets:
-    return min(one[0], other[0]), max(one[1], other[1])
+            yield worded("attribute", around(span, focus), focus, phrase.text, value, each.text)
 
 
 def _own_modifiers(sentence: Sentence, phrase: Phrase) -> list[Modifier]:
@@ -270,7 +256,7 @@ def _count(sentence: Sentence, phrase: Phrase, amount: Modifier) -> Iterator[Cla
         if is_visible_quality(sentence, each, phrase)
     )
     focus = (amount.start, amount.end)
-    span = _around((phrase.start, phrase.end), focus)
+    span = around((phrase.start, phrase.end), focus)
     yield worded("count", span, focus, described + phrase.text, value, amount.text)
 
 
@@ -284,102 +270,17 @@ def _number(amount: str) -> str:
     return str(number)
 
 
-def subject_of(sentence: Sentence, predicate: Word) -> Word | None:
-    """Its own, or the noun that its clause describes, or the subject that it shares with the next clause."""
-    if subjects := sentence.children(predicate, "nsubj"):
-        return subjects[-1]
-    head = sentence.words[predicate.head]
-    if predicate.role == "acl":
-        return head
-    shared = subject_of(sentence, head) if predicate.role == "advcl" and head.role != "acl" else None
-    return shared if shared and shared.index < predicate.index else None
-
-
-def _positions(sentence: Sentence, place: Phrase, present: list[Phrase], topic: str) -> Iterator[Claim]:
-    text = sentence.text
-    said = text[place.start : place.head.end]
-    side, landmark = SIDE.fullmatch(said), owner(sentence, place)
-    if not (side or said in RELATIONS) or _mood(sentence, place.start) != "stated":
-        return
-    focus = (place.start, place.head.end)
-    follows_another = text.endswith(("の", "から見て", "のすぐ", "の少し"), 0, place.start)
-    if side and (landmark.text in PICTURE if landmark else not follows_another):
-        value = "left" if side["side"] == "左" else "right"
-        focus = (place.start + side.start("side"), place.head.end)
-    elif landmark in present and landmark:
-        value, focus = f"{landmark.text}の{said}", (landmark.start, place.head.end)
-    else:
-        return
-    for thing in _placed(sentence, place):
-        if thing is None and topic:
-            yield worded("position", focus, focus, topic, value)
-        elif (
-            thing and thing in present and thing.sort != "person" and not value.startswith(f"{thing.text}の")
-        ):
-            yield worded("position", _around((thing.start, thing.end), focus), focus, thing.text, value)
-
-
-def _placed(sentence: Sentence, place: Phrase) -> list[Phrase | None]:
-    """What is said to be at a place. None stands for a subject that is left out."""
-    thing = owned(sentence, place)
-    if thing and thing.text != "方":  # 左の男性; but 左の男性の帽子 and 左手の傘 say less
-        return [] if owned(sentence, thing) or place.text.endswith("手") else [thing]
-    predicate = _locating_predicate(sentence, place, thing or place)
-    if not predicate or is_negated(sentence, predicate):
-        return []
-    if beside := _placed_beside(sentence, thing or place):
-        return [beside]
-    between = [each for each in phrases(sentence) if place.start < each.start < predicate.start]
-    if any(each.is_a_location for each in between) and particle_of(sentence, place):
-        return []
-    subject = subject_of(sentence, predicate)
-    if subject is None or subject.text in ("それ", "これ"):
-        has_another = re.search("(?<![にでれ])[はが]", sentence.text[: predicate.start])
-        return [] if has_another else [None]
-    last = phrase_of(sentence, subject)
-    return [each for each in phrases(sentence) if last_in_list(sentence, each) == last]
-
-
-def _locating_predicate(sentence: Sentence, place: Phrase, marked: Phrase) -> Word | None:
-    """None for 右に曲がる or 右手で持つ, and where it is an object that is put there."""
-    particle = particle_of(sentence, marked)
-    if particle in ("です", "だ"):
-        return marked.head
-    predicate = predicate_of(sentence, marked)
-    if particle in ("で", "では"):
-        return None if place.text.endswith("手") else predicate
-    if not predicate or particle not in ("に", "には", "にも", "") or sentence.children(predicate, "obj"):
-        return None
-    return predicate if predicate.norm in STAYING or place.text in RELATIONS else None
-
-
-def _placed_beside(sentence: Sentence, place: Phrase) -> Phrase | None:
-    """By word order alone, since the parser loses its way in 左に猫、右に犬 and 猫は左、犬は右."""
-    text, end = sentence.text, place.head.end
-    for each in phrases(sentence):
-        led_by = text[end : opening(sentence, each)]
-        if re.fullmatch("に(?:ある|いる|見える|写っている)のは、?", led_by) and not owned(sentence, each):
-            return each
-        if (
-            not next_in_list(sentence, each)
-            and re.fullmatch("には?、?", led_by)
-            and text.startswith(("、", "が"), each.head.end)
-        ):
-            return each
-        if re.fullmatch("[はが](?:画像の|写真の)?", text[each.head.end : place.start]) and text.startswith(
-            ("、", "に、"), end
-        ):
-            return each
-    return None
-
-
 def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[Claim]:
     """What is going on, as 〜ている says. A passive tells of no doer."""
     ending = sentence.ending(verb)
     forms = [word.norm for word in ending if word.norm != "為る"]
     if forms[:2] not in (["て", "居る"], ["で", "居る"], ["て", "おる"]) or verb.role in ("aux", "fixed"):
         return
-    if verb.norm in _NOT_ACTIONS or is_negated(sentence, verb) or _mood(sentence, verb.start) != "stated":
+    if (
+        verb.norm in _NOT_ACTIONS
+        or is_negated(sentence, verb)
+        or clause_at(sentence, verb.start).mood != "stated"
+    ):
         return
     subject = subject_of(sentence, verb)
     doer = phrase_of(sentence, subject) if subject else None
@@ -395,27 +296,4 @@ def _actions(sentence: Sentence, verb: Word, present: list[Phrase]) -> Iterator[
     focus, doing = (start, end), sentence.text[start:end] + "いる"
     for each in present:  # both do it in 猫と犬が座っている
         if each.sort == "thing" and doer in (each, last_in_list(sentence, each)):
-            yield worded("action", _around((each.start, each.end), focus), focus, each.text, doing)
-
-
-def _writing(sentence: Sentence) -> Iterator[Claim]:
-    text = sentence.text
-    for quoted in QUOTATION.finditer(text):
-        more = _MORE_QUOTATIONS.match(text, quoted.end())
-        start, end = quoted.start(), more.end() if more else quoted.end()
-        clause, words = clause_at(sentence, start), quoted[0][1:-1]
-        is_written = _IS_WRITTEN.match(text, end) or _WRITING_IS.search(text, 0, start)
-        is_denied = re.search("ません|ない|なく", text[end : clause.end])
-        if is_written and words.strip() and clause.mood == "stated" and not is_denied:
-            focus = (start + 1, quoted.end() - 1)
-            yield worded("writing", focus, focus, _surface(sentence, start, end), words)
-
-
-def _surface(sentence: Sentence, start: int, end: int) -> str:
-    """The 看板 of 「…」と書かれた看板, or else of 看板には「…」."""
-    for each in reversed(phrases(sentence)):
-        follows = re.fullmatch(".{1,7}[たる]", sentence.text[end : opening(sentence, each)])
-        precedes = re.fullmatch("(?:には?|が|は)、?", sentence.text[each.end : start])
-        if each.sort == "thing" and (follows or precedes):
-            return each.text
-    return ""
+            yield worded("action", around((each.start, each.end), focus), focus, each.text, doing)
