@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evaluators.claims.english_inflection import can_be_noun, ing_form, listed_tag, singular_of
+from evaluators.claims.english_inflection import can_be_noun, ing_form, singular_of
 from evaluators.claims.english_lexicon import (
     ANIMATE,
     COLOUR_WORDS,
@@ -18,6 +18,7 @@ from evaluators.claims.english_lexicon import (
     word_set,
 )
 from evaluators.claims.english_tags import AUXILIARIES, BE, CLAUSE_OPENERS, Word, at
+from evaluators.claims.english_word_list import listed_tag
 
 _SINGULAR_OPENERS = word_set("a an another this each every one")
 _SUBJECT_PRONOUNS = word_set("he she it they we who which someone")

@@ -1,10 +1,10 @@
 """The forms of English words. A guessed form counts if the tagger's word list has it."""
 
 import re
-
-from textblob.en import lexicon
+from functools import lru_cache
 
 from evaluators.claims.english_lexicon import word_set
+from evaluators.claims.english_word_list import listed_tag
 
 _PLURALS = {
     "person": "people",
@@ -31,11 +31,6 @@ _WITH_A_SINGULAR_SUBJECT = {"are": "is", "were": "was", "have": "has", "do": "do
 _WITH_A_PLURAL_SUBJECT = {one: several for several, one in _WITH_A_SINGULAR_SUBJECT.items()}
 
 
-def listed_tag(word: str) -> str:
-    """The commonest part of speech of a word; empty if the list lacks it."""
-    return str(lexicon.get(word) or "")
-
-
 def _head(name: str) -> tuple[str, str, str]:
     """With what comes before and after it, as in "thin slices of pizza"."""
     measure, of, rest = name.partition(" of ")
@@ -43,6 +38,7 @@ def _head(name: str) -> tuple[str, str, str]:
     return lead + space, head, of + rest
 
 
+@lru_cache(maxsize=4096)
 def singular_of(name: str) -> str:
     lead, head, rest = _head(name)
     if head in _SINGULARS or head in _ALWAYS_PLURAL:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from evaluators.claims.english_lexicon import (
     ANIMATE,
@@ -24,6 +24,7 @@ _LONG_PREPOSITIONS = phrase_set(
     away from, across from, ahead of, along with, together with, as well as, such as, in addition to, left of,
     right of, full of, up to, on to, off of, up against, apart from"""
 )
+_LAST_WORDS = {phrase.split()[-1] for phrase in _LONG_PREPOSITIONS}
 _NOT_PREPOSITIONS = CLAUSE_OPENERS | word_set("if whether than so since")
 
 
@@ -118,10 +119,18 @@ class Sentence:
 
     def preposition_before(self, place: int) -> int | None:
         """Where one starts that ends just before this place."""
-        for length in range(min(3, place), 1, -1):
-            is_a_noun = self.at(place - length).role == "noun"  # "the left of"
-            if not is_a_noun and self.lower(place - length, place - 1) in _LONG_PREPOSITIONS:
-                return place - length
+        return self._prepositions.get(place)
+
+    @cached_property
+    def _prepositions(self) -> dict[int, int | None]:
+        return {place: self._find_preposition(place) for place in range(1, len(self.words) + 1)}
+
+    def _find_preposition(self, place: int) -> int | None:
+        if self.at(place - 1).lower in _LAST_WORDS:
+            for length in range(min(3, place), 1, -1):
+                is_a_noun = self.at(place - length).role == "noun"  # "the left of"
+                if not is_a_noun and self.lower(place - length, place - 1) in _LONG_PREPOSITIONS:
+                    return place - length
         word = self.at(place - 1)
         is_one = word.tag in ("IN", "TO") or word.lower in ("down", "up", "past", "including")
         return place - 1 if is_one and word.lower not in _NOT_PREPOSITIONS else None

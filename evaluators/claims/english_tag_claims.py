@@ -3,8 +3,9 @@
 import re
 
 from evaluators.claims.english_claims import claims_in_prose, moved
-from evaluators.claims.english_inflection import listed_tag, singular_of
+from evaluators.claims.english_inflection import singular_of
 from evaluators.claims.english_questions import placed, statement_claim, thing_claim
+from evaluators.claims.english_word_list import listed_tag
 from evaluators.claims.grammar import Claim
 from evaluators.claims.japanese_dictionary import is_english_word
 from evaluators.claims.tag_vocabulary import MANNER, is_visual

@@ -1,6 +1,6 @@
 """English words and their parts of speech.
 
-TextBlob's pattern tagger gives a word its commonest tag wherever it stands, so rules mend that by context.
+The word list gives a word its commonest tag wherever it stands, so rules mend that by context.
 """
 
 import re
@@ -8,10 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from textblob.en import parser
-
 from evaluators.claims.english_context import in_context, in_set_phrase
-from evaluators.claims.english_inflection import is_plural, listed_tag
+from evaluators.claims.english_inflection import is_plural
 from evaluators.claims.english_lexicon import (
     COLOUR_WORDS,
     ING_NOUNS,
@@ -19,11 +17,9 @@ from evaluators.claims.english_lexicon import (
     word_set,
 )
 from evaluators.claims.english_tags import QUANTIFIERS, Word
+from evaluators.claims.english_word_list import likely_tag, listed_tag
 from evaluators.claims.grammar import NUMBER_SPELLINGS, Offsets
 from evaluators.sentences import sentence_spans
-
-# Its lexicon loads on first use, and meanwhile another thread would take every word for a noun.
-parser.find_tags(["a"])
 
 TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:-[^\W_]+|['’](?!s\b)[^\W_]+)*|['’]s\b|\S")
 # Rules look along a sentence, so one that never ends is read in pieces.
@@ -65,8 +61,8 @@ def tagged_sentence(sentence: str) -> tuple[Word, ...]:
     found = list(TOKEN.finditer(sentence))
     shown = _without_idle_capitals([match[0] for match in found])
     words = [
-        Word(text, match.span(), _tag_alone(text, tag))
-        for match, (text, tag) in zip(found, parser.find_tags(shown), strict=True)
+        Word(text, match.span(), _tag_alone(text, likely_tag(text, opens_sentence=match is found[0])))
+        for match, text in zip(found, shown, strict=True)
     ]
     for rule in (in_set_phrase, in_context):
         for place in range(len(words)):

@@ -36,7 +36,7 @@ _ENGLISH_PROSE = re.compile(
     re.IGNORECASE,
 )
 _JAPANESE_PROSE = re.compile(
-    "[^ぁ-ん][はがをにでへ]|です|ます|ません|など|または|(?:[^ぁ-ん][とやもし]|[てで]|には|から|おり|あり|いる|ある)\\Z"
+    "[^ぁ-ん][はがをにでへ]|です|ます|ません|など|または|(?:[^ぁ-ん][とやもし]|[てで]|には|から|おり|あり|[あいえけすせめれ]る)\\Z"
     "|\\A(?:はい|いいえ|また|そして|しかし)\\Z|[:：「？！*|#]"
 )
 # Only a label's last word is tied to its box, so the others lie between two.
@@ -78,8 +78,8 @@ def tag_lists(text: str) -> tuple[TagList, ...]:
         last = start + len(body.rstrip(".。"))
         own = [span for span in boxed if start <= span[0] < last]
         detected = _are_detections(masked, last, own)
-        pieces = _at_boxes(start, last, own) if detected else _pieces(masked, start, last)
-        tags = [tag for piece in pieces if (tag := _tag(masked, *piece))]
+        pieces = list(_at_boxes(start, last, own) if detected else _pieces(masked, start, last))
+        tags = [tag for piece in pieces if len(pieces) > 1 and (tag := _tag(masked, *piece))]
         worded = [tag for tag in tags if tag.text]
         if len(worded) > 1 and (detected or _are_tags(worded, has_stop, is_alone=len(sentences) == 1)):
             found.append(TagList((start, end), tuple(tags)))
@@ -129,7 +129,8 @@ def _tag(masked: str, start: int, end: int) -> Tag | None:
     span = (start := start + piece.index(whole)), start + len(whole)
     written = whole.strip(f"{_MARKUP} ")
     start += whole.index(written)
-    opening, closing = _OPENERS.match(written), _CLOSERS.search(written)
+    opening = _OPENERS.match(written)
+    closing = _CLOSERS.search(written, len(written.rstrip(")]}:+ -.0123456789")))
     assert opening and closing  # all of them is optional
     first, last = opening.end(), max(closing.start(), opening.end())
     last += "(" in written[first:last] and written[last : last + 1] == ")"  # "bow (weapon)"
@@ -172,7 +173,7 @@ def _is_bare(text: str) -> bool:
 
 def _awaits_a_noun(tags: Sequence[Tag]) -> bool:
     """As in "a small, white, fluffy dog", or "tall, thin, bearded man"."""
-    from evaluators.claims.english_inflection import listed_tag  # slow to import
+    from evaluators.claims.english_word_list import listed_tag  # slow to import
 
     describing = [listed_tag(tag.text.lower().rpartition(" ")[2]) in ("JJ", "VBN") for tag in tags]
     return (describing[0] and not _is_bare(tags[0].text)) or all(describing[:-1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from evaluators.claims.grammar import Claim, Grammar
 from evaluators.claims.markup import markup_places, without_markup
@@ -33,6 +34,7 @@ def grammar_for(text: str) -> Grammar | None:
     return None
 
 
+@lru_cache(maxsize=256)  # each step of a check asks again
 def _language_of(text: str) -> Language:
     """Japanese tags may be all kanji, or stand among English ones. Most Chinese ones are not in Shift JIS."""
     tags = [tag.text for each in tag_lists(text) for tag in each.tags if is_visual(tag.text)]

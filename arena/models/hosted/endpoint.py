@@ -163,8 +163,8 @@ class Endpoint:
             asyncio.timeout(timeout) as silence,
             self._client.chat.completions.with_streaming_response.create(
                 model=self._spec.entry.id,
-                messages=messages,
-                extra_body=call.dialect.fields(call.request),
+                messages=(),  # the SDK would walk through them, at a cost to every call, and change nothing
+                extra_body={"messages": messages, **call.dialect.fields(call.request)},
                 stream=call.request.stream,
             ) as response,
         ):

@@ -4,8 +4,9 @@ import base64
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Condition
 
-from cachetools.func import lru_cache
+from cachetools import LRUCache, cached
 from PIL import Image, ImageOps
 
 from arena.errors import Message, message
@@ -14,6 +15,7 @@ from arena.io.pictures import MAX_SIDE
 _SHORTEST_SIDE = 28  # Qwen's processors reject less
 _LEGIBLE_WIDTH = 512  # a page of ordinary print needs about this many pixels across
 _LONG_PAGE = 3  # times as long as it is wide
+_CACHE_BYTES, _LEAST_BYTES = 100_000_000, 200_000  # in all, and what the smallest picture counts as
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class SentPicture:
     warning: Message | None
 
 
-@lru_cache(maxsize=8)
+# Many pictures are asked about side by side, and each is encoded once for all its questions.
+@cached(LRUCache(_CACHE_BYTES, lambda sent: max(len(sent.url), _LEAST_BYTES)), condition=Condition())
 def fitted(path: Path, longest_side: int | None) -> SentPicture:
     with Image.open(path) as image:
         format, stored = image.format or "PNG", image.size

@@ -56,7 +56,7 @@ _FEW_SUPPORTED = message(
 )
 UNREAD_LANGUAGE = ("other_language", "verifier_lacks_japanese")
 CANNOT_CHECK = ("failed", "no_probabilities", "verifier_without_probabilities", *UNREAD_LANGUAGE)
-NOTHING_CHECKED = (*CANNOT_CHECK, "unchecked", "unreadable", "empty_caption")
+NOTHING_CHECKED = (*CANNOT_CHECK, "stopped", "unchecked", "unreadable", "empty_caption")
 
 
 @dataclass(frozen=True)
