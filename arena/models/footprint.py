@@ -11,6 +11,11 @@ _BATCH_SHARE = 0.1  # of the budget, so that a small card decodes fewer large pi
 _ROWS = 8  # in a full batch
 
 
+def _takes_plain_path(entry: ModelEntry) -> bool:
+    """As far as its entry tells. That path keeps no pictures, and answers one request at a time."""
+    return entry.remote_code or any(each.startswith("transformers==4") for each in entry.requirements)
+
+
 @dataclass(frozen=True)
 class Footprint:
     settings: Settings
@@ -19,7 +24,7 @@ class Footprint:
 
     def total(self, entry: ModelEntry, quantization: str, parameters: float) -> int:
         """Bytes, for a model of this many billion parameters."""
-        cache = self.settings.cache_gb * GB
+        cache = 0 if _takes_plain_path(entry) else self.settings.cache_gb * GB
         cache = max(cache, self._row(entry)) if cache else 0  # the latest picture is kept whatever its size
         return int(
             self._weights(entry, quantization, parameters) + cache + self.batch(entry) + _RUNTIME_BYTES
@@ -28,7 +33,8 @@ class Footprint:
     def batch(self, entry: ModelEntry) -> int:
         """Bytes for the keys and values of a batch, in which each row has its own copy of the picture."""
         share, row = int(self.budget * _BATCH_SHARE), self._row(entry)
-        return max(row, min(_ROWS * row, share)) if row else min(GB, share)
+        rows = 1 if _takes_plain_path(entry) else _ROWS
+        return max(row, min(rows * row, share)) if row else min(GB, share)
 
     def _row(self, entry: ModelEntry) -> int:
         """The keys and values of the largest picture and the longest answer; 0 if their size is unknown."""

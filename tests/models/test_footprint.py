@@ -25,6 +25,19 @@ def test_a_higher_cap_is_counted_in_the_cache_and_in_every_row():
     assert more == pytest.approx(9 * 1000 * 147_456)
 
 
+@pytest.mark.parametrize("plain", [{"remote_code": True}, {"requirements": ("transformers==4.47.0",)}])
+def test_the_plain_path_holds_one_row_and_no_cache(plain):
+    entry = EIGHT_B.model_copy(update=plain)
+    total = Footprint(Settings(cache_gb=5), "cuda", 70 * GB).total(entry, "none", 8)
+    assert total == pytest.approx(8 * 2 * GB + ROW + 0.6 * GB)
+
+
+def test_the_largest_sarashina_fits_a_t4_at_nf4(home):
+    catalog = Catalog(Settings(), home, Device("cuda", 15 * 2**30))
+    weights, row = (1.73 * 2 + 12.67 * 0.6) * GB, (1296 + 512) * 40 * 2 * 5120 * 2
+    assert weights + row < catalog.memory_needed(catalog.resolve("sarashina2-vision-14b")) < catalog.budget
+
+
 def test_a_preset_s_sizes_are_those_of_its_architecture(home):
     entry = Catalog(Settings(), home, Device("cpu", GB)).entries["qwen3.5-9b"]
     with torch.device("meta"):  # transformers' defaults are this model's
