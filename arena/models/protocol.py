@@ -12,6 +12,8 @@ from arena.records.answers import Decoding, Detail, Reply
 
 Stage = Literal["queued", "downloading", "installing", "loading", "reading", "writing"]
 Grid = tuple[tuple[float, ...], ...]  # rows of cells that cover a picture evenly
+DecodingPath = Literal["fast", "plain"]
+SelfCheck = Literal["passed", "failed", "not needed", "not run"]
 TOP_TOKENS = 20  # the most that OpenAI's API gives
 
 
@@ -29,6 +31,7 @@ class Request:
     looks_at: tuple[int, int] | None = None  # in a probe's question, the phrase whose attention is wanted
     eight_bit: bool = False  # a verifier's: the tower and the activations may be rounded too, for speed
     cap: CallCap | None = None  # for a hosted model: counts every request to its server, retries included
+    report: bool = False  # also say how a local model is running
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,15 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class EngineReport:
+    path: DecodingPath
+    self_check: SelfCheck
+    notice: Message | None  # what it runs without, and why
+    peak_memory_gb: float
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Done:
     index: int
     reply: Reply
@@ -63,6 +75,7 @@ class Done:
     fatal: bool = False  # it failed in a way that every other request will too
     retired: bool = False  # the service says that it no longer has this model
     attention: Grid | None = None  # None if it was not asked for, or the model has no map
+    engine: EngineReport | None = None  # None if it was not asked for, or the model is hosted
 
 
 Update = Progress | Partial | Done
