@@ -45,6 +45,7 @@ class Trace:
     outcome: str
     refined_id: str
     passes: tuple[Pass, ...]
+    calibration: str | None  # the id of the user's own, if one was used
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -232,4 +233,5 @@ def _judge_score(source: ExportSource, judgment: Judgment) -> JudgeScore:
 def _trace(source: ExportSource, made: Check) -> Trace:
     verifier = source.paths.hidden(made.verifier.label) if made.verifier else None
     passes = tuple(replace(each, caption_id=source.id(each.caption_id)) for each in made.passes)
-    return Trace(made.mode, made.threshold, verifier, made.outcome, source.id(made.refined_id), passes)
+    refined_id = source.id(made.refined_id)
+    return Trace(made.mode, made.threshold, verifier, made.outcome, refined_id, passes, made.calibration_id)
