@@ -32,6 +32,7 @@ from arena.lab.judgments import JudgeCalls
 from arena.lab.reading import ReadingCalls
 from arena.lab.setup import SetupCalls
 from arena.lab.stored_runs import StoredRunCalls
+from arena.lab.trials import TrialCalls
 from arena.lab.upkeep import UpkeepCalls
 from arena.records.answers import Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
@@ -65,6 +66,7 @@ class Lab(
     ExportCalls,
     UpkeepCalls,
     SetupCalls,
+    TrialCalls,
     ReadingCalls,
     ImportCalls,
     StoredRunCalls,

@@ -33,7 +33,7 @@ def test_the_public_names():
         *("answers", "votes", "spans", "runs", "leaderboard", "boards", "export"),
         *("import_answers", "import_votes", "import_spans"),
         *("backup", "restore", "preview_erasure", "erase"),
-        *("models", "users", "add_user", "remove_user", "space"),
+        *("models", "try_model", "users", "add_user", "remove_user", "space"),
     }
 
 
