@@ -75,8 +75,8 @@ class AuditCalls:
         result = audit_result(store, job.audit, job.error)
         if target is None:
             return result
-        if job.error:
-            error = message("Nothing was written, since the audit ended early. {cause}", cause=job.error)
+        if cause := job.unfinished:
+            error = message("Nothing was written, since checks failed. Run it again. {cause}", cause=cause)
             return replace(result, error=error)
         with host.progress_line("Writing"):
             return replace(result, output=write_cleaned(store, job.audit, target, drop_flagged=drop_flagged))

@@ -158,6 +158,11 @@ class AuditJob(Job):
         run = self._captioning.progress
         return AuditProgress("captioning" if run.model else "reading", run.done, run.total, run.stage)
 
+    @property
+    def unfinished(self) -> Message | None:
+        """What ended it early, or kept its verifier from checking some captions."""
+        return self.error or (self._workers.outage if self._workers else None)
+
     def work(self, arena: Arena) -> None:
         with suppress(_Stopped):
             audit = self._what if isinstance(self._what, Audit) else self._create(arena, self._what)

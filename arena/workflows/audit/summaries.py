@@ -7,12 +7,11 @@ from arena.records.answers import Answer
 from arena.records.audits import Audit, CheckSummary
 from arena.records.checks import Check
 from arena.store import Store
-from arena.workflows.check.checking import CANNOT_CHECK, statement
+from arena.workflows.check.checking import NOTHING_CHECKED, statement
 from arena.workflows.check.results import ClaimResult, claim_results, missing_witnesses
 
 NOT_YET = message("Not checked yet.")
 UNSETTLED = ("failed", "stopped")  # trying again may end otherwise
-_NOTHING_CHECKED = (*CANNOT_CHECK, "stopped", "unchecked", "unreadable", "empty_caption")
 _LONGEST_PHRASE = 200  # PostgreSQL's indexes have a limit
 _AT_A_TIME = 500
 
@@ -21,7 +20,7 @@ def problem_of(check: Check | None) -> Message | None:
     """Why its caption counts as unchecked."""
     if check is None:
         return NOT_YET
-    return statement(check) if check.outcome in _NOTHING_CHECKED else None
+    return statement(check) if check.outcome in NOTHING_CHECKED else None
 
 
 def gravity(claim: ClaimResult) -> tuple[bool, float]:

@@ -55,10 +55,17 @@ class Workers:
         self._pieces: deque[_Piece] = deque()
         self._numbers, self._failed = count(), set[int]()
         self._failed_before: set[str] = set()
+        self._faltered = not self._hosted  # only a server turns single inputs away
+        self._failure: Message | None = None
         self._pace = Pace(1)
         self.done = self.total = 0
         self.stage: Progress | None = None
         self.seconds_left: float | None = None
+
+    @property
+    def outage(self) -> Message | None:
+        """Why some checks failed, where the fault may be the verifier's and not their captions'."""
+        return self._failure if self._faltered else None
 
     def check_all(self) -> None:
         self._plan_work()
@@ -178,6 +185,10 @@ class Workers:
     def _on_update(self, update: Update) -> None:
         if isinstance(update, Progress):
             self.stage = update
+            if update.delay:
+                self._faltered = True
+        elif isinstance(update, Done) and update.fatal:
+            self._faltered = True
         elif isinstance(update, Done) and not update.reply.error:
             self._answering.set()
 
@@ -208,9 +219,10 @@ class Workers:
     def _note_failure(self, number: int, check: Check) -> None:
         """In a row as they were started. Failures end sooner than answers, so they often end in a row."""
         self._failed.add(number)
+        self._failure = statement(check)
         most = min(_FAILURES_IN_A_ROW, self.total)
         if any(self._failed.issuperset(range(n, n + most)) for n in range(number - most + 1, number + 1)):
-            raise ArenaError.of(statement(check))
+            raise ArenaError.of(self._failure)
 
     def _note_done(self) -> None:
         with self._lock:

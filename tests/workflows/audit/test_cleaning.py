@@ -160,6 +160,12 @@ def test_an_audit_that_fails_hands_nothing_back(lab, arena, tmp_path, chat):
     assert list(tmp_path.glob("clean*")) == []
 
 
+def test_a_verifier_that_goes_away_near_the_end_hands_nothing_back(lab, table, chat):
+    chat.play("third-x", lambda r: Fails(401) if "boat" in prompt_of(r) else doubting_fireworks(r))
+    result = lab.audit(table, verifier="third-x", out=table.with_name("clean.jsonl"))
+    assert ("Nothing was written" in result.error, list(table.parent.glob("clean*"))) == (True, [])
+
+
 def test_a_set_of_which_nothing_could_be_checked_is_not_handed_back(lab, tmp_path, table):
     with pytest.raises(api.ArenaError, match="no caption could be checked"):
         clean(lab, caption_table(tmp_path, FRENCH))
