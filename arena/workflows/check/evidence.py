@@ -11,7 +11,7 @@ ABOUT_AUROC = message(
     "AUROC says how well the doubts of a kind of claim told false from true on labelled pictures: "
     "0.5 is chance, and 1 is perfect."
 )
-_KINDS: dict[ClaimKind, Message] = {
+KINDS: dict[ClaimKind, Message] = {
     "object": message("object"),
     "attribute": message("attribute"),
     "count": message("count"),
@@ -36,7 +36,7 @@ _QUESTION = re.compile(r".*[?？]", re.DOTALL)  # without the instruction on how
 
 def kind_text(finding: Finding) -> Message:
     """With what it is said of, where that is not the claim's own words."""
-    kind = _KINDS[finding.kind]
+    kind = KINDS[finding.kind]
     if finding.subject and finding.kind in _SAID_OF_SOMETHING:
         return message("{kind} of “{subject}”", kind=kind, subject=finding.subject)
     return kind

@@ -1,0 +1,1 @@
+"""Where several answers about one picture agree and disagree, and whom the evidence favours."""
