@@ -13,7 +13,9 @@ from evaluators.claims.prose import prose_lines
 from evaluators.claims.triggers import grammar_for
 from evaluators.language import detect_language
 from evaluators.sentences import sentence_spans
+from evaluators.verification.boxes import empty_boxes
 from evaluators.verification.mending import Mending
+from evaluators.verification.tag_cuts import deleted_in_tags
 from evaluators.verification.tracing import Traced, line_around, spelt, with_its_break
 
 NEW = -1  # the place of a character that an edit brought
@@ -38,6 +40,7 @@ def edited(text: str, edits: Sequence[Edit]) -> Traced:
         now = _with_fitting_article(now, start, text[edit.start :])
     deletions = [edit for edit in edits if not edit.text]
     grammar = grammar_for(text) if deletions else None
+    in_tags, deletions = deleted_in_tags(text, deletions, grammar) if grammar else (set(), deletions)
     as_claims, as_marked = set[int](), set[int]()
     for edit in deletions:
         for first, last in sentence_spans(text[edit.start : edit.end]):
@@ -51,7 +54,11 @@ def edited(text: str, edits: Sequence[Edit]) -> Traced:
     now = _without_characters(now, as_marked)
     if grammar and as_claims:
         now = _without_claims(now, as_claims, grammar)
-    return _without_characters(now, as_claims)
+    now = [each for each in _without_characters(now, as_claims) if each[1] not in in_tags]
+    replaced = {place for edit in edits if edit.text for place in range(edit.start, edit.end)}
+    left = replaced | {place for character, place in now if character.isalnum()}
+    boxes = empty_boxes(text, left, set(), grammar) if grammar else set()
+    return [each for each in now if each[1] not in boxes]
 
 
 def _words_of_claims(text: str, start: int, end: int, grammar: Grammar) -> set[int]:

@@ -1,11 +1,11 @@
-"""Correcting refuted tags, or taking them out with one separator each."""
+"""Correcting the refuted claims in lists of tags, or taking them out."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
 from evaluators.claims.grammar import Claim, Edit, Grammar
-from evaluators.claims.markup import markup_places
-from evaluators.claims.tag_lists import Tag, TagList, tag_lists
+from evaluators.claims.tag_lists import Tag, tag_lists
+from evaluators.verification.tag_cuts import places_of_tags
 from evaluators.verification.tracing import Traced, applied, place_of, spelt
 
 _THINGS = ("object", "name")
@@ -18,7 +18,6 @@ class TagRepair:
         self, text: str, better: Mapping[str, str | None], supported: Set[str], grammar: Grammar
     ) -> None:
         self._text, self._better, self._supported, self._grammar = text, better, supported, grammar
-        self._markup = markup_places(text)
         self._gone, self._new = set[int](), Traced()
         self._named = Counter[str]()  # how many tags still name each thing
         self.corrections: dict[str, str] = {}
@@ -28,7 +27,8 @@ class TagRepair:
         lists = tag_lists(self._text)
         self._named.update(c.key for each in lists for tag in each.tags for c in self._claims(tag.text))
         for each in lists:
-            self._drop(each, {tag for tag in each.tags if not self._stays(tag)})
+            dropped = {tag for tag in each.tags if not self._stays(tag)}
+            self._gone |= places_of_tags(self._text, each, dropped)
         return sorted(
             [*self._new, *(each for each in traced if place_of(each) not in self._gone)], key=place_of
         )
@@ -80,35 +80,3 @@ class TagRepair:
         self._gone.update(tag.places)
         written = ((space if character == " " else character, place) for character, place in words)
         self._new += (each for each in written if each[0])
-
-    def _drop(self, tags: TagList, dropped: Set[Tag]) -> None:
-        """Each with the separator after it, or else before it. Brackets that other tags share stay."""
-        if dropped and dropped == set(tags.tags):
-            self._gone |= set(range(*tags.span)) - self._markup
-            return
-        unclosed: list[int] = []  # the brackets that dropped tags opened
-        last_separator = range(0)
-        for tag, following in zip(tags.tags, [*tags.tags[1:], None], strict=False):
-            separator = range(tag.span[1], following.span[0] if following else tag.span[1])
-            if tag not in dropped:
-                unclosed, last_separator = [], separator
-                continue
-            unclosed += self._brackets("([{", tag.span[0], tag.words[0])
-            start, end, closes_a_group = tag.span[0], tag.span[1], False
-            gone, own_end = list[int](), tag.words[1]
-            for closer in self._brackets(")]}", tag.words[1], end):
-                if closes_a_group := not unclosed:
-                    end = own_end
-                    break
-                gone.append(unclosed.pop())
-                own_end = closer + 1
-            gone += (place for place in range(start, end) if place not in unclosed)
-            if closes_a_group or not following:
-                gone += last_separator
-                last_separator = separator
-            else:
-                gone += separator
-            self._gone |= set(gone) - self._markup  # a box goes later, with its thing
-
-    def _brackets(self, kinds: str, start: int, end: int) -> list[int]:
-        return [at for at in range(start, end) if self._text[at] in kinds and at not in self._markup]

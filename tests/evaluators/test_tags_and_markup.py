@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluators.claims.grammar import Edit
 from evaluators.claims.tag_lists import tag_lists
 from evaluators.claims.triggers import grammar_for, word_claims
 from evaluators.verification import METHODS, Caption, Response, Verifier
+from evaluators.verification.correcting import edited
+from evaluators.verification.tracing import spelt
 
 FALSE = (
     "kite",
@@ -153,6 +156,28 @@ def test_claims_are_the_plain_captions_and_a_box_goes_with_its_thing(form):
 )
 def test_special_tokens_outlive_the_words_around_them(text, repaired):
     assert checked(text).repaired == repaired
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "new", "corrected"),
+    [
+        ("boat, kite, cloud", "kite", "", "boat, cloud"),
+        ("boat, (red_kite:1.2), hat", "kite", "", "boat, hat"),
+        ("boat, (red_kite:1.2), hat", "red", "", "boat, (kite:1.2), hat"),
+        ("boat, outdoors, hat", "outdoors", "", "boat, hat"),
+        ("boat, kite, cloud", "kite", "bird", "boat, bird, cloud"),
+        (
+            "<ref>A cat</ref> and <ref>a kite</ref><box>(5,4)</box> fly.",
+            "kite",
+            "",
+            "<ref>A cat</ref> flies.",
+        ),
+        ("A kite[1,2,3,4] flies.", "kite", "bird", "A bird[1,2,3,4] flies."),
+    ],
+)
+def test_a_persons_correction_treats_tags_and_boxes_as_a_repair_does(text, word, new, corrected):
+    start = text.index(word)
+    assert spelt(edited(text, [Edit(start, start + len(word), new)])) == corrected
 
 
 def test_the_papers_mode_asks_about_no_word_of_a_token():
