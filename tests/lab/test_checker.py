@@ -4,6 +4,7 @@ import math
 import pickle
 import shutil
 import threading
+from dataclasses import asdict, replace
 
 import datasets
 import numpy as np
@@ -15,11 +16,14 @@ from PIL import Image
 
 import arena as api
 from arena.models.pool import Pool
+from arena.models.protocol import Alternative
+from arena.workflows.check import verifier
+from evaluators.verification.calibration import UNMEASURED
 from tests.support.calls import png
 from tests.support.captions import CAPTION, doubting_fireworks
 from tests.support.chat_server import Fails
 from tests.support.comparisons import command
-from tests.support.watchers import harbour
+from tests.support.watchers import Watcher, harbour
 
 CLEAN = "There is a tower."
 CAPTIONS = [CLEAN, CAPTION, "There are fireworks.", "Il y a une tour dans la ville.", "Thank you."]
@@ -101,7 +105,7 @@ def test_in_datasets_the_types_hold_from_a_failed_first_batch_and_pictures_keep_
 
 
 def test_a_pickle_holds_no_secret_and_needs_no_data_folder(chat, home, tmp_path, monkeypatch):
-    settings = 'database_url = "sqlite:///{tmp_path}/hunter2.db"\n[models.own]\nid = "third-x"\n'
+    settings = f'database_url = "sqlite:///{tmp_path}/hunter2.db"\n[models.own]\nid = "third-x"\n'
     (home / "arena.toml").write_text(f'{settings}base_url = "{chat.url}"\napi_key_env = "OWN_KEY"\n')
     monkeypatch.setenv("OWN_KEY", "sk-first")
     checker = api.Checker("own")
@@ -143,3 +147,21 @@ def test_a_worker_without_the_users_list_of_places_says_so(chat, home):
     (home / "places.toml").unlink()
     with pytest.raises(api.ArenaError, match=r"places\.toml is not the same here"):
         checker([png()], [CLEAN])
+
+
+def test_it_takes_the_same_closer_look(batches, home, monkeypatch):
+    def short_sighted(self, index, request, answer=Watcher._done):
+        done = answer(self, index, request)
+        misses = Image.open(request.picture).width == 160 and not request.looks_at
+        return replace(done, alternatives=(Alternative("No", 0.99),)) if misses else done
+
+    monkeypatch.setattr(Watcher, "_done", short_sighted)
+    monkeypatch.setattr(verifier, "calibration_of", lambda _: replace(UNMEASURED, measured_at="int8@low"))
+    before, checker = set(home.iterdir()), api.Checker("honest")
+    claims = json.loads(checker([harbour()], [CLEAN])["claims"][0])
+    checker.close()
+    assert set(home.iterdir()) == before
+    assert [probe["box"] for probe in claims[1]["probes"]] == [None, [0.4, 0.0, 1.0, 0.6]]
+    with api.open() as lab:
+        stored = lab.verify(harbour(), caption=CLEAN, verifier="honest").claims
+    assert claims == json.loads(json.dumps([*map(asdict, stored)]))

@@ -27,7 +27,16 @@ from arena.workflows.probing import Watch
 from evaluators.verification import METHODS, Caption
 
 # The rest of arena.toml stays behind: a database's address, for one, may hold a password.
-_TO_LOAD_A_MODEL = ("memory_gb", "cache_gb", "workers", "cpu_int8", "allow_remote_code", "witnesses")
+_TO_LOAD_A_MODEL = (
+    "device",
+    "compute_type",
+    "memory_gb",
+    "cache_gb",
+    "workers",
+    "cpu_int8",
+    "allow_remote_code",
+    "witnesses",
+)
 
 # By process too, since a forked one inherits none of the threads that these need.
 _loaded: dict[tuple[int, Path, str], Models] = {}
