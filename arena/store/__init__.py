@@ -17,6 +17,7 @@ from arena.store.answers.pictures import Pictures
 from arena.store.answers.retests import Changes
 from arena.store.answers.stars import Stars
 from arena.store.checks.audits import Audits
+from arena.store.checks.battle_checks import BattleChecks
 from arena.store.checks.calibrations import Calibrations
 from arena.store.checks.checks import Checks
 from arena.store.database import Database
@@ -60,6 +61,7 @@ class Store:
         self.sets = Sets(self._database)
         self.stars = Stars(self._database)
         self.checks = Checks(self._database)
+        self.battle_checks = BattleChecks(self._database)
         self.audits = Audits(self._database)
         self.calibrations = Calibrations(self._database)
         self.tallies = Tallies(self._database)

@@ -305,6 +305,17 @@ calibration_items = sa.Table(
     _required("doubts", _JSON),
 )
 
+battle_checks = sa.Table(
+    "battle_checks",
+    metadata,
+    _id(),
+    _link("battle_id", "battles", nullable=False, index=True),
+    _link("owner_id", "actors", nullable=False),
+    _required("check_ids", _JSON),  # they have the same owner and answers, so none is erased without this
+    _required("points", _JSON),
+    _created(),
+)
+
 consistency_probes = sa.Table(
     "consistency_probes",
     metadata,

@@ -15,6 +15,7 @@ from arena.records.audits import Audit, AuditItem, AuditSource
 from arena.records.battles import Ballot, Battle, Side
 from arena.records.calibrations import CalibrationItem, OwnCalibration
 from arena.records.checks import Check, Pass
+from arena.records.disputes import BattleCheck
 from arena.records.judgments import Judgment, Target
 from arena.records.runs import Entry, Exclusion, Run, Selection, StoredItem
 from arena.workflows.audit.summaries import summary_of
@@ -23,6 +24,8 @@ from arena.workflows.label import labelling, lists
 from arena.workflows.label.editing import QueueEdit, TypeEdit, edit_queue
 from evaluators.agreement import Estimate
 from evaluators.benchmarks.protocol import Item, Score
+from evaluators.disputes.points import Mention
+from evaluators.disputes.points import Point as Said
 from evaluators.tokens import Token
 from evaluators.verification import Finding
 from evaluators.verification.calibration import Rule
@@ -111,6 +114,8 @@ def _votes(store, caption):
         store.battles.add(replace(battle, language="en", collection="votes", external_id="7"))
         store.ballots.add(ballot)
     store.queues.add(Queue("Pairs", "pairs", LEAD), [battle.id])
+    check, said = store.checks.of_captions([caption.id])[0], Said("count", "crane", (Mention(0, 0, 3),))
+    store.battle_checks.add(BattleCheck(battle.id, {0: check.id}, (said,), LEAD))
 
 
 def _run(store, caption, rewrite, failed):
