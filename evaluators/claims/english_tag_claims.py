@@ -8,20 +8,22 @@ from evaluators.claims.english_questions import placed, statement_claim, thing_c
 from evaluators.claims.english_word_list import listed_tag
 from evaluators.claims.grammar import Claim
 from evaluators.claims.japanese_dictionary import is_english_word
+from evaluators.claims.tag_lists import PROSE_FROM
 from evaluators.claims.tag_vocabulary import MANNER, is_visual
 
-_LONG = 4  # words, from which a tag reads as prose
+_CREDIT = re.compile(r"(?:art )?by |(?:in the )?style of |.*\\\(", re.IGNORECASE)  # or a name with its series
 _NOT_WORDS = re.compile(r"[^\W\d]\d|\d[^\W\d]|[^\0-ɏ’“”]")
 _TAKEN_FOR_VERBS = ("rose", "swing", "saw", "slide", "bow")
 
 
 def claims_in_tag(tag: str) -> list[Claim]:
     """None for a word that no dictionary has: it is a trigger word or a character, and must stay."""
+    words = _words(tag)
+    if len(words) >= PROSE_FROM and not _CREDIT.match(tag):
+        found = claims_in_prose(tag)
+        return [c for c in found if c.kind == "statement" or all(map(is_known, _words(c.subject)))]
     if not is_visual(tag):
         return []
-    words = re.findall(r"[^\W\d]+", tag.lower())
-    if len(words) >= _LONG and all(map(is_known, words)) and not MANNER.fullmatch(tag.lower()):
-        return claims_in_prose(tag)
     if _NOT_WORDS.search(tag) or len("".join(words)) < 2:
         return []
     if tag.isascii() and tag[1:].islower() and listed_tag(words[0]):
@@ -33,6 +35,10 @@ def claims_in_tag(tag: str) -> list[Claim]:
     if not all(map(is_known, words)):
         return [claim for claim in claims if claim.kind == "name" and not claim.value]
     return claims or [whole]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]+", text.lower())
 
 
 def _claims(tag: str) -> list[Claim]:

@@ -5,6 +5,7 @@ Importing TextBlob brings in NLTK and SciPy, which takes seconds, so only its fi
 
 import re
 from importlib.metadata import distribution
+from pathlib import Path
 
 _FILE = "textblob/en/en-lexicon.txt"
 _NUMBER = re.compile(r"[-0-9,.:/%$]+")
@@ -20,7 +21,7 @@ _BY_ENDING = {
 
 
 def _read() -> dict[str, str]:
-    lines = distribution("textblob").locate_file(_FILE).read_text("utf-8").splitlines()
+    lines = Path(str(distribution("textblob").locate_file(_FILE))).read_text("utf-8").splitlines()
     entries = (line.split() for line in lines if not line.startswith(";;;"))
     return {entry[0]: entry[1] for entry in entries if entry}
 

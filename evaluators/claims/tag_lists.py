@@ -18,6 +18,8 @@ from evaluators.claims.tag_vocabulary import NOT_VISUAL
 from evaluators.language import has_japanese
 from evaluators.sentences import sentence_spans
 
+PROSE_FROM = 5  # words. An entry as long as this is read and mended as prose.
+
 _MARKUP = "\0"  # stands for each of its characters
 _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[、，;]|\|\|\||\bBREAK\b")
 _WEIGHT = r"-?\d*\.?\d+"

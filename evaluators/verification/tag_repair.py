@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
 from evaluators.claims.grammar import Claim, Edit, Grammar
-from evaluators.claims.tag_lists import Tag, tag_lists
+from evaluators.claims.tag_lists import PROSE_FROM, Tag, tag_lists
 from evaluators.verification.tag_cuts import places_of_tags
 from evaluators.verification.tracing import Traced, applied, place_of, spelt
 
@@ -61,7 +61,7 @@ class TagRepair:
         things = [c for c in claims if c.kind in _THINGS and c.key not in self._better]
         if fault.kind in (*_THINGS, "denial"):  # "woman holding kite" may be all that names the woman
             things = [c for c in things if c.key in self._supported and self._named[c.key] < 2]
-        if not things:
+        if not things and len(text.split()) < PROSE_FROM:
             return []
         start, end = fault.focus[0][0], fault.focus[-1][1]
         plainly = [Edit(start, end + text.startswith((" ", "の"), end))]
@@ -69,8 +69,8 @@ class TagRepair:
             after = applied(words, edits)
             left = {claim.key for claim in self._claims(spelt(after))}
             if fault.key not in left and all(thing.key in left for thing in things):
-                return after
-        return words[slice(*things[0].span)]
+                return after if any(map(str.isalnum, spelt(after))) else []
+        return words[slice(*things[0].span)] if things else []
 
     def _write(self, tag: Tag, words: Traced) -> None:
         """In the tag's own spelling: with underscores, and "2girls" as one word."""

@@ -62,6 +62,11 @@ def things(text):
         ("(kite:1.2), ((boat)), 1.2::kite::, kite++, {kite}", "((boat))"),
         ("(boat, kite:1.2), [kite], (kite, tree:0.9)", "(boat:1.2), (tree:0.9)"),
         ("(kite, kites:1.2), ([kite], bench), (boat, [kite])", "(bench), (boat)"),
+        (
+            "1girl, solo, a myzork girl and a kite in the background",
+            "1girl, solo, a myzork girl in the background",
+        ),
+        ("1girl, solo, a kite flies very high up", "1girl, solo"),
         ("1girl, girl holding kite, cat on kite", "1girl, cat"),
         ("a photo of a woman holding a kite, hat, beach", "a photo of a woman, hat, beach"),
         ("1girl, kite, boat. A girl is on a boat. A kite flies.", "1girl, boat. A girl is on a boat."),
