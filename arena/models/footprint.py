@@ -1,10 +1,9 @@
 """How much memory a local model takes, estimated before it is downloaded."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from arena.config.settings import ModelEntry, Settings
-from arena.models.device import GB
+from arena.models.device import GB, DeviceKind
 
 _RUNTIME_BYTES = 0.6 * GB  # torch itself and the activations of one picture
 _BATCH_SHARE = 0.1  # of the budget, so that a small card decodes fewer large pictures at once
@@ -19,8 +18,9 @@ def _takes_plain_path(entry: ModelEntry) -> bool:
 @dataclass(frozen=True)
 class Footprint:
     settings: Settings
-    device: Literal["cpu", "cuda"]
+    device: DeviceKind
     budget: int
+    float32: bool = False  # chosen as the compute type on a GPU
 
     def total(self, entry: ModelEntry, quantization: str, parameters: float) -> int:
         """Bytes, for a model of this many billion parameters."""
@@ -43,12 +43,13 @@ class Footprint:
 
     @property
     def _full_width(self) -> int:
-        return 2 if self.device == "cuda" else 4
+        return 4 if self.device == "cpu" or self.float32 else 2
 
     def _weights(self, entry: ModelEntry, quantization: str, total: float) -> float:
         kept = entry.unquantized_parameters
         kept = min(total, total / 4 if kept is None else kept)
         width = {"nf4": 0.6, "int8": 1.05, "none": self._full_width}[quantization]
-        own_int8 = quantization == "int8" and self.settings.cpu_int8 == "native"
+        own_int8 = (self.device, quantization, self.settings.cpu_int8) == ("cpu", "int8", "native")
         narrow = min(kept, entry.lookup_parameters) if own_int8 else 0  # it leaves those tables in 16 bits
-        return (narrow * 2 + (kept - narrow) * self._full_width + (total - kept) * width) * GB
+        copy = total if own_int8 and entry.eight_bit_verifier else 0  # a byte each, for its second decoder
+        return (narrow * 2 + (kept - narrow) * self._full_width + (total - kept) * width + copy) * GB

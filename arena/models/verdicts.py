@@ -9,17 +9,16 @@ from platformdirs import user_cache_path
 from arena.errors import ArenaError
 from arena.io.atomic import write_durably
 
-Faults = dict[str, str]  # the parts that failed, each with its cause; none is a pass
 _MOST = 200
 
 
-def recall(model: str, setup: str) -> Faults | None:
-    """None if this model has not been checked in this setup."""
+def recall(model: str, setup: str) -> str | None:
+    """Why the model failed in this setup: empty if it passed, and None if it has not been checked."""
     return _read().get(f"{setup} {model}")
 
 
-def remember(model: str, setup: str, faults: Faults) -> None:
-    _write(dict([*_read().items(), (f"{setup} {model}", faults)][-_MOST:]))
+def remember(model: str, setup: str, cause: str) -> None:
+    _write(dict([*_read().items(), (f"{setup} {model}", cause)][-_MOST:]))
 
 
 def forget(model: str) -> None:
@@ -33,14 +32,14 @@ def _path() -> Path:
     return user_cache_path("vlm-arena", appauthor=False) / "self-checks.json"
 
 
-def _read() -> dict[str, Faults]:
+def _read() -> dict[str, str]:
     try:
-        return {key: dict(faults) for key, faults in json.loads(_path().read_bytes()).items()}
-    except (OSError, ValueError, TypeError, AttributeError):  # missing or spoilt
+        return {key: str(cause) for key, cause in json.loads(_path().read_bytes()).items()}
+    except (OSError, ValueError, AttributeError):  # missing or spoilt
         return {}
 
 
-def _write(known: dict[str, Faults]) -> None:
+def _write(known: dict[str, str]) -> None:
     """A verdict that is lost, to a full disk or to another process's write, only costs another check."""
     with suppress(ArenaError):
         write_durably(_path(), json.dumps(known, indent=2).encode())

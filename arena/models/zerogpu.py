@@ -33,7 +33,7 @@ class ZeroGpuModel:
         from arena.models.local.engine import Engine
 
         os.environ["HF_DEACTIVATE_ASYNC_LOAD"] = "1"  # or transformers moves weights in other threads
-        engine = Engine(options)
+        engine = Engine(options, compare=False)  # nothing can run until a GPU is lent
 
         def answer(requests: Sequence[Request], wanted: Path) -> Iterator[Update | Message]:
             try:

@@ -34,7 +34,7 @@ def load_options(folder, quantization="none", entry=None, **options):
 
 
 def load_engine(*arguments, **options):
-    return Engine(load_options(*arguments, **options))
+    return Engine(load_options(*arguments, **options), compare=False)  # test_self_check.py does that
 
 
 class Reference:

@@ -32,6 +32,17 @@ def test_the_plain_path_holds_one_row_and_no_cache(plain):
     assert total == pytest.approx(8 * 2 * GB + ROW + 0.6 * GB)
 
 
+@pytest.mark.parametrize(
+    ("device", "quantization", "more_gb"), [("cpu", "int8", 8), ("cuda", "int8", 0), ("cpu", "nf4", 0)]
+)
+def test_an_eight_bit_verifier_holds_its_weights_twice(device, quantization, more_gb):
+    total, twice = (
+        Footprint(Settings(), device, 70 * GB).total,
+        EIGHT_B.model_copy(update={"eight_bit_verifier": True}),
+    )
+    assert total(twice, quantization, 8) - total(EIGHT_B, quantization, 8) == pytest.approx(more_gb * GB)
+
+
 def test_the_largest_sarashina_fits_a_t4_at_nf4(home):
     catalog = Catalog(Settings(), home, Device("cuda", 15 * 2**30))
     weights, row = (1.73 * 2 + 12.67 * 0.6) * GB, (1296 + 512) * 40 * 2 * 5120 * 2

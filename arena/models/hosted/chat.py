@@ -234,8 +234,8 @@ def _tokens(text: str, attempt: _Attempt) -> tuple[Token, ...] | None:
 
 
 def _first_token(answer: str, scored: Sequence[ScoredToken], reasoned: bool) -> ScoredToken | None:
-    if not reasoned:
-        return scored[0] if scored else None
+    if not reasoned:  # a lone space may come first, and says nothing
+        return next((token for token in scored if not token.data.isspace()), None)
     written = (token for token in _after_reasoning(scored) if token.data.strip())
     return next((token for token in written if answer.encode().startswith(token.data.strip())), None)
 

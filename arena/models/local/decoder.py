@@ -132,4 +132,4 @@ class Decoder:
                 use_cache=False,
             ).last_hidden_state
         logits: Tensor = self._model.get_output_embeddings()(hidden[0, wanted])
-        return logits
+        return logits.cpu()  # so that a batch waits for a GPU once a token

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from arena.errors import Message
+from arena.errors import ArenaError, Message
 from arena.models.local.vocabulary import Vocabulary
 from arena.models.protocol import TOP_TOKENS, Alternative, Done, Grid, Partial, Request
 from arena.models.reasoning import separated, so_far
 from arena.records.answers import ModelIdentity, Reply, StopReason, Usage
 from evaluators.tokens import Transcript, clip
+
+# After a prompt that ends at a colon, as Sarashina's does, a lone space may come before the answer.
+# A probe reads past so many such tokens, which do not count against its limit.
+MOST_OPENING_SPACES = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Draft:
         self.first_token_seconds: float | None = None
         self.error: Message | None = None
         self.attention: Grid | None = None
+        self.eight_bit = False  # whether the 8-bit decoder took it
         self.begin(prompt_tokens=None, room=0)
 
     def begin(self, prompt_tokens: int | None, room: int) -> None:
@@ -38,6 +43,7 @@ class Draft:
         self._prompt_tokens, self._room = prompt_tokens, room
         self._transcript = Transcript()
         self._alternatives: tuple[Alternative, ...] = ()
+        self._spaces, self._chance_of_spaces = 0, 1.0
         self._random = torch.Generator().manual_seed(self.request.decoding.seed)
         self.token_ids: list[int] = []
         self.stop_reason: StopReason | None = None
@@ -47,22 +53,37 @@ class Draft:
 
     def choose(self, logits: Tensor) -> int:
         """Take the next token from raw logits, of shape (vocabulary,)."""
+        logits = logits.cpu()  # one wait for a GPU, not one for each number that is read
         logprobs = logits.float().log_softmax(dim=-1)
         if logprobs[0].isnan():
-            raise FloatingPointError("the model's output is not a number; try another quantization")
-        if self.request.alternatives and not self.token_ids:
-            top = logprobs.topk(TOP_TOKENS)
-            self._alternatives = tuple(
-                Alternative(self._vocabulary.bytes_of(id_).decode(errors="replace"), probability)
-                for id_, probability in zip(top.indices.tolist(), top.values.exp().tolist(), strict=True)
+            raise ArenaError(
+                'The model\'s output is not a number. On a GPU, set compute_type = "float32" in arena.toml, '
+                "and use nf4 or none. On a CPU, try another quantization."
             )
         if temperature := self.request.decoding.temperature:
-            weights = ((logprobs - logprobs.max()) / temperature).exp().cpu()
+            weights = ((logprobs - logprobs.max()) / temperature).exp()
             token_id = int(torch.multinomial(weights, 1, generator=self._random))
         else:
             token_id = int(logits.max(dim=0).indices)  # argmax is slower, and wakes every thread
+        if self.request.alternatives and len(self.token_ids) == self._spaces:
+            self._note_openings(logprobs, token_id)
         self._record(token_id, float(logprobs[token_id]))
         return token_id
+
+    def _note_openings(self, logprobs: Tensor, chosen: int) -> None:
+        """The likeliest ways to begin. A space that is chosen gives way to the tokens that can follow it."""
+        top = logprobs.topk(TOP_TOKENS)
+        chances = dict(
+            zip(top.indices.tolist(), (top.values.exp() * self._chance_of_spaces).tolist(), strict=True)
+        )
+        if self._vocabulary.bytes_of(chosen).isspace() and self._spaces < MOST_OPENING_SPACES:
+            self._spaces, self._chance_of_spaces = self._spaces + 1, chances.pop(chosen, 0)
+        found = [
+            Alternative(self._vocabulary.bytes_of(id_).decode(errors="replace"), chance)
+            for id_, chance in chances.items()
+        ]
+        likeliest = sorted([*self._alternatives, *found], key=lambda each: -each.probability)
+        self._alternatives = tuple(likeliest[:TOP_TOKENS])
 
     def _record(self, token_id: int, logprob: float) -> None:
         self.token_ids.append(token_id)
@@ -72,7 +93,7 @@ class Draft:
         self._transcript.add(self._vocabulary.bytes_of(token_id), logprob)
         if any(string in self._transcript.text for string in self._ending.strings):
             self.stop_reason = "finished"
-        elif len(self.token_ids) >= self._room:
+        elif len(self.token_ids) >= self._room + self._spaces:
             self.stop_reason = "length"
 
     @property

@@ -4,22 +4,24 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from arena.errors import ArenaError
 from arena.models.local.attention import KeyValues
+from arena.models.local.comparing import Sample
 from arena.models.local.decoder import Decoder
 from arena.models.local.draft import Draft, Steps
 from arena.models.local.hybrids import adapt
 from arena.models.local.kernels import has_native_bfloat16, has_vnni
+from arena.models.local.loading import LoadedModel
 from arena.models.local.memory import is_out_of_memory, release_memory
 from arena.models.local.options import LoadOptions
 from arena.models.local.prefixes import Prefix, Prefixes
 from arena.models.local.prompts import Prompter
+from arena.models.local.self_check import Checks
 from arena.models.local.threads import Threads
 from arena.models.protocol import Request
 
-BATCH_SIZE = 8
+_BATCH_SIZE = 8
 _PROBES_PER_ROW = 4  # a probe is one short pass and has no cache of its own
 
 
@@ -34,10 +36,14 @@ class _Row:
 
 class FastPath:
     def __init__(
-        self, model: Any, prompter: Prompter, threads: Threads, options: LoadOptions, batch_size: int
+        self, loaded: LoadedModel, prompter: Prompter, threads: Threads, options: LoadOptions, checks: Checks
     ) -> None:
-        self._prompter, self._batch_size, self._batch_bytes = prompter, batch_size, options.batch_bytes
-        self._threads = threads
+        """It takes the model over, after which the model's own forward pass does not work."""
+        self._prompter, self._batch_bytes, model = prompter, options.batch_bytes, loaded.model
+        self._threads, self._checks = threads, checks
+        # bitsandbytes picks its int8 outliers across a whole batch, so neighbours would change an answer.
+        alone = options.spec.quantization == "int8" and loaded.method.startswith("bitsandbytes")
+        self._batch_size = 1 if alone else _BATCH_SIZE
         self.decoder = Decoder(model, options.spec.entry.base or options.spec.entry.id)
         adapt(model)
         self._model, self._options = model, options
@@ -49,6 +55,11 @@ class FastPath:
     @cached_property
     def _eight_bit(self) -> Decoder | None:
         """Made for the first question that may use it, since most models never verify."""
+        decoder = self._checks.attempt("eight_bit", self._make_eight_bit)
+        release_memory()
+        return decoder
+
+    def _make_eight_bit(self, compare: bool) -> Decoder | None:
         options = self._options
         if not (self.decoder.lean and has_vnni() and has_native_bfloat16()) or options.adapter:
             return None
@@ -57,7 +68,8 @@ class FastPath:
         if not fits(self._model.config):
             return None
         decoder = EightBitDecoder(self._model, options.spec.entry.id, options.folder)
-        release_memory()
+        if compare:
+            Sample(self._prompter).compare_decoders(decoder, self.decoder)
         return decoder
 
     def run(self, drafts: Sequence[Draft]) -> Steps:
@@ -87,6 +99,7 @@ class FastPath:
         self._threads.use_all()
         try:
             key, prompt = self.prefixes.split(request)
+            draft.eight_bit = self.decoder_for(request) is not self.decoder
             # `latest` serves a picture too large for the cache for as long as the batch needs it.
             prefix = latest if latest and latest.key == key else self.prefixes.get(request)
             # A first question starts from the picture alone, so it never depends on what was asked before.
@@ -141,13 +154,16 @@ class FastPath:
         watched = [
             (index, self._prompter.token_looked_at(row.draft.request))
             for index, row in enumerate(rows)
-            if row.draft.request.looks_at and prefix.places
+            if row.draft.request.looks_at and prefix.places and not row.draft.token_ids
         ]
         cache, _ = prefix.start([], resume=False)
         decoder = self.decoder_for(rows[0].draft.request)
-        logits, attention = decoder.branch(cache, [row.prompt for row in rows], watched)
+        branches = [[*row.prompt, *row.draft.token_ids] for row in rows]
+        logits, attention = decoder.branch(cache, branches, watched)
         for row, row_logits in zip(rows, logits, strict=True):
             row.draft.choose(row_logits)
         for (index, _), weights in zip(watched, attention, strict=True):
             assert prefix.places
             rows[index].draft.attention = tuple(map(tuple, prefix.places.spread(weights).tolist()))
+        if unanswered := [row for row in rows if row.draft.stop_reason is None]:  # they opened with a space
+            self._answer_at_once(unanswered, prefix)

@@ -10,7 +10,7 @@ import transformers
 from torch import Tensor
 
 from arena.errors import ArenaError
-from arena.models.local.draft import Draft, Steps
+from arena.models.local.draft import MOST_OPENING_SPACES, Draft, Steps
 from arena.models.local.prompts import Prompter
 
 
@@ -76,7 +76,7 @@ class _Handover:
                 self._model.generate(
                     **inputs,
                     do_sample=False,
-                    max_new_tokens=self._draft.request.decoding.max_tokens,
+                    max_new_tokens=self._draft.request.decoding.max_tokens + MOST_OPENING_SPACES,
                     logits_processor=transformers.LogitsProcessorList([self._choose]),
                     stopping_criteria=transformers.StoppingCriteriaList([self._pause]),
                 )

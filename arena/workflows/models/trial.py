@@ -37,7 +37,10 @@ class Trial(Job):
             probe = replace(request, decoding=decoding, alternatives=True, reasoning="", system="")
             probes = [replace(probe, turns=(each,)) for each in self._probes]
             self.probed = ask_all(arena, spec, probes, Watch(self.stop))
-            self.engine = self.probed[-1].engine or self.engine  # with the memory that they took
+            latest = self.probed[-1]
+            if spec.entry.eight_bit_verifier:  # that decoder is checked when it is first wanted
+                (latest,) = ask_all(arena, spec, [replace(probes[0], eight_bit=True)], Watch(self.stop))
+            self.engine = latest.engine or self.engine
 
     def _note(self, update: Update) -> None:
         if isinstance(update, Progress):
