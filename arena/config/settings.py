@@ -15,6 +15,7 @@ MAX_TOKENS_LIMIT = 8192
 MAX_SYSTEM_CHARACTERS = 8000
 DEFAULT_PICTURE_TOKENS = 4096  # an A4 page at 200 dpi passes whole on Qwen3-VL, as do InternVL's 13 tiles
 DEFAULT_JUDGE = "gpt-4o"  # the published scores were judged by it
+ComputeType = Literal["bfloat16", "float16", "float32"]
 
 
 def _as_typed(path: object) -> object:
@@ -65,6 +66,7 @@ class ModelEntry(Strict):
     # The model under an adapter, where the one that it names is missing or unwanted.
     base: Annotated[str, Field(min_length=1), AfterValidator(_as_typed)] | None = None
     picture_tokens: int = Field(default=DEFAULT_PICTURE_TOKENS, ge=16)  # the most that a picture may take
+    compute_type: ComputeType | None = None  # on a GPU
     remote_code: bool = False
     requirements: tuple[str, ...] = ()
     prompt_style: Literal["parts", "sarashina2"] = "parts"
@@ -127,6 +129,8 @@ class Settings(Strict):
     mirror: Annotated[Path, AfterValidator(_as_typed)] | None = None
     serve_models: bool = True  # false leaves voting on and labelling stored answers
     visitors: VisitorLimits = VisitorLimits()
+    device: Literal["auto", "cpu"] = "auto"
+    compute_type: ComputeType | None = None  # on a GPU, for models whose table names none
     memory_gb: float | None = Field(default=None, gt=0)
     cache_gb: float = Field(default=0.5, ge=0)
     workers: bool = True

@@ -12,11 +12,11 @@ from pathlib import Path, PureWindowsPath
 from typing import get_args
 
 from arena.config.added_models import AddedModels
-from arena.config.settings import DEFAULT_PICTURE_TOKENS, ModelEntry, Settings
+from arena.config.settings import DEFAULT_PICTURE_TOKENS, ComputeType, ModelEntry, Settings
 from arena.errors import ArenaError
 from arena.io.text import read_toml
 from arena.models import folders
-from arena.models.device import GB, Device, find_device
+from arena.models.device import GB, Device, DeviceKind, cpu_device, find_device
 from arena.models.footprint import Footprint
 from arena.models.witnesses.own import TAG, WitnessFile
 from arena.records.answers import REASONING, Detail, ModelIdentity, Quantization, system_tag
@@ -56,6 +56,9 @@ class ModelSpec:
         """Empty for off; otherwise "on" or an effort."""
         setting = self.entry.reasoning
         return setting if isinstance(setting, str) else "on" * setting
+
+    def in_float32(self) -> "ModelSpec":
+        return replace(self, entry=self.entry.model_copy(update={"compute_type": "float32"}))
 
     def options(self, detail: str) -> str:
         """A digest, since identities are shown and exported, and extra_body may hold a secret."""
@@ -98,13 +101,36 @@ class Catalog:
 
     @cached_property
     def device(self) -> Device:
-        return self._device or find_device()
+        return self._device or (cpu_device() if self.settings.device == "cpu" else find_device())
+
+    def compute_type(self, spec: ModelSpec) -> ComputeType | None:
+        return spec.entry.compute_type or self.settings.compute_type
+
+    def device_for(self, spec: ModelSpec) -> DeviceKind:
+        """Apple's GPU takes 16 bits only: bitsandbytes is slow there, and our int8 is made for a CPU."""
+        in_16_bits = spec.quantization == "none" and self.compute_type(spec) != "float32"
+        return "cpu" if self.device.kind == "mps" and not in_16_bits else self.device.kind
+
+    @property
+    def budgets(self) -> dict[int, int]:
+        """Bytes that loaded models may take together, for each card. Any other device counts as card 0."""
+        cards = self.device.cards or {0: self.device.memory}
+        # Only a process of its own can be kept to another card than the first.
+        return {
+            card: self._usable(free) for card, free in cards.items() if self.settings.workers or card == 0
+        }
 
     @property
     def budget(self) -> int:
-        """Bytes that loaded models may take together."""
+        return max(self.budgets.values())
+
+    def budget_for(self, spec: ModelSpec) -> int:
+        """The most that this model may take. A Mac's CPU can use more of the memory than its GPU can."""
+        return self.budget if self.device_for(spec) == self.device.kind else self._usable(cpu_device().memory)
+
+    def _usable(self, memory: int) -> int:
         chosen = self.settings.memory_gb
-        return int(chosen * GB if chosen else self.device.memory * _USABLE_SHARE)
+        return int(chosen * GB if chosen else memory * _USABLE_SHARE)
 
     @property
     def default_detail(self) -> Detail:
@@ -127,10 +153,16 @@ class Catalog:
             if quantization not in (None, "none"):
                 raise ArenaError("{model} is hosted, so its quantization cannot be chosen here.", model=name)
             return ModelSpec(name, entry, entry.quantization or "", entry.system)
-        quantization = quantization or entry.quantization or ("nf4" if self.device.kind == "cuda" else "int8")
+        quantization = quantization or entry.quantization or self._usual_quantization(name, entry)
         if quantization not in QUANTIZATIONS:
             raise ArenaError("Unknown quantization '{given}'. Use nf4, int8 or none.", given=quantization)
         return ModelSpec(name, _as_trained(entry), quantization, entry.system)
+
+    def _usual_quantization(self, name: str, entry: ModelEntry) -> str:
+        if self.device.kind == "mps":
+            whole = self.memory_needed(ModelSpec(name, entry, "none")) or 0
+            return "none" if whole <= self.budget else "int8"
+        return "nf4" if self.device.kind == "cuda" else "int8"
 
     def _split(self, reference: str) -> tuple[str, str | None]:
         name, _, suffix = reference.rpartition(":")
@@ -193,7 +225,11 @@ class Catalog:
             entry = ModelEntry(id=model.source)
         if not entry.hosted and model.quantization not in QUANTIZATIONS:  # an answer made elsewhere
             return replace(self.resolve(entry.id), system=model.system)
-        return _spec_like(model, entry)
+        return self.computing_like(_spec_like(model, entry), model)
+
+    def computing_like(self, spec: ModelSpec, model: ModelIdentity) -> ModelSpec:
+        """What a Mac began on its CPU goes on there, since its GPU's answers would have another method."""
+        return spec.in_float32() if model.method == "float32" and self.device.kind == "mps" else spec
 
     def entry_of(self, model: ModelIdentity) -> ModelEntry | None:
         entry = self.entries.get(model.name) or self.entries.get(
@@ -225,23 +261,29 @@ class Catalog:
         if self.device.kind == "cuda":
             pairs = [[self.resolve(name) for name in pair] for pair in _CUDA_PAIRS]
             for pair in pairs:
-                if sum(self.memory_needed(spec) or 0 for spec in pair) <= self.budget:
+                if self._fit_together(pair):
                     return pair
             # On a small card the pool lets the smallest pair take turns.
             if all((self.memory_needed(spec) or 0) <= self.budget for spec in pairs[-1]):
                 return pairs[-1]
         return [self.resolve(name) for name in _CPU_PAIR]
 
+    def _fit_together(self, pair: list[ModelSpec]) -> bool:
+        """On one card, or on a card each."""
+        smaller, larger = sorted(self.memory_needed(spec) or 0 for spec in pair)
+        *_, second, first = sorted([0, *self.budgets.values()])
+        return smaller + larger <= first or (larger <= first and smaller <= second)
+
     def memory_needed(self, spec: ModelSpec, parameters: float | None = None) -> int | None:
         """An estimate in bytes, with a full cache and a full batch; None if the model's size is unknown."""
         total = spec.entry.parameters or parameters
         if spec.entry.hosted or total is None:
             return None
-        return self.footprint.total(spec.entry, spec.quantization, total)
+        return self.footprint(spec).total(spec.entry, spec.quantization, total)
 
-    @property
-    def footprint(self) -> Footprint:
-        return Footprint(self.settings, self.device.kind, self.budget)
+    def footprint(self, spec: ModelSpec) -> Footprint:
+        float32 = self.compute_type(spec) == "float32"
+        return Footprint(self.settings, self.device_for(spec), self.budget_for(spec), float32)
 
 
 def _unknown_witness(given: str, known: Iterable[str]) -> ArenaError:

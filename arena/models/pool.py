@@ -8,7 +8,7 @@ from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from arena.errors import ArenaError, explain
+from arena.errors import ArenaError, Message, explain, message
 from arena.models import environments
 from arena.models.catalog import QUANTIZATIONS, WITNESSES, Catalog, ModelSpec
 from arena.models.device import GB, on_zerogpu, require_libraries
@@ -29,8 +29,9 @@ _POLL_SECONDS = 0.1
 class Pool:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._residents = Residents(catalog.budget)
-        self._scheduler = Scheduler()
+        self._residents = Residents(catalog.budgets)
+        self._schedulers = {card: Scheduler() for card in catalog.budgets}
+        self._off_gpu: dict[str, Message] = {}  # why a Mac runs a model on its CPU, by its key there
         self._endpoints: dict[ModelSpec, Model] = {}
         self._loading: dict[str, Progress] = {}
         self._sources = Sources(catalog)
@@ -91,6 +92,7 @@ class Pool:
     def wait_for(self, spec: ModelSpec) -> Wait:
         if spec.entry.hosted or _key(spec) in self._placed:
             return "none"
+        spec = self._as_it_runs(spec)
         source = self._sources.known(spec)
         needed = self._catalog.memory_needed(source.spec, source.parameters)
         return self._residents.wait_for(_key(spec), needed or self._catalog.budget)
@@ -127,6 +129,7 @@ class Pool:
     def _local(
         self, spec: ModelSpec, requests: Sequence[Request], stop: threading.Event, background: bool
     ) -> Updates:
+        spec = self._as_it_runs(spec)
         resident = yield from self._acquire(spec, stop, background)
         if resident is None:
             return
@@ -136,12 +139,18 @@ class Pool:
                 wait([resident.model], _POLL_SECONDS)
                 if stop.is_set():
                     return
-            if requests:
-                model = resident.model.result()
+            if self._as_it_runs(spec) != spec:  # it has just failed on the GPU, and holds no memory
+                yield from self._local(spec, requests, stop, background)
+            elif requests:
+                model, scheduler = resident.model.result(), self._schedulers[resident.card]
                 updates = model.generate(requests, stop)
-                yield from self._scheduler.run(updates, stop, background=background, model=model)
+                yield from scheduler.run(updates, stop, background=background, model=model)
         finally:
             self._residents.release(resident)
+
+    def _as_it_runs(self, spec: ModelSpec) -> ModelSpec:
+        """In float32, which is for a Mac's CPU, once it has failed on the GPU."""
+        return spec.in_float32() if self._off_gpu and _key(spec.in_float32()) in self._off_gpu else spec
 
     def _acquire(
         self, spec: ModelSpec, stop: threading.Event, background: bool
@@ -149,8 +158,8 @@ class Pool:
         """Wait for room for a model; None if stopped first."""
         memory, key = self.admit(spec), _key(spec)
 
-        def load() -> LocalModel:
-            return self._load(spec, lambda progress: self._loading.update({key: progress}))
+        def load(card: int) -> LocalModel:
+            return self._load(spec, lambda progress: self._loading.update({key: progress}), card)
 
         if stop.is_set():
             return None
@@ -175,7 +184,7 @@ class Pool:
     def admit(self, spec: ModelSpec) -> int:
         """The memory to set aside for a local model. Refuses, before any download, one that cannot run."""
         entry, catalog = spec.entry, self._catalog
-        own_int8 = catalog.device.kind == "cpu" and catalog.settings.cpu_int8 == "native"
+        own_int8 = catalog.device_for(spec) == "cpu" and catalog.settings.cpu_int8 == "native"
         without_bitsandbytes = ("none", "int8") if own_int8 else ("none",)
         require_libraries(spec.reference, bitsandbytes=spec.quantization not in without_bitsandbytes)
         if on_zerogpu() and (entry.requirements or _key(spec) not in map(_key, catalog.lineup())):
@@ -188,16 +197,22 @@ class Pool:
         spec, size = source.spec, source.parameters
         self._check_allowed(spec, source.base)
         needed = catalog.memory_needed(spec, size) or catalog.budget  # of unknown size, it runs alone
-        if needed > catalog.budget:
-            raise ArenaError(
-                "{model} needs about {needed} GB, and the budget is {budget} GB (memory_gb in arena.toml). "
-                "What would fit: {fitting}.",
-                model=spec.reference,
-                needed=f"{needed / GB:.1f}",
-                budget=f"{catalog.budget / GB:.1f}",
-                fitting=", ".join(self._what_fits(spec, size)) or "gpt-4o",
-            )
-        return needed
+        if needed > catalog.budget_for(spec):
+            raise self._too_large(spec, size, needed)
+        return min(needed, catalog.budget)  # more than a Mac's GPU could take runs alone too
+
+    def _too_large(self, spec: ModelSpec, size: float | None, needed: int) -> ArenaError:
+        refusal = message(
+            "{model} needs about {needed} GB, and the budget is {budget} GB (memory_gb in arena.toml). "
+            "What would fit: {fitting}.",
+            model=spec.reference,
+            needed=f"{needed / GB:.1f}",
+            budget=f"{self._catalog.budget_for(spec) / GB:.1f}",
+            fitting=", ".join(self._what_fits(spec, size)) or "gpt-4o",
+        )
+        if why := self._off_gpu.get(_key(spec)) or self._catalog.device.warning:
+            return ArenaError("{refusal} {why}", refusal=refusal, why=why)
+        return ArenaError.of(refusal)
 
     def _check_allowed(self, spec: ModelSpec, base: ModelSpec | None) -> None:
         entry, catalog = spec.entry, self._catalog
@@ -221,13 +236,16 @@ class Pool:
         smaller = [(replace(spec, quantization=quantization), size) for quantization in QUANTIZATIONS]
         others = [(catalog.resolve(name), None) for name, e in catalog.entries.items() if not e.remote_code]
         for candidates in (smaller, others):
-            needs = {c.reference: catalog.memory_needed(c, parameters) for c, parameters in candidates}
-            fitting = {name: need for name, need in needs.items() if need and need <= catalog.budget}
+            needs = {c: catalog.memory_needed(c, parameters) for c, parameters in candidates}
+            fitting = {
+                c.reference: need for c, need in needs.items() if need and need <= catalog.budget_for(c)
+            }
             if fitting:
                 return sorted(fitting, key=fitting.__getitem__, reverse=True)[:3]
         return []
 
-    def _load(self, spec: ModelSpec, report: Callable[[Progress], None]) -> LocalModel:
+    def _load(self, spec: ModelSpec, report: Callable[[Progress], None], card: int = 0) -> LocalModel:
+        key, key_on_cpu = _key(spec), _key(spec.in_float32())
         report(Progress("loading"))
         files = self.fetch(spec, report)
         settings, spec, entry = self._catalog.settings, files.source.spec, files.source.spec.entry
@@ -243,12 +261,25 @@ class Pool:
             folder=files.model.folder,
             revision=files.revision,
             adapter=files.adapter.folder if files.adapter else None,
-            device=self._catalog.device.kind,
+            device=self._catalog.device_for(spec),
             cache_bytes=int(settings.cache_gb * GB),
-            batch_bytes=self._catalog.footprint.batch(entry),
+            batch_bytes=self._catalog.footprint(spec).batch(entry),
             native_int8=settings.cpu_int8 == "native",
+            compute_type=self._catalog.compute_type(spec),
+            card=card if len(self._schedulers) > 1 else None,
+            notice=self._off_gpu.get(key),
         )
-        model = self._start(options, python)
+        try:
+            model = self._start(options, python)
+        except ArenaError as error:  # a failed self-check or a crash, among others
+            if options.device == "mps":
+                self._off_gpu[key_on_cpu] = notice = message(
+                    "{model} failed on this Mac's GPU, so it runs on the CPU: {cause}",
+                    model=spec.name,
+                    cause=error.message,
+                )
+                _log.warning("%s", notice)
+            raise
         if files.adapter and files.adapter.has_changed():
             model.close()  # its answers would carry the revision of other weights
             raise ArenaError("{model} was saved again while it was loading. Ask again.", model=spec.name)
@@ -269,7 +300,7 @@ def _key(spec: ModelSpec) -> str:
     """The same weights answer with reasoning and without, under any system prompt and beside any witness."""
     name = TAG.sub("", spec.name).replace(WITNESSES, "").removesuffix(REASONING)
     entry, reference = spec.entry, replace(spec, name=name).reference
-    return f"{reference} {entry.id} {entry.revision} {entry.base} {entry.picture_tokens}"
+    return f"{reference} {entry.id} {entry.revision} {entry.base} {entry.picture_tokens} {entry.compute_type}"
 
 
 def _completed(request: Request, spec: ModelSpec) -> Request:

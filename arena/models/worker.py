@@ -7,6 +7,7 @@ import itertools
 import os
 import pickle
 import queue
+import re
 import subprocess
 import sys
 import threading
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import IO
 
 from arena.errors import ArenaError, Message
+from arena.models.device import only_card
 from arena.models.local.options import LoadOptions
 from arena.models.protocol import Request, Updates
 from arena.models.wire import (
@@ -33,6 +35,10 @@ from arena.models.wire import (
 )
 
 _CANCEL_CHECK_SECONDS = 0.05
+# After most of these, every later call in the process fails too. Lack of memory comes in our own words.
+_GPU_FAULT = re.compile(
+    r"AcceleratorError|CUDA (driver )?error|cuDNN error|CU(BLAS|DNN)_STATUS|HIP error|[Cc]ommand buffer"
+)
 
 
 class Worker:
@@ -44,11 +50,12 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_environment(),
+            env=_environment(options.card),
             start_new_session=True,  # Ctrl-C is the app's to handle
         )
         self._responses: queue.SimpleQueue[WorkerResponse | EOFError] = queue.SimpleQueue()
         self._last_words: deque[str] = deque(maxlen=1)
+        self._gpu_fault: Message | None = None
         self._calling, self._sending = threading.Lock(), threading.Lock()
         self._jobs = itertools.count()
         threading.Thread(target=self._read_responses, args=(self._process.stdout,), daemon=True).start()
@@ -106,6 +113,10 @@ class Worker:
             self._responses.put(response)  # for the other jobs on this worker
             raise self._death()
         if isinstance(response.result, Message):
+            if isinstance(command, Step) and _GPU_FAULT.search(response.result):
+                self._gpu_fault = response.result
+                self.close()  # the pool replaces a dead worker
+                raise self._death()
             raise ArenaError.of(response.result)
         return response.result
 
@@ -133,6 +144,12 @@ class Worker:
     def _death(self) -> ArenaError:
         status = self._process.wait()
         self._log.join(timeout=1)  # its last words may still be in the pipe
+        if self._gpu_fault:
+            return ArenaError(
+                "The GPU failed while running {model}. Ask again to restart it. {cause}",
+                model=self._name,
+                cause=self._gpu_fault,
+            )
         if status == -9:
             return ArenaError(
                 "The process running {model} was killed, most likely for lack of memory. "
@@ -147,7 +164,7 @@ class Worker:
         )
 
 
-def _environment() -> dict[str, str]:
+def _environment(card: int | None) -> dict[str, str]:
     return {
         # Each tile frees tensors of several megabytes; glibc would hand them back and fault them in again.
         "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
@@ -157,7 +174,9 @@ def _environment() -> dict[str, str]:
         # A waiting thread spins for long enough to catch the next operation, then gives its core back.
         "GOMP_SPINCOUNT": "2000",
         "KMP_BLOCKTIME": "1",
+        "PYTORCH_ENABLE_MPS_FALLBACK": "1",  # an operation that Apple's GPU lacks runs on the CPU
         **os.environ,
+        **({} if card is None else only_card(card)),
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "HF_HUB_DISABLE_PROGRESS_BARS": "1",
         "TOKENIZERS_PARALLELISM": "false",

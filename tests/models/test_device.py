@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
+from arena.config.settings import Settings
 from arena.errors import ArenaError
-from arena.models import device
-from arena.models.device import find_device, require_libraries
+from arena.models import catalog, device
+from arena.models.device import GB, find_device, require_libraries
 from tests.support.comparisons import command
 
 pytestmark = pytest.mark.skipif(
@@ -21,13 +22,19 @@ def _step(error, result):
     if error:
         raise RuntimeError(error)
     return result
-cuda = Named(get_device_properties=lambda _: _step({on_opening!r}, Named(total_memory=12 * 10**9)))
+CARDS = {cards!r}  # the generation of each, and its free GB
+cuda = Named(
+    device_count=lambda: len(CARDS),
+    get_device_properties=lambda n: _step({on_opening!r}, Named(total_memory=12 * 10**9, major=CARDS[n][0])),
+    mem_get_info=lambda n: (CARDS[n][1] * 10**9, 12 * 10**9),
+)
+mps = Named(recommended_max_memory=lambda: 11 * 10**9)
 ones = lambda *_, **__: _step({on_adding!r}, Named(add=lambda _: Named(item=lambda: 2)))
 """
 
 
-def torch_that(build="", cuda="13.0", on_opening="", on_adding=""):
-    return TORCH.format(build=build, cuda=cuda, on_opening=on_opening, on_adding=on_adding)
+def torch_that(build="", cuda="13.0", on_opening="", on_adding="", cards=((8, 11),)):
+    return TORCH.format(build=build, cuda=cuda, on_opening=on_opening, on_adding=on_adding, cards=cards)
 
 
 @pytest.fixture
@@ -49,9 +56,49 @@ def machine(tmp_path, monkeypatch):
     return make
 
 
-@pytest.mark.parametrize("on_adding", ["", "CUDA error: out of memory"])
-def test_a_card_that_works_is_used_even_while_it_is_full(machine, on_adding):
-    assert machine(torch_that(on_adding=on_adding)) == device.Device("cuda", 12 * 10**9)
+def test_a_card_counts_for_what_is_free(machine):
+    assert machine(torch_that()) == device.Device("cuda", 11 * GB, None, {0: 11 * GB})
+
+
+@pytest.mark.parametrize(
+    ("torch", "free"),
+    [(torch_that(cards=[(8, 3)]), 3), (torch_that(on_adding="CUDA error: out of memory"), 0)],
+)
+def test_a_card_that_works_is_used_even_while_it_is_full(machine, torch, free):
+    found = machine(torch)
+    assert (found.kind, found.memory) == ("cuda", free * GB)
+    assert f"only the {free}.0 GB of 12.0 GB" in found.warning
+
+
+def test_cards_of_another_generation_are_left_out(machine):
+    found = machine(torch_that(cards=[(8, 2), (6, 12), (8, 10)]))
+    assert (found.cards, found.warning) == ({0: 2 * GB, 2: 10 * GB}, None)
+
+
+@pytest.fixture
+def mac(machine, monkeypatch, tmp_path):
+    monkeypatch.setattr(device.platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(device.platform, "machine", lambda: "arm64")
+    monkeypatch.setattr(device, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    return machine
+
+
+def test_a_mac_asks_torch_only_once(mac, tmp_path):
+    assert mac(torch_that(), driver=None) == device.Device("mps", 11 * GB)
+    (tmp_path / "machine/torch.py").write_text("raise SystemExit(1)")
+    assert find_device.__wrapped__() == device.Device("mps", 11 * GB)
+
+
+def test_a_mac_whose_gpu_fails_uses_its_cpu(mac):
+    found = mac(torch_that(on_adding="MPS backend is not supported"), driver=None)
+    assert found.kind == "cpu"
+    assert "torch said: RuntimeError: MPS backend is not supported" in found.warning
+
+
+def test_a_setting_chooses_the_cpu(machine, home, monkeypatch):
+    monkeypatch.setattr(catalog, "find_device", lambda: machine(torch_that()))
+    assert catalog.Catalog(Settings(device="cpu"), home).device.kind == "cpu"
+    assert catalog.Catalog(Settings(), home).device.kind == "cuda"
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from arena.config.settings import Settings
 from arena.errors import ArenaError
 from arena.models.witnesses import embeddings, siglip
 from arena.models.witnesses.ocr import has_flat_colours, read_lines
@@ -45,7 +46,7 @@ def test_the_list_is_embedded_once_and_a_captions_words_are_never_kept(embedded,
 
 
 def test_a_model_that_will_not_load_is_an_error_that_says_why(monkeypatch, tmp_path):
-    def damaged(_):
+    def damaged(*_):
         raise OSError("the file is cut short")
 
     monkeypatch.setattr(siglip.download, "find_weights", lambda _: SimpleNamespace(folder=tmp_path))
@@ -80,7 +81,9 @@ def test_only_the_leaflet_has_flat_colours():
 )
 def test_the_scenes(home, scene, grammar, kind, subject, value, agrees, better):
     claim = Claim(kind, (0, 1), ((0, 1),), subject, value, "")
-    witnesses = witnesses_for(SimpleNamespace(home=home), [*WITNESSES], SCENES[scene], Watch())
+    witnesses = witnesses_for(
+        SimpleNamespace(home=home, settings=Settings()), [*WITNESSES], SCENES[scene], Watch()
+    )
     [witness] = [each for each in witnesses if each.sees(claim, grammar)]
     [probe] = witness.evidence([claim], grammar)
     assert (probe.agreement > 0.5, probe.better) == (agrees, better)

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn import functional
 from transformers import AttentionInterface
 
 IMPLEMENTATION = "arena_packed"
@@ -134,9 +134,10 @@ def _attend(
         if segment.count == 1:
             # Query heads that share a key head pose as its tokens, so the cache is read once, not once each.
             grouped = queries.reshape(1, keys.shape[1], -1, queries.shape[-1])
-            output = scaled_dot_product_attention(grouped, keys, values, scale=scaling).reshape(queries.shape)
+            output = functional.scaled_dot_product_attention(grouped, keys, values, scale=scaling)
+            output = output.reshape(queries.shape)
         else:
-            output = scaled_dot_product_attention(
+            output = functional.scaled_dot_product_attention(
                 queries,
                 keys,
                 values,

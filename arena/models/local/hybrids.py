@@ -6,9 +6,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn import functional
 from transformers import AttentionInterface
-from transformers.cache_utils import Cache, LinearAttentionLayer
 
 from arena.models.local.attention import IMPLEMENTATION, Segment, current_segments
 
@@ -47,7 +46,7 @@ def _attend_in_windows(
         if segment.gaze:
             segment.gaze.note(module.layer_idx, queries[0], keys[0], mask, scaling)
         seen = slice(max(0, segment.cache.length + 1 - window), None)
-        output = scaled_dot_product_attention(
+        output = functional.scaled_dot_product_attention(
             queries, keys[:, :, seen], values[:, :, seen], mask[:, seen], scale=scaling, enable_gqa=True
         )
         outputs.append(output.transpose(1, 2))
@@ -79,7 +78,9 @@ def _mix(forward: Callable[..., Tensor], index: int, hidden_states: Tensor, **_:
                 output[start + line] = mixed[0]
         start += segment.count
     if stepping:  # as one batch, so that the layer's weights are read once
-        places, before = list(stepping), [states[index] for states in stepping.values()]
+        # A list would be copied to a GPU, which waits for all its work, in every layer.
+        places = slice(None) if len(stepping) == len(hidden) else list(stepping)
+        before = [states[index] for states in stepping.values()]
         mixed, after = _continued(forward, index, hidden[places, None], before)
         output[places] = mixed[:, 0]
         for states, state in zip(stepping.values(), after, strict=True):
@@ -99,6 +100,8 @@ def _continued(
     forward: Callable[..., Tensor], index: int, hidden: Tensor, before: Sequence[State]
 ) -> tuple[Tensor, list[State]]:
     """The layer writes into its cache, so it gets a copy: other sequences share the states in `before`."""
+    from transformers.cache_utils import Cache, LinearAttentionLayer  # internals, which no other family needs
+
     cache: Any = Cache(layers=[LinearAttentionLayer()] * (index + 1))
     if before:
         inputs, sums = (torch.cat(rows) for rows in zip(*before, strict=True))

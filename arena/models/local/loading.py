@@ -13,10 +13,12 @@ from accelerate import init_empty_weights  # type: ignore[import-untyped]
 from torch import nn
 
 from arena.errors import ArenaError
+from arena.models.device import DeviceKind
 from arena.models.folders import ADAPTER_CONFIG
 from arena.models.local import kernels
 from arena.models.local.adapters import Adapter
 from arena.models.local.families import FAMILIES, Family
+from arena.models.local.fused_attention import prefer_fused_attention
 from arena.models.local.kept_weights import KeptWeights
 from arena.models.local.memory import release_memory
 from arena.models.local.options import LoadOptions
@@ -47,6 +49,8 @@ def load(options: LoadOptions, kept: KeptWeights | None = None) -> LoadedModel:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # its int8 warns of a cast in every layer
+    if options.device == "cuda":
+        prefer_fused_attention()
     with suppress(_UnfitForOurLayers):
         return _load(options, kept)
     release_memory()
@@ -63,10 +67,10 @@ def _load(options: LoadOptions, kept: KeptWeights | None = None) -> LoadedModel:
     # Our layers replace plain nn.Linear. transformers itself applies an adapter that lies in a whole model.
     plain = not (hasattr(config, "quantization_config") or (options.folder / ADAPTER_CONFIG).exists())
     own_layers = options.device == "cpu" and plain
-    native_int8 = own_layers and spec.quantization == "int8" and options.native_int8
+    native_int8 = own_layers and spec.quantization == "int8" and options.native_int8 and options.own_kernels
     if adapter and not (native_int8 or spec.quantization == "none"):
         own_layers = False  # over bitsandbytes it stays unmerged, and reads nn.Linear's weights
-    dtype = _compute_type(options.device)
+    dtype = _compute_type(options)
     arguments: dict[str, Any] = {"device_map": options.device, **remote}
     if spec.quantization != "none" and not native_int8:
         with init_empty_weights():
@@ -87,12 +91,12 @@ def _load(options: LoadOptions, kept: KeptWeights | None = None) -> LoadedModel:
         processor = adapter.processor(processor, **remote)
 
     compute = str(dtype).removeprefix("torch.")
-    method = "bitsandbytes" if spec.quantization != "none" else compute
+    method = _method(options, dtype)
     if native_int8:
         method, compute = _to_native_int8(
             model, family.reusable, exact_in_bfloat16, kept or KeptWeights(options)
         )
-    elif own_layers and family.reusable and kernels.has_onednn():
+    elif own_layers and options.own_kernels and family.reusable and kernels.has_onednn():
         kernels.replace_linears(model, lambda _, linear: kernels.PackedLinear(linear, torch.float32))
     check_quantization(model, spec.quantization)
     _limit_repacking(model)
@@ -129,10 +133,27 @@ def _auto_class(remote_code: bool, config: Any) -> Any:
     raise ArenaError("This is a '{kind}' model, which does not take pictures.", kind=config.model_type)
 
 
-def _compute_type(device: str) -> torch.dtype:
+def _compute_type(options: LoadOptions) -> torch.dtype:
+    if options.compute_type and options.device != "cpu":
+        chosen: torch.dtype = getattr(torch, options.compute_type)
+        return chosen
+    return _usual_type(options.device)
+
+
+def _usual_type(device: DeviceKind) -> torch.dtype:
     if device == "cpu":
         return torch.float32
+    if device == "mps":
+        return torch.bfloat16 if torch.backends.mps.is_macos_or_newer(14, 0) else torch.float16
     return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+
+
+def _method(options: LoadOptions, dtype: torch.dtype) -> str:
+    """It enters stored ids, so beside bitsandbytes it names only a compute type that is not the usual one."""
+    compute = str(dtype).removeprefix("torch.")
+    if options.spec.quantization == "none":
+        return compute
+    return "bitsandbytes" if dtype == _usual_type(options.device) else f"bitsandbytes-{compute}"
 
 
 def is_vision(module_name: str) -> bool:

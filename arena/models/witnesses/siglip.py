@@ -28,7 +28,7 @@ _lock = Lock()
 
 
 class Siglip:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cpu_only: bool) -> None:
         import torch
         import transformers
 
@@ -36,7 +36,8 @@ class Siglip:
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        if find_device().kind == "cuda" and not on_zerogpu():  # which lends no card to this process
+        # ZeroGPU lends no card to this process.
+        if not (cpu_only or on_zerogpu()) and find_device().kind == "cuda":
             device, dtype = "cuda", torch.float16
         else:
             device, dtype = "cpu", torch.bfloat16 if has_native_bfloat16() else torch.float32
@@ -66,8 +67,15 @@ _loaded = functools.cache(Siglip)
 class Matcher:
     """Scores texts on one picture. Only the embeddings of `lasting` texts are kept on disk."""
 
-    def __init__(self, picture: Path, lasting: Sequence[str], report: Callable[[Progress], None]) -> None:
-        self._picture, self._lasting, self._report = picture, lasting, report
+    def __init__(
+        self,
+        picture: Path,
+        lasting: Sequence[str],
+        report: Callable[[Progress], None],
+        *,
+        cpu_only: bool = False,
+    ) -> None:
+        self._picture, self._lasting, self._report, self._cpu_only = picture, lasting, report, cpu_only
         self._kept = KeptEmbeddings(f"siglip2-{ENTRY.revision}")
         self._texts: dict[str, Embedding] = {}
         self._parts: dict[Edges, Embedding] = {}
@@ -93,7 +101,7 @@ class Matcher:
                 ENTRY, lambda done: self._report(Progress("downloading", done, what=_DOWNLOADING))
             )
         with _lock:
-            return _loaded(files.folder)
+            return _loaded(files.folder, self._cpu_only)
 
     def _embed(self, texts: Sequence[str]) -> None:
         self._texts = self._texts or self._kept.read()

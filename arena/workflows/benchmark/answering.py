@@ -174,6 +174,7 @@ class Runner:
         return new
 
     def _check_stored(self, model: ModelIdentity) -> None:
+        self._spec = self._arena.catalog.computing_like(self._spec, model)
         self._check_same_model(model, outdated=self._model is None and self._has_other_weights(model))
 
     def _check_same_model(self, model: ModelIdentity, *, outdated: bool = False) -> None:

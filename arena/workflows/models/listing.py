@@ -41,7 +41,7 @@ class ModelList(Readable):
 
     def blocks(self) -> list[Block]:
         headings = ("Model", "Size", *(f"{name} GB" for name in QUANTIZATIONS), "Tested on")
-        device = self.device.upper()
+        device = "Mac" if self.device == "mps" else self.device.upper()
         return [
             Table(headings, [each.cells() for each in self.models], figures=False),
             Paragraph(f"Memory is estimated for this {device}, where the budget is {self.budget_gb} GB."),
