@@ -25,6 +25,8 @@ TOPICS: dict[str, tuple[tuple[str, ...], float | None]] = {
 }
 _OF_WITNESSES = {"name": 0.99, "side": 0.98, "writing": 0.99}
 _THROUGH_THE_DICTIONARY = {"object": 0.99, "colour": 0.99, "count": 0.99}  # a gloss may be wrong
+# The fit has no false Japanese claims of these kinds. This AUROC is from `scripts.checking.report`.
+_MEASURED_IN_JAPANESE = {"object": 0.91}
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def calibrations(rows: Sequence[LabelledClaim], measured_at: str) -> tuple[Calib
         true = [
             rule.doubt(r.case.features) * r.case.may_be_refuted for r in known[topic, "ja"] if not r.false
         ]
-        japanese[topic] = replace(rule, refuted_from=max(rule.refuted_from or 1, _cut_off(true or [0], kept)))
+        refuted_from = max(rule.refuted_from or 1, _cut_off(true or [0], kept))
+        japanese[topic] = replace(rule, refuted_from=refuted_from, auroc=_MEASURED_IN_JAPANESE.get(topic))
     english["denial"] = _denial(known["object", "en"])
     seen = {
         language: {

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -25,7 +25,7 @@ class Rule:
     weights: dict[str, float] = field(default_factory=lambda: {"yes_no": -1})  # the probability of no
     unsure_from: float = 0.5
     refuted_from: float | None = None  # None where the evidence cannot be trusted to change a caption
-    auroc: float | None = None  # cross-validated, where it was fitted
+    auroc: float | None = None  # on claims in its language that it was not fitted to
     # Whether, to refute, every look must lean to no, and a value must have lost to a rival. A rule from a
     # user's labels has measured where that verifier's no lies, and needs neither.
     cautious: bool = True
@@ -45,7 +45,10 @@ class Calibration:
 
     def rule(self, topic: str, language: str) -> Rule | None:
         """None for a topic that cannot be told apart. Japanese shares English's where it has none."""
-        return self.rules.get(language, {}).get(topic) or self.rules["en"].get(topic)
+        if own := self.rules.get(language, {}).get(topic):
+            return own
+        english = self.rules["en"].get(topic)
+        return replace(english, auroc=None) if english else None  # which was measured on English
 
 
 # It changes no kind of claim that a measured verifier only marks.
