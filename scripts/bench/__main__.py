@@ -11,6 +11,8 @@ from scripts.bench.harness import Options, run_measurement
 # Each name is a function in the module beside it.
 MEASUREMENTS = {
     "startup": "startup",
+    "first_answer": "checking",
+    "checking": "checking",
     "speed": "speed",
     "decoding": "speed",
     "avx2": "speed",
@@ -44,9 +46,10 @@ def main() -> None:
         "--photos", type=Path, help="a folder of JPEGs to measure agreement on (default: the scenes)"
     )
     parser.add_argument("--captions", type=int, default=50_000, help="how many the large audit has")
+    parser.add_argument("--long-captions", type=Path, help="a folder with captions.jsonl, for `checking`")
     given = parser.parse_args()
     photos = given.photos.glob("*.jpg") if given.photos else ASSETS.glob("scenes/*/picture.*")
-    options = Options(sorted(photos), given.llama_url, given.captions)
+    options = Options(sorted(photos), given.llama_url, given.captions, given.long_captions)
     for name in given.only:
         process = multiprocessing.get_context("spawn").Process(
             target=run_measurement, args=(MEASUREMENTS[name], name, options)

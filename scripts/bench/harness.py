@@ -30,6 +30,7 @@ class Options:
     photos: Sequence[Path]
     llama_url: str | None
     captions: int = 50_000
+    long_captions: Path | None = None
 
 
 @contextmanager
