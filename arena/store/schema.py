@@ -233,6 +233,21 @@ verifications = sa.Table(
     sa.Index(None, "created_at"),
 )
 
+# What the leaderboard needs of each check. Any row that is missing is worked out again.
+claim_counts = sa.Table(
+    "claim_counts",
+    metadata,
+    _link("verification_id", "verifications", primary_key=True),
+    *(_required(name) for name in ("contender_id", "answer_id", "verifier_id", "calibration_id")),
+    _created(),
+    *(_required(name, sa.Integer) for name in ("claims", "refuted")),
+    sa.Index(
+        "ix_claim_counts_of_answers",
+        *("contender_id", "answer_id", "verifier_id", "calibration_id", "created_at", "claims", "refuted"),
+    ),
+    info={"derived": True},
+)
+
 audits = sa.Table(
     "audits",
     metadata,
