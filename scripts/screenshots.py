@@ -83,7 +83,6 @@ class Reader:
         page.locator(".answer", has_text="smolvlm-256m").get_by_text(self._say("Check this answer")).click()
 
     def _check(self) -> None:
-        self._page.get_by_label(self._say("Checked by")).select_option("smolvlm-500m")
         self._press("Check this answer")
         self._page.locator(".outcome").wait_for()
         caption = self._page.locator(".trace .text").first

@@ -39,6 +39,9 @@ _BOARD_COLUMNS = (
     "system",
     "position",
     "worst_rank",
+    "refuted_per_hundred",
+    "claims_checked",
+    "checked_by",
 )
 
 
@@ -98,4 +101,9 @@ def _run_row(run: RunResult, benchmark: str, label: str) -> dict[str, object]:
 def board_frame(board: BoardResult) -> "DataFrame":
     for note in board.notes:  # a frame has no place for what is true of the whole board
         warnings.warn(note, stacklevel=4)
-    return _frame([vars(rating) for rating in board.ratings], _BOARD_COLUMNS)
+    rows = [dict(vars(rating)) for rating in board.ratings]
+    for verifier in board.verifiers[:1]:  # one for the whole column, so that its figures can be compared
+        for row, rating in zip(rows, board.ratings, strict=True):
+            if own := rating.refuted_by(verifier):
+                row.update(refuted_per_hundred=own.per_hundred, claims_checked=own.checked, checked_by=own.by)
+    return _frame(rows, _BOARD_COLUMNS)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from arena.records.answers import Actor
-from arena.records.ids import new_id
+from arena.records.ids import derived_id, new_id
 from arena.records.regions import Box
 from evaluators.judging.replies import SpanType
 
@@ -16,6 +16,8 @@ BatchSource = Literal["runs", "comparisons", "chosen", "imported"]  # "chosen" b
 Origin = Literal["drawn", "judge", "verifier", "annotator", "consensus", "imported"]
 BoxOrigin = Literal["drawn", "attention", "imported"]  # "attention" is a model's box, accepted as it was
 LABELS: tuple[str, ...] = get_args(SpanType)
+# People's rulings on single claims. They say nothing of the rest of an answer, so no queue reuses them.
+DISPUTES_QUEUE_ID = derived_id("queue", "disputes")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class Queue:
 
     def counted(self, annotations: Sequence["Annotation"]) -> list["Annotation"]:
         """Those of an answer's labels that count here. Its own come last, and so outrank the others."""
-        reused = (each for each in annotations if self.reuses and each.queue_id != self.id)
+        reused = (
+            each for each in annotations if self.reuses and each.queue_id not in (self.id, DISPUTES_QUEUE_ID)
+        )
         own = (each for each in annotations if each.queue_id == self.id)
         return named_alike([*reused, *own], self.type_names)
 

@@ -1,6 +1,7 @@
 """The stored records of a caption's check and of a consistency probe."""
 
 import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -68,6 +69,23 @@ class Check:
     def findings(self) -> tuple[Finding, ...]:
         """Those in the caption as it was given."""
         return self.passes[0].findings if self.passes else ()
+
+    @property
+    def rated(self) -> list[Finding]:
+        """The claims that a rate counts: each once, and no whole sentence, which repeats those in it."""
+        distinct = (each for each, first in with_first_mentions(self.findings) if each is first)
+        return [each for each in distinct if each.doubt is not None and each.kind != "statement"]
+
+
+def with_first_mentions(findings: Iterable[Finding]) -> Iterator[tuple[Finding, Finding]]:
+    """Each with the first mention of the same claim, which may be itself."""
+    seen = dict[object, Finding]()
+    for each in findings:
+        first = seen.setdefault((each.kind, each.subject, each.question, each.verdict), each)
+        if each.doubt is not None:  # an earlier release worded a repeat by itself: "a boat", "any boats"
+            with_this_doubt = seen.setdefault((each.kind, each.doubt), each)
+            first = each if each.probes else with_this_doubt
+        yield each, first
 
 
 @dataclass(frozen=True)

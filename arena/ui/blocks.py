@@ -34,6 +34,7 @@ from arena.ui.pages import (
     data,
     demo,
     detectors,
+    disputes,
     erase,
     history,
     importing,
@@ -56,7 +57,7 @@ from arena.workflows.context import Arena
 _PAGES = (
     *(session, start, demo, added_models, compare, check, audits, look, retests, benchmarks),
     *(label, lead, rates, leaderboard, data, report, importing, erase, judge, history),
-    *(calibrations, detectors),
+    *(calibrations, detectors, disputes),
 )
 ALL_ACTIONS = [action for page in _PAGES for action in page.ACTIONS]
 # The page draws itself from modules of its own; every text goes in as text, never as a template.

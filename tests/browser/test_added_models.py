@@ -36,6 +36,7 @@ def test_adding_trying_correcting_using_and_removing_a_model(page, chat):
     expect(page.locator(".answer:not(.live)").last).to_contain_text("bridge")
 
     page.get_by_role("link", name="Check", exact=True).click()
+    page.get_by_text("More options").click()
     page.locator(".verify").get_by_label("Model 1").select_option("mine")
     page.get_by_role("button", name="Your own models…").click()
     page.once("dialog", lambda asked: asked.accept())

@@ -124,7 +124,6 @@ def test_on_a_phone_a_tap_brings_the_picture_to_the_words_and_a_download_is_aske
         page = phone.new_page()
         page.goto(f"{url}#/verify")
         add_picture(page, harbour())
-        press(page, "Paste a caption")
         page.get_by_label("The caption to check").fill("It is calm.\n" * 30 + "There is a tower.\n")
         page.keyboard.press("Enter")
         text = underlined(page.locator(".trace"))

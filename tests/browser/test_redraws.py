@@ -84,8 +84,10 @@ def check_page(page, url, chat, **_):
     chat.play("sarashina-x", captioner(CAPTION))
     chat.play("qwen-x", waiting_for(answer := Event(), captioner(CAPTION)))
     page.goto(f"{url}#/verify")
+    page.get_by_text("More options").click()
     page.get_by_text("Settings", exact=True).click()
-    while_uploads_end(page, page.get_by_label("Token limit"), page.locator("textarea"))
+    fields = page.get_by_label("Token limit"), page.get_by_label("Question"), page.locator("textarea")
+    while_uploads_end(page, *fields)
     page.locator("textarea").fill("")
     press(page, "Add a model")
     page.get_by_role("switch").check()
@@ -201,6 +203,7 @@ def history(page, url, arena, **_):
 
 def added_models(page, url, chat, **_):
     page.goto(f"{url}#/verify")
+    page.get_by_text("More options").click()
     press(page, "Your own models…")
     dialog = page.get_by_role("dialog")
     press(page, "Endpoint")

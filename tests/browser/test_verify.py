@@ -7,7 +7,7 @@ from tests.support.captions import CAPTION, REWRITE, captioner, doubting_firewor
 from tests.support.chat_server import Says
 from tests.support.exports import add_answer, add_picture, fill
 from tests.support.findings import add_check
-from tests.support.pages import ballots, choose_named, press
+from tests.support.pages import ballots, choose_named, more_options, press
 
 
 def open_verify(page):
@@ -22,6 +22,7 @@ def check(page):
 
 def check_two_blind(page):
     open_verify(page)
+    more_options(page)
     press(page, "Add a model")
     page.get_by_role("switch").check()
     check(page)
@@ -29,12 +30,13 @@ def check_two_blind(page):
 
 def test_an_answer_is_sent_from_compare_and_each_claim_shows_once_with_its_doubt(page, chat):
     chat.play("qwen-x", captioner(f"{CAPTION} The tower stands."))
+    chat.play("sarashina-x", captioner("A tower."))
     press(page, "Tokyo")
     choose_named(page)
     press(page, "Ask")
     page.get_by_role("link", name="Check this answer").first.click()
-    page.get_by_label("Method").select_option("thorough")
     press(page, "Check this answer")
+    expect(page.locator(".trace")).to_contain_text("Checked by sarashina-x")  # not by its writer
     things = page.locator("summary.finding", has_text="object")
     expect(things.locator(".verdict")).to_have_text(["✕ Refuted", "✓ Supported"])
     expect(things.first).to_contain_text(
@@ -53,6 +55,7 @@ def test_a_paper_check_of_a_cut_caption_opens_its_unasked_claims_and_reopens_as_
     text = " ".join(f"There is a {thing}." for thing in things)
     chat.play("sarashina-x", captioner(Says(text, probability=0.5, finish="length"), REWRITE))
     open_verify(page)
+    more_options(page)
     page.get_by_label("Method").select_option("paper")
     check(page)
     expect(page.locator(".trace")).to_contain_text("Cut off at the token limit")
@@ -126,17 +129,23 @@ def test_a_pasted_caption_is_checked_and_can_be_checked_again_by_another(page, c
     for model in ("sarashina-x", "third-x"):
         chat.play(model, doubting_fireworks)
     open_verify(page)
-    press(page, "Paste a caption")
-    check(page)
-    expect(page.get_by_role("alert")).to_contain_text("Paste a caption first.")
+    controls = page.locator(".verify .talk").locator("button, input, select, textarea").filter(visible=True)
+    expect(controls).to_have_count(2)
     page.get_by_label("The caption to check").fill(text := "There is a <b>tower</b>.\nThere are fireworks.")
+    more_options(page)
+    for tab in ("Check a caption", "Consistency probe", "Check a caption"):  # none of these erases it
+        press(page, tab)
     check(page)
     expect(page.locator("mark.refuted")).to_have_text("fireworks")
     assert page.locator(".claims").text_content() == text
     expect(page.locator(".trace")).not_to_contain_text("written at")
+    expect(page.locator(".question")).to_have_count(0)
     page.get_by_label("Checked by").select_option("third-x")
     press(page, "Check the same caption again")
     expect(page.locator(".trace")).to_contain_text("Checked by third-x")
+    press(page, "New check")
+    expect(page.locator(".entry")).to_contain_text("There are fireworks.")
+    expect(page.locator(".entry")).not_to_contain_text("Describe")
 
 
 def test_an_imported_answer_is_offered_only_other_verifiers(url, blank_page, arena, chat):
@@ -144,7 +153,7 @@ def test_an_imported_answer_is_offered_only_other_verifiers(url, blank_page, are
     answer = add_answer(arena.store, CAPTION, "elsewhere", picture_id=add_picture(arena.store))
     blank_page.goto(f"{url}#/verify/answer-{answer.id}")
     expect(blank_page.get_by_label("Checked by")).to_have_value("sarashina-x")
-    expect(blank_page.get_by_label("Method").locator("option")).to_have_text(["Thorough"])
+    expect(blank_page.get_by_label("Method")).to_have_count(0)
     press(blank_page, "Check this answer")
     expect(blank_page.locator("mark.refuted")).to_have_text("fireworks")
 
@@ -156,6 +165,7 @@ def test_the_consistency_probe_shows_a_contradiction(page, chat):
 
     chat.play("sarashina-x", fickle)
     open_verify(page)
+    more_options(page)
     press(page, "Consistency probe")
     page.locator("textarea").fill("Hello!")
     check(page)

@@ -18,6 +18,10 @@ def follow(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
+def more_options(page):
+    page.get_by_text("More options").click()
+
+
 def choose_named(page):
     """The mode changes only once the models have come, and a question asked before that is blind."""
     press(page, "Named")

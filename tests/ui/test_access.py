@@ -27,12 +27,13 @@ VISITORS = {
     *("session", "sign_in", "sign_out"),
     *("defaults", "gallery", "model_choices", "leaderboard", "meetings"),
     *("history", "history_count", "history_filters", "star_item", "stored_item"),
-    *("ask", "follow_up", "watch", "stop", "go_on", "reopen", "vote"),
+    *("ask", "follow_up", "watch", "stop", "go_on", "reopen", "vote", "battle_disputes"),
     *("lookable", "look", "watch_look", "retest", "watch_retest", "retests_of"),
     *("queues", "open_desk", "leave_desk", "save_draft", "submit_labels", "submit_vote", "skip_item"),
     *("own_items", "corrected_text"),
 }
 ANNOTATORS = {
+    *("verifier_choices", "check_answers", "rule_on_dispute"),
     "verify_captions",
     "verify_answers",
     "verify_pasted",

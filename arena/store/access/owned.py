@@ -15,6 +15,7 @@ from arena.records.browsing import AnswerOrder, AnswerPlaces, Facets
 from arena.records.runs import Entry, Run
 from arena.store.answers.answers import Answers
 from arena.store.checks.audits import Audits
+from arena.store.checks.claim_counts import ClaimTally
 from arena.store.database import Database
 from arena.store.runs.runs import Runs
 from arena.store.schema import answers, battles
@@ -102,6 +103,9 @@ class OwnedTallies(Tallies):
         """Everyone's, on the owner's battles."""
         own = _own_values(self._database, battles.c.id, self._owner)
         return super().votes(only, lengths=lengths, among=own if among is None else own.intersection(among))
+
+    def claims(self, contender_ids: Collection[str], owner: Actor | None = None) -> list[ClaimTally]:
+        return super().claims(contender_ids, self._owner)
 
 
 class OwnedFinder(Finder):

@@ -18,6 +18,7 @@ from arena.store.answers.actors_and_models import (
     save_models,
 )
 from arena.store.answers.answers import save_answers
+from arena.store.checks.claim_counts import save_counts, uncounted
 from arena.store.database import Database, among, insert_new, pages
 from arena.store.messages import message_cell, stored_message
 from arena.store.schema import actors, consistency_probes, models, stances, verifications
@@ -63,6 +64,16 @@ class Checks:
             save_actors(connection, [check.owner])
             save_models(connection, [verifier] if verifier else [])
             insert_new(connection, verifications, [row])
+            save_counts(connection, [check])
+
+    def complete_counts(self) -> None:
+        """Call it before reading tallies of claims. It costs two counts when nothing is missing."""
+        with self._database.read() as connection:
+            missing = uncounted(connection)
+        for page in pages(missing):
+            checks = self._load(_BY_ID, page)
+            with self._database.write() as connection:
+                save_counts(connection, checks)
 
     def get(self, check_id: str) -> Check | None:
         return self.get_many([check_id]).get(check_id)

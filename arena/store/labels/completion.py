@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from arena.records.annotations import QueueKind
+from arena.records.annotations import DISPUTES_QUEUE_ID, QueueKind
 from arena.store.database import among, upsert
 from arena.store.revisions import label_stands
 from arena.store.schema import actors, annotations, assignments, ballots, queue_items, queues
@@ -17,7 +17,8 @@ SAME_ITEM = (
 # For a query on an item and its queue. With "or", SQLite cannot choose the queue's index over the answer's.
 COUNTED_LABEL = (
     annotations.c.answer_id == queue_items.c.answer_id,
-    queues.c.reuses | (annotations.c.queue_id == queue_items.c.queue_id),
+    (queues.c.reuses & (annotations.c.queue_id != DISPUTES_QUEUE_ID))
+    | (annotations.c.queue_id == queue_items.c.queue_id),
 )
 _LOCK = sa.select(queues.c.id).where(queues.c.id == sa.bindparam("queue")).with_for_update()
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from arena.records.answers import REFINED, Actor, ModelIdentity
 from arena.store.answers.actors_and_models import MODEL_COLUMNS, model_of
 from arena.store.bulk import plain
+from arena.store.checks.claim_counts import ClaimTally, claim_tallies
 from arena.store.database import Database
 from arena.store.expressions import one_of
 from arena.store.revisions import label_stands, unrevised
@@ -155,6 +156,10 @@ class Tallies:
         for answer_id, model_id, actor_id, queue_id, final, work in rows:
             spans = _spans(work, names[last[answer_id]])
             yield Labelling(answer_id, model_id, actor_id, final, spans, queue_id)
+
+    def claims(self, contender_ids: Collection[str], owner: Actor | None = None) -> list[ClaimTally]:
+        with self._database.read() as connection:
+            return claim_tallies(connection, contender_ids, owner)
 
     def clusters(self, answer_ids: Collection[str]) -> dict[str, str]:
         """What an interval takes as independent: the id of each answer's picture or, without one, its own."""

@@ -64,9 +64,15 @@ def own_answer(caller: Caller, answer_id: str) -> Answer:
 def revealed_answer(caller: Caller, answer_id: str) -> Answer:
     """Their own, and not waiting for their blind vote: what its model does next would give the model away."""
     answer = own_answer(caller, answer_id)
-    if awaits_vote(caller.arena, answer_id, caller.actor):
-        raise ArenaError("This answer is in a blind comparison. Vote first.")
+    refuse_before_vote(caller, answer)
     return answer
+
+
+def refuse_before_vote(caller: Caller, answer: Answer) -> None:
+    """A repair bears the name of the model that wrote its original, and so waits with that."""
+    ids = {answer.id, caller.arena.store.answers.original(answer).id}
+    if any(awaits_vote(caller.arena, id_, caller.actor) for id_ in ids):
+        raise ArenaError("This answer is in a blind comparison. Vote first.")
 
 
 def own_job(caller: Caller, key: str, kind: type[J]) -> J | None:

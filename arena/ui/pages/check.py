@@ -1,8 +1,9 @@
 """The Check page's actions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field
 
@@ -10,13 +11,21 @@ from arena.errors import ArenaError, Message, message
 from arena.io.text import Strict
 from arena.lab.arguments import MaxTokens, Positive, Rounds
 from arena.models.protocol import Progress
-from arena.records.answers import Decoding, Detail, Picture
-from arena.ui.access.permissions import check_may_run, offered, own_job, owns, revealed_answer
+from arena.records.answers import Decoding, Detail, Picture, Quantization
+from arena.ui.access.permissions import (
+    check_may_run,
+    offered,
+    own_job,
+    owns,
+    refuse_before_vote,
+    revealed_answer,
+)
 from arena.ui.actions import Caller, open_to
 from arena.ui.pages.check_views import (
     CheckWithVote,
     ProbeView,
     check_with_vote,
+    given_prompt,
     has_writer,
     probe_view,
 )
@@ -24,6 +33,7 @@ from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import Question, clean_prompt
 from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check import checking, consistency
+from arena.workflows.check.choosing import VerifierAtHand, verifiers_at_hand
 from arena.workflows.check.jobs import CaptionCheck, CheckJob, FactCheck, NewCaption, given_caption
 from arena.workflows.check.results import ShadedPiece, shaded_pieces
 
@@ -37,6 +47,14 @@ class How(Strict):
     vote_first: bool
     triggers: Positive = 1
     rounds: Rounds = 1
+    detail: Detail | None = None  # the verifier's
+
+
+@dataclass(frozen=True)
+class VerifierChoice:
+    model: ChosenModel
+    detail: Detail | None
+    measured: bool
 
 
 @dataclass(frozen=True)
@@ -66,7 +84,26 @@ class StoredAnswer:
     picture: Picture | None
     prompt: str
     pieces: list[ShadedPiece]
+    writer: str  # the model's name alone
     has_writer: bool
+
+
+def usable_verifiers(caller: Caller) -> Iterator[VerifierAtHand]:
+    """Those at hand that this caller may run, the best measured first."""
+    for each in verifiers_at_hand(caller.arena):
+        with suppress(ArenaError):
+            offered(caller, *_named(each))
+            yield each
+
+
+def _named(verifier: VerifierAtHand) -> ChosenModel:
+    spec = verifier.spec
+    return spec.name, None if spec.entry.hosted else cast(Quantization, spec.quantization)
+
+
+@open_to("annotator")
+def verifier_choices(caller: Caller) -> list[VerifierChoice]:
+    return [VerifierChoice(_named(v), v.detail, v.auroc is not None) for v in usable_verifiers(caller)]
 
 
 @open_to("annotator")
@@ -115,7 +152,7 @@ def verify_pasted(
 
 def _method(caller: Caller, how: How) -> checking.CheckPlan:
     verifier = offered(caller, *how.verifier) if how.verifier else None
-    return checking.CheckPlan(how.mode, how.threshold, verifier, triggers=how.triggers, rounds=how.rounds)
+    return checking.CheckPlan(how.mode, how.threshold, verifier, how.detail, how.triggers, how.rounds)
 
 
 def _start(caller: Caller, checks: Sequence[CheckJob]) -> list[str]:
@@ -148,6 +185,10 @@ def check_result(caller: Caller, id: str) -> CheckColumn:
     if (check := store.checks.get(id)) and owns(caller, check.owner):
         caption = store.answers.get(check.caption_id)
         view = check_with_vote(caller.arena, check, caller.actor)
+        if (
+            view.result
+        ):  # someone else may have checked an answer of a battle that is still blind to this caller
+            refuse_before_vote(caller, caption)
         return CheckColumn(caption.reply.model.label, picture_of(caller, caption.picture_id), check=view)
     if (probe := store.checks.probe(id)) and owns(caller, probe.owner):
         answers = store.answers.get_many(stance.answer_id for stance in probe.stances)
@@ -167,15 +208,19 @@ def check_result(caller: Caller, id: str) -> CheckColumn:
 @open_to("annotator")
 def stored_answer(caller: Caller, id: str) -> StoredAnswer:
     answer = revealed_answer(caller, id)
-    prompt = caller.arena.store.answers.original(answer).prompt
+    prompt = given_prompt(caller.arena.store.answers.original(answer))
     return StoredAnswer(
         id,
         answer.reply.model.label,
         picture_of(caller, answer.picture_id),
         prompt,
         shaded_pieces(answer, ()),
+        answer.reply.model.name,
         has_writer(caller.arena, answer.reply.model),
     )
 
 
-ACTIONS = (verify_captions, verify_answers, verify_pasted, probe_fact, check_result, stored_answer)
+ACTIONS = (
+    *(verifier_choices, verify_captions, verify_answers, verify_pasted, probe_fact),
+    *(check_result, stored_answer),
+)

@@ -6,8 +6,9 @@ from arena.errors import ArenaError, Message
 from arena.records.answers import Actor, Answer, ModelIdentity
 from arena.records.checks import Check, ConsistencyProbe
 from arena.ui.pages.compare_views import ComparisonView, comparison_view
+from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check.consistency import readings_of
-from arena.workflows.check.jobs import battle_id_of
+from arena.workflows.check.jobs import UNKNOWN_WRITER, battle_id_of
 from arena.workflows.check.results import VerifyResult, check_result
 from arena.workflows.compare.comparing import load_comparisons
 from arena.workflows.context import Arena
@@ -20,6 +21,7 @@ class CheckWithVote:
     prompt: str
     mode: str
     threshold: float
+    writer: str  # the model's name alone
     has_writer: bool
     vote: ComparisonView | None  # before against after
     result: VerifyResult | None  # withheld until a blind vote is cast
@@ -47,13 +49,20 @@ def check_with_vote(arena: Arena, check: Check, viewer: Actor) -> CheckWithVote:
     caption = arena.store.answers.get(check.caption_id)
     return CheckWithVote(
         caption_id=caption.id,
-        prompt=arena.store.answers.original(caption).prompt,
+        prompt=given_prompt(arena.store.answers.original(caption)),
         mode=check.mode,
         threshold=check.threshold,
+        writer=caption.reply.model.name,
         has_writer=has_writer(arena, caption.reply.model),
         vote=vote,
         result=None if vote and vote.hidden else check_result(arena.store, check),
     )
+
+
+def given_prompt(answer: Answer) -> str:
+    """Empty for a caption that came without a writer or a question, and is stored under the usual one."""
+    stands_in = answer.prompt == DEFAULT_PROMPT and answer.reply.model.name == UNKNOWN_WRITER.name
+    return "" if stands_in else answer.prompt
 
 
 def has_writer(arena: Arena, model: ModelIdentity) -> bool:

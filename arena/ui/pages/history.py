@@ -77,7 +77,9 @@ def history(caller: Caller, filter: Filter, order: AnswerOrder = "newest", offse
     ids = store.finder.ids(viewer.query(filter), order, offset, PAGE_SIZE + 1)
     items, terms = listed(caller.arena, viewer, filter, ids[:PAGE_SIZE]), search_terms(filter.search)
     labels = distinct_labels(store.answers.models()) if caller.admin and items else {}
-    entries = [history_entry(item, terms, labels) for item in items]
+    battles = (battle for item in items if item.comparison for battle in item.comparison.battles)
+    checked = store.battle_checks.latest(battle.id for battle in battles)
+    entries = [history_entry(item, terms, labels, checked) for item in items]
     return HistoryPage(entries, offset + PAGE_SIZE if len(ids) > PAGE_SIZE else None)
 
 

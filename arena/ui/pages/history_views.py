@@ -1,6 +1,6 @@
 """What the browser is told about an item in a list. What a blind vote hides is never sent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.io.folding import find_term
@@ -8,9 +8,11 @@ from arena.io.text import encodable
 from arena.records.answers import Answer, StopReason
 from arena.records.battles import BattleMode
 from arena.records.browsing import CheckLink
+from arena.records.disputes import BattleCheck
 from arena.records.runs import Entry, Run
 from arena.records.stars import Star
 from arena.store.search.answer_index import doubt_of
+from arena.ui.pages.check_views import given_prompt
 from arena.workflows.benchmark.results import benchmark_of
 from arena.workflows.browse.listing import ItemKind, Listed
 from arena.workflows.compare.comparing import Comparison
@@ -69,18 +71,21 @@ class HistoryEntry:
     vote: VoteFacts | None
     run: RunFacts | None
     checks: list[CheckLink]
+    disputes: list[list[str]]  # each one's rival phrases; none until the viewer's blind vote
     contradicts: bool
     star: StarView
 
 
-def history_entry(item: Listed, terms: Sequence[str], labels: Mapping[str, str]) -> HistoryEntry:
+def history_entry(
+    item: Listed, terms: Sequence[str], labels: Mapping[str, str], checked: Mapping[str, BattleCheck]
+) -> HistoryEntry:
+    """`checked` is by battle id."""
     first, comparison = item.answers[0], item.comparison
     shown = _shown(item, terms)
     written = [side.model for side in comparison.battles[0].sides] if comparison else [first.reply.model]
-    questions = (
-        [item.probe.fact] if item.probe else [a.prompt for a in item.answers if a.relation != "refines"]
-    )
-    question = next((q for q in questions if _match(q, terms)), questions[0] if questions else first.prompt)
+    asked = [given_prompt(answer) for answer in item.answers if answer.relation != "refines"]
+    questions = [item.probe.fact] if item.probe else asked or [given_prompt(first)]
+    question = next((q for q in questions if _match(q, terms)), questions[0])
     return HistoryEntry(
         kind=item.kind,
         id=item.id,
@@ -93,9 +98,18 @@ def history_entry(item: Listed, terms: Sequence[str], labels: Mapping[str, str])
         vote=_vote_facts(comparison) if comparison else None,
         run=_run_facts(*item.entry) if item.entry else None,
         checks=item.checks,
+        disputes=[*_disputes(comparison, checked)] if comparison and not item.hidden else [],
         contradicts=bool(item.probe and {True, False} <= {each.affirms for each in item.probe.stances}),
         star=StarView.of(item.star),
     )
+
+
+def _disputes(comparison: Comparison, checked: Mapping[str, BattleCheck]) -> Iterator[list[str]]:
+    for battle in (each for each in comparison.battles if each.id in checked):
+        answers = comparison.answers_in(battle)
+        for point in (each for each in checked[battle.id].points if each.is_dispute):
+            versions = {m.version: answers[m.answer].reply.text[m.start : m.end] for m in point.mentions}
+            yield [encodable(phrase[:_SHOWN]) for phrase in versions.values()]
 
 
 def _made_at(item: Listed) -> float:

@@ -19,7 +19,7 @@ from arena.workflows.probing import Watch
 from evaluators.language import detect_language
 
 MAX_CAPTION_CHARACTERS = 20_000
-_UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")
+UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")
 
 
 class CheckJob(Job):
@@ -83,7 +83,7 @@ class FactCheck(CheckJob):
 def given_caption(arena: Arena, text: str, question: Question) -> Answer:
     """Store a caption that was written elsewhere."""
     clean_text(text, MAX_CAPTION_CHARACTERS)  # refused if too long, and otherwise kept to the character
-    reply = separated(Reply(_UNKNOWN_WRITER, text, "finished"))
+    reply = separated(Reply(UNKNOWN_WRITER, text, "finished"))
     arena.store.answers.add(
         caption := Answer(question.prompt, question.picture_id, reply, None, question.asker)
     )

@@ -20,7 +20,7 @@ from arena.display.blocks import (
 from arena.errors import Message, message
 from arena.io.translation import joined
 from arena.records.answers import Answer
-from arena.records.checks import Check, CheckOutcome, Pass
+from arena.records.checks import Check, CheckOutcome, Pass, with_first_mentions
 from arena.records.page_fields import PAGE_ONLY, PictureFile, page_field
 from arena.store import Store
 from arena.workflows.check.checking import CANNOT_CHECK, statement
@@ -229,22 +229,16 @@ def repair_of(text: str, refined: str) -> list[Change] | None:
 
 
 def claim_results(text: str, findings: Sequence[Finding]) -> list[ClaimResult]:
-    results, first = [], dict[object, Finding]()
-    for each in findings:
-        own = first.setdefault((each.kind, each.subject, each.question, each.verdict), each)
-        if each.doubt is not None:  # an earlier release worded a repeat by itself: "a boat", "any boats"
-            with_this_doubt = first.setdefault((each.kind, each.doubt), each)
-            own = each if each.probes else with_this_doubt
-        results.append(
-            ClaimResult(
-                **vars(each),
-                phrase=text[each.start : each.end],
-                repeat=own is not each,
-                evidence=evidence_of(each),
-                why_unchecked=reason_text(own),
-            )
+    return [
+        ClaimResult(
+            **vars(each),
+            phrase=text[each.start : each.end],
+            repeat=first is not each,
+            evidence=evidence_of(each),
+            why_unchecked=reason_text(first),
         )
-    return results
+        for each, first in with_first_mentions(findings)
+    ]
 
 
 def claim_counts(claims: Sequence[ClaimResult], *, repaired: bool) -> ClaimCounts:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from arena.records.annotations import Mark
 from arena.records.checks import Check
 from arena.workflows.label.correcting import corrected
-from evaluators.claims.grammar import Claim, Edit, Grammar, Offsets
+from evaluators.claims.grammar import Claim, ClaimKind, Edit, Grammar, Offsets
 from evaluators.claims.prose import ProseLine, prose_lines
 from evaluators.claims.triggers import grammar_for
 from evaluators.sentences import sentence_spans
@@ -19,10 +19,13 @@ _LABEL_OF_CLAIM = {"object": "invention", "count": "miscounting", "writing": "OC
 _PIECE = re.compile(r"[0-9A-Za-z]+|.", re.DOTALL)
 
 
+def label_of(kind: ClaimKind) -> str:
+    return _LABEL_OF_CLAIM.get(kind, "mischaracterization")
+
+
 def mark_of(finding: Finding, check: Check, text: str) -> Mark:
     start, end = finding.start, finding.end
-    label = _LABEL_OF_CLAIM.get(finding.kind, "mischaracterization")
-    return Mark(start, end, text[start:end], label, origin="verifier", origin_id=check.id)
+    return Mark(start, end, text[start:end], label_of(finding.kind), origin="verifier", origin_id=check.id)
 
 
 def mended_claims(check: Check, text: str) -> dict[Finding, Mark]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from arena.errors import Message, message
-from arena.records.annotations import Annotation, Batch, Queue
+from arena.records.annotations import DISPUTES_QUEUE_ID, Annotation, Batch, Queue
 from arena.store import Store
 
 # The share of a sample that may lack a label, since what is skipped may be unlike the rest
@@ -72,7 +72,7 @@ def answers_of_runs(store: Store, run_ids: Collection[str]) -> list[str]:
 def picked_as_suspect(store: Store, labelled_in: Mapping[str, Set[str]]) -> set[str]:
     """The answers that have labels only because they looked wrong, given each one's queues' ids."""
     queues = [queue for queue in store.queues.all() if queue.kind == "spans"]
-    unfinished = {
+    unfinished = {DISPUTES_QUEUE_ID} | {
         queue.id
         for queue in queues
         if queue.order == "suspect" and any(draw.pool - labelled_in.keys() for draw in draws_of(store, queue))

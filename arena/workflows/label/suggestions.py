@@ -22,7 +22,7 @@ CHECKED = (
 
 @dataclass(frozen=True)
 class ModelMarks:
-    marker: str  # two judges, or two ways of verifying, are never pooled
+    marker: str  # two judges, two ways of verifying or two calibrations are never pooled
     marks: tuple[Mark, ...]
 
 
@@ -44,7 +44,8 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
         # One that was asked nothing never gave its revision or method.
         own = trace.verifier in (writer, replace(writer, revision="", method=""), replace(writer, method=""))
         by = "" if own or not trace.verifier else f", {trace.verifier.label}"
-        name = f"self-verification ({trace.mode}{by})"
+        calibration = f", calibration {trace.calibration_id[:8]}" if trace.calibration_id else ""
+        name = f"self-verification ({trace.mode}{by}{calibration})"
         doubted = tuple(mark_of(each, trace, texts[trace.caption_id]) for each in _doubted(trace))
         found.setdefault(trace.caption_id, {})[name] = ModelMarks(name, doubted)
     return {answer_id: list(markers.values()) for answer_id, markers in found.items()}

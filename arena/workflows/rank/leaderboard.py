@@ -12,6 +12,7 @@ from arena.store import Store
 from arena.store.bulk import in_bulk
 from arena.store.votes.tallies import Vote, VoteFilter
 from arena.workflows.rank.profiles import Profile
+from arena.workflows.rank.refuted import RefutedClaims, refuted_claims
 from arena.workflows.rank.results import BoardResult, HeadToHead, RatingResult
 from evaluators.agreement import numbered
 from evaluators.ratings import ENOUGH_BATTLES, Caveat, Rating, Votes, rate
@@ -33,6 +34,7 @@ class _Contender(NamedTuple):
     label: str
     system: str
     profile: Profile | None
+    refuted: list[RefutedClaims]
 
 
 def counts_on_board(vote: Vote, only: VoteFilter) -> bool:
@@ -51,7 +53,8 @@ def boards(
     by_judge: dict[str | None, list[Vote]] = defaultdict(list, {None: []})
     for vote in store.tallies.votes(only, lengths=control_length):
         by_judge[vote.judge].append(vote)
-    contenders = _contenders(store, profiles or {})
+    rated = {side.contender for own in by_judge.values() for vote in own for side in (vote.a, vote.b)}
+    contenders = _contenders(store, profiles or {}, refuted_claims(store, rated))
     return [
         _board(judge, by_judge[judge], only, control_length, contenders)
         for judge in sorted(by_judge, key=lambda judge: judge or "")
@@ -67,12 +70,14 @@ def ratings_by_people(store: Store, only: VoteFilter) -> dict[str, Rating]:
     return {ids[rating.model]: rating for rating in rate(votes)}
 
 
-def _contenders(store: Store, profiles: Mapping[str, Profile]) -> dict[str, _Contender]:
+def _contenders(
+    store: Store, profiles: Mapping[str, Profile], refuted: Mapping[str, list[RefutedClaims]]
+) -> dict[str, _Contender]:
     labels, found = distinct_labels(store.answers.models()), {}
     for model_id, model in store.tallies.models().items():
         for ending in ("", REFINED):
             id_, label = model_id + ending, labels.get(model_id, model.label) + ending
-            found[id_] = _Contender(id_, label, model.system, profiles.get(id_))
+            found[id_] = _Contender(id_, label, model.system, profiles.get(id_), refuted.get(id_, []))
     return found
 
 
@@ -136,6 +141,7 @@ def _rating_result(rating: Rating, contender: _Contender) -> RatingResult:
         system=contender.system,
         position=rating.position,
         worst_rank=rating.worst_rank,
+        refuted=contender.refuted,
         id=contender.id,
     )
 

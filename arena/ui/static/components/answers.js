@@ -56,6 +56,9 @@ function shadedHtml(html) {
   return formatted;
 }
 
+const markedPiece = ({ text, attributes }) =>
+  attributes ? h("data-dispute" in attributes ? "mark" : "span", attributes, text) : text;
+
 export const warningNote = (warning) => warning && h("p.note", {}, told(warning));
 
 export function legend() {
@@ -95,7 +98,7 @@ function facts({ model, usage, decoding }) {
   );
 }
 
-function storedAnswer({ position, text, html, stop_reason, error, details }, ballot, shade) {
+function storedAnswer({ position, text, html, stop_reason, error, details }, ballot, shade, marked) {
   const name = details?.name;
   const chosen = ballot?.choice === position;
   const failed = stop_reason === "failed";
@@ -111,7 +114,11 @@ function storedAnswer({ position, text, html, stop_reason, error, details }, bal
     text &&
     !failed &&
     h("a.link", { href: `#/verify/answer-${details.answer_id}` }, t("Check this answer"));
-  const shown = shade && details?.pieces ? [details.pieces.map(shadedWord), shadedHtml(details.shaded_html)] : null;
+  const marks = marked?.[details?.answer_id];
+  const shown =
+    shade && details?.pieces
+      ? [details.pieces.map(shadedWord), shadedHtml(details.shaded_html)]
+      : marks && [marks.pieces.map(markedPiece), parsed(marks.html)];
   return h(
     `article.answer${chosen ? ".chosen" : ""}${failed || (!text && stop_reason === "stopped") ? ".failed" : ""}`,
     { "data-answer": text && !failed ? details?.answer_id : null },
@@ -135,10 +142,11 @@ function turn(prompt, columns) {
   return h("div.turn", {}, h("p.question", {}, prompt), h("div.columns", { "data-count": columns.length }, columns));
 }
 
-export const storedTurn = ({ prompt, answers, ballot }, shade) =>
+/** `marked` has the answers as a check marks them, by id. */
+export const storedTurn = ({ prompt, answers, ballot }, shade, marked) =>
   turn(
     prompt,
-    answers.map((answer) => storedAnswer(answer, ballot, shade)),
+    answers.map((answer) => storedAnswer(answer, ballot, shade, marked)),
   );
 
 /** A turn that is updated in place, so that a selection or a spinner is not reset ten times a second. */

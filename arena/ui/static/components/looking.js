@@ -147,8 +147,20 @@ export class Looking {
     const usual = this.#answers.get(answer)?.lookers[0];
     if (usual && answer !== this.#picked?.answer) this.#chosen = [usual.label, ...this.#chosen].slice(0, 4);
     [this.#picked, this.#input.value] = [{ answer, claim }, claim.phrase];
+    for (const { viewer } of this.#views) viewer.outline([]);
     this.#mark();
     this.#look();
+  }
+
+  /**
+   * Lights it for a claim that is listed at `place`, and outlines the `box` in which a witness found it.
+   * @type {(answer: string, claim: Thing, box: Box | null, place: DOMRect | undefined) => void}
+   */
+  pointOut(answer, claim, box, place) {
+    this.#scan(); // the answers may have been drawn this very moment
+    this.pick(answer, claim);
+    if (box) for (const { viewer } of this.#views) viewer.outline([{ box, label: claim.text }]);
+    if (place) this.#float(place);
   }
 
   async #look() {
@@ -170,7 +182,10 @@ export class Looking {
 
   #clear() {
     [this.#picked, this.#input.value] = [null, ""];
-    for (const view of this.#views) view.clear();
+    for (const view of this.#views) {
+      view.clear();
+      view.viewer.outline([]);
+    }
     this.#setBox(null);
     this.#land();
     this.#mark();

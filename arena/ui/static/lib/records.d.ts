@@ -184,6 +184,17 @@ export interface Batch {
   created_at: number;
 }
 
+export interface BattleCheckResult {
+  id: string;
+  battle_id: string;
+  verifier: string | null;
+  disputes: PointResult[];
+  shared: PointResult[];
+  alone: PointResult[];
+  sides: CheckedSide[];
+  warnings: Message[];
+}
+
 export interface BattleVerdicts {
   offer: JudgeResult;
   run: JudgeResult | null;
@@ -333,9 +344,17 @@ export interface CheckWithVote {
   prompt: string;
   mode: string;
   threshold: number;
+  writer: string;
   has_writer: boolean;
   vote: ComparisonView | null;
   result: VerifyResult | null;
+}
+
+export interface CheckedSide {
+  side: string;
+  answer_id: string;
+  check_id: string;
+  counts: ClaimCounts;
 }
 
 export interface ChosenUpload {
@@ -429,6 +448,7 @@ export interface Counts {
   labels: number;
   rulings: number;
   checks: number;
+  calibrations: number;
   judgments: number;
   stars: number;
   by_others: number;
@@ -637,6 +657,27 @@ export interface DisputeView {
   dispute: Dispute;
 }
 
+export interface DisputesFound {
+  result: BattleCheckResult;
+  marked: Record<string, MarkedAnswer>;
+  ruled_wrong: string[][];
+}
+
+export interface DisputesView {
+  found: DisputesFound | null;
+  working: DisputesWait | null;
+  error: Message | null;
+  verifiers: OfferedVerifier[];
+}
+
+export interface DisputesWait {
+  key: string;
+  done: number;
+  total: number;
+  progress: Progress;
+  place_in_queue: number;
+}
+
 export interface DoubtRate {
   model: string;
   answers: number;
@@ -656,6 +697,14 @@ export interface Effort {
   done: number;
   skipped: number;
   seconds: number;
+}
+
+export interface EngineReport {
+  path: "fast" | "plain";
+  self_check: "passed" | "failed" | "not needed" | "not run";
+  notice: Message | null;
+  peak_memory_gb: number;
+  versions: Record<string, string>;
 }
 
 export interface Entry {
@@ -842,6 +891,7 @@ export interface HistoryEntry {
   vote: VoteFacts | null;
   run: RunFacts | null;
   checks: CheckLink[];
+  disputes: string[][];
   contradicts: boolean;
   star: StarView;
 }
@@ -858,6 +908,7 @@ export interface How {
   vote_first: boolean;
   triggers: number;
   rounds: number;
+  detail: "low" | "high" | null;
 }
 
 export interface Import {
@@ -933,6 +984,7 @@ export interface ItemAnswer {
   refined: string | null;
   refined_html: string | null;
   verdicts: (Verdict | null)[];
+  judgments: JudgmentView[];
   control: string;
   picture_id: string | null;
   star: StarView;
@@ -1103,6 +1155,16 @@ export interface Mark {
   box_origin: "drawn" | "attention" | "imported" | null;
 }
 
+export interface MarkedAnswer {
+  pieces: MarkedPiece[];
+  html: string;
+}
+
+export interface MarkedPiece {
+  text: string;
+  attributes: Record<string, string> | null;
+}
+
 export interface Meeting {
   comparison_id: string | null;
   title: string;
@@ -1168,6 +1230,11 @@ export interface OfferedRun {
   selection: RunSet;
   shortfall: Message | null;
   usual: boolean;
+}
+
+export interface OfferedVerifier {
+  name: string;
+  hosted: boolean;
 }
 
 export interface OnDesk {
@@ -1289,6 +1356,16 @@ export interface Point {
   kept: Estimate;
   removed: Estimate;
   kept_in_fit: number;
+}
+
+export interface PointResult {
+  kind: "object" | "attribute" | "count" | "action" | "position" | "name" | "writing" | "denial" | "statement" | "word";
+  claims: SideClaim[];
+  favoured: string | null;
+  why: Message | null;
+  look_for: string;
+  box: [number, number, number, number] | null;
+  kind_text: Message;
 }
 
 export interface PreviewView {
@@ -1443,7 +1520,17 @@ export interface RatingResult {
   system: string;
   position: number;
   worst_rank: number;
+  refuted: RefutedClaims[];
   id: string;
+}
+
+export interface RefutedClaims {
+  verifier: string;
+  calibration: string | null;
+  per_hundred: number;
+  refuted: number;
+  checked: number;
+  answers: number;
 }
 
 export interface RefutedPhrase {
@@ -1777,6 +1864,18 @@ export interface Shown {
   cut_off: boolean;
 }
 
+export interface SideClaim {
+  side: string;
+  start: number;
+  end: number;
+  phrase: string;
+  verdict: "supported" | "refuted" | "unsure" | "unreadable" | "unchecked" | null;
+  doubt: number | null;
+  evidence: Message[];
+  answer_id: string;
+  version: number;
+}
+
 export interface SkippedItem {
   position: number;
   excerpt: string;
@@ -1848,6 +1947,7 @@ export interface StoredAnswer {
   picture: Picture | null;
   prompt: string;
   pieces: ShadedPiece[];
+  writer: string;
   has_writer: boolean;
 }
 
@@ -1893,6 +1993,7 @@ export interface TrialStatus {
   progress: Progress;
   text: string;
   reply: Reply | null;
+  engine: EngineReport | null;
   error: Message | null;
 }
 
@@ -1988,6 +2089,12 @@ export interface Verdict {
   scores: ScoredSpan[] | null;
 }
 
+export interface VerifierChoice {
+  model: [string, "nf4" | "int8" | "none" | null];
+  detail: "low" | "high" | null;
+  measured: boolean;
+}
+
 export interface VerifyResult {
   id: string;
   caption: string;
@@ -2065,6 +2172,7 @@ export interface Actions {
   ask: { given: { prompt: string; picture_id: string | null; mode: "blind" | "named"; models: ([string, "nf4" | "int8" | "none" | null])[] | null; detail: "low" | "high" | null; max_tokens: number; temperature: number; seed: number; systems?: (string | null)[] }; result: RoundView };
   ask_judge: { given: { battle_id: string }; result: null };
   audit_status: { given: Record<string, never>; result: AuditStatus | null };
+  battle_disputes: { given: { comparison_id: string; battle_id: string }; result: DisputesView };
   battle_verdicts: { given: { battle_id: string }; result: BattleVerdicts };
   begin_upload: { given: { files: number; size: number }; result: string };
   benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean>; published?: string[] }; result: Overview };
@@ -2072,6 +2180,7 @@ export interface Actions {
   caught: { given: Record<string, never>; result: Caught };
   changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number; metric?: string | null }; result: ItemView[] };
   chart_categories: { given: { run_ids: string[]; judge: string | null; categories: string[] }; result: CategoryChart[] };
+  check_answers: { given: { comparison_id: string; battle_id: string; verifier: string }; result: null };
   check_result: { given: { id: string }; result: CheckColumn };
   corrected_text: { given: { queue_id: string; position: number; marks: Mark[] }; result: CorrectedText };
   decide_repair: { given: { id: string; check_id: string; keep: boolean }; result: RepairReviews };
@@ -2099,11 +2208,13 @@ export interface Actions {
   history_count: { given: { filter: Given<AnswerFilter>; revealed?: boolean }; result: number };
   history_filters: { given: { filter: Given<AnswerFilter> }; result: FilterChoices };
   import_preview: { given: { token: string; plan: Given<ImportPlan> }; result: PreviewView };
+  import_under_way: { given: Record<string, never>; result: string | null };
   item_to_compare: { given: { run_ids: string[]; position: number }; result: string };
   items_of_run: { given: { run_ids: string[]; filter: Given<AnswerFilter>; order?: "newest" | "oldest" | "position" | "score_low" | "score_high" | "doubt_high" | "doubt_low" | "longest" | "shortest"; offset?: number }; result: Items };
   judge_all: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; max_calls: number; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: null };
   judge_offer: { given: { model: [string, "nf4" | "int8" | "none" | null] | null; kinds: ("pairwise" | "score" | "spans" | "heron" | "consistency")[] | null; repeats?: number; run_ids?: string[] | null; answer_ids?: string[] | null; again?: boolean }; result: JudgeResult };
   judge_run: { given: Record<string, never>; result: JudgeResult | null };
+  judgments_of: { given: { answer_ids: string[] }; result: JudgmentView[] };
   kept_sets: { given: Record<string, never>; result: Selection[] };
   label_audit: { given: { id: string }; result: string };
   leaderboard: { given: { only: Given<VoteFilter>; control_length: boolean; with_profiles?: boolean }; result: Leaderboard };
@@ -2146,6 +2257,7 @@ export interface Actions {
   retests_of: { given: { answer_ids: string[] }; result: RetestView[] };
   review: { given: { queue_id: string }; result: Review };
   rule: { given: { queue_id: string; position: number; work: Given<Work>; seen: string }; result: null };
+  rule_on_dispute: { given: { comparison_id: string; battle_id: string; check_id: string; number: number; wrong: ("A" | "B" | "C" | "D")[] }; result: string[][] };
   run_diff: { given: { baseline: string; candidate: string; judge: string | null; metric?: string | null }; result: DiffView };
   run_status: { given: Record<string, never>; result: Running | null };
   runs_to_battles: { given: { run_ids: string[] }; result: string };
@@ -2176,6 +2288,7 @@ export interface Actions {
   upload_contents: { given: { token: string }; result: UploadContents };
   upload_status: { given: { token: string }; result: UploadStatus };
   uploaded_set: { given: { token: string; file: string | null; column: string; encoding: string }; result: UploadedSet };
+  verifier_choices: { given: Record<string, never>; result: VerifierChoice[] };
   verify_answers: { given: { answer_ids: string[]; how: Given<How> }; result: string[] };
   verify_captions: { given: { picture_id: string; prompt: string; models: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null; max_tokens: number; how: Given<How> }; result: string[] };
   verify_pasted: { given: { picture_id: string; caption: string; verifiers: ([string, "nf4" | "int8" | "none" | null])[]; detail: "low" | "high" | null }; result: string[] };

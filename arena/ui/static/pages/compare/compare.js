@@ -5,7 +5,9 @@ import { legend, liveTurn, storedTurn } from "../../components/answers.js";
 import { call, defaults, isAdmin, poll } from "../../lib/api.js";
 import { ballotForm, ballotReceipt, choices } from "../../components/ballot.js";
 import { button, composing, fill, h, kbd, showAddress } from "../../lib/dom.js";
+import { Disputes } from "./disputes.js";
 import { emptyState, getVotes, RECORDED_BATTLES } from "../../components/empty.js";
+import { judged } from "../../components/judged.js";
 import { attempt, showError } from "../../components/notices.js";
 import { Picker } from "../../components/picker.js";
 import { noteRevealed, prefer, preferences } from "../../lib/preferences.js";
@@ -23,6 +25,7 @@ export class ComparePage {
   #prompt = h("textarea", { rows: 2, onkeydown: (event) => this.#promptKey(event) });
   #reason = h("input.reason", { maxlength: 2000, onkeydown: (event) => this.#reasonKey(event) });
   #verdicts = new Map(); // by battle id
+  #disputes = new Map(); // likewise
   element = h("div.compare", {}, this.#picker.element, this.#talk);
 
   #id = null;
@@ -81,6 +84,7 @@ export class ComparePage {
       g: () => this.#running && this.#goOn(),
       n: () => (this.#series ? attempt(() => this.#next(this.#series)) : this.#id && this.#startOver()),
       escape: () => (this.#running ? this.#stop() : document.activeElement.blur()),
+      ...(!this.#running && this.#disputes.get(this.#latest?.battle_id)?.shortcuts()),
     };
   }
 
@@ -103,6 +107,7 @@ export class ComparePage {
     if (id !== this.#id) [this.#reason.value, this.#revising, this.#notTaken] = ["", false, null];
     this.#visit += 1;
     this.#verdicts.clear();
+    this.#disputes.clear();
     [this.#id, this.#comparison, this.#round] = [id, null, null];
     if (this.element.isConnected) showAddress(id ? `#/compare/${id}` : "#/compare", step);
   }
@@ -298,20 +303,49 @@ export class ComparePage {
 
   #turn(turn) {
     const changeable = turn === this.#latest && !this.#round;
+    const disputes = this.#disputesOf(turn);
+    const answers = storedTurn(turn, preferences.shade, disputes?.marked);
+    answers.onclick = (event) => {
+      const mark = event.target.closest("[data-dispute]");
+      if (!mark || !getSelection().isCollapsed) return;
+      event.stopPropagation(); // or the word would get a map of its own
+      disputes.choose(mark.dataset.dispute - 1, mark);
+    };
     return [
-      storedTurn(turn, preferences.shade),
+      answers,
       turn === this.#openTurn
         ? ballotForm(turn, this.#reason, (choice) => this.#vote(choice), this.#comparison.hidden && this.#seen)
         : turn.ballot &&
           ballotReceipt(turn, changeable && ((event) => this.#revise(event)), turn.battle_id === this.#notTaken),
+      disputes?.show(turn === this.#latest && !this.#running),
       isAdmin() && turn.ballot && turn !== this.#openTurn && this.#verdictsOf(turn),
+      isAdmin() && !turn.ballot && !this.#comparison.hidden && this.#judgedIn(turn),
       reference(this.#picker.scene, turn.prompt),
     ];
+  }
+
+  /** Only once the names show, and where two answers can be held against a picture. */
+  #disputesOf(turn) {
+    if (this.#comparison.hidden || !this.#picker.picture || !choices(turn).length) return null;
+    const { battle_id } = turn;
+    if (!this.#disputes.has(battle_id)) {
+      const ids = { comparison_id: this.#comparison.id, battle_id };
+      this.#disputes.set(battle_id, new Disputes(ids, this.#picker.looking, () => this.#draw()));
+    }
+    return this.#disputes.get(battle_id);
   }
 
   #verdictsOf({ battle_id }) {
     if (!this.#verdicts.has(battle_id)) this.#verdicts.set(battle_id, verdicts(battle_id));
     return this.#verdicts.get(battle_id);
+  }
+
+  /** Without a vote. They are folded away while one can still be cast. */
+  #judgedIn(turn) {
+    const key = `${turn.battle_id} unvoted`;
+    const ids = turn.answers.map(({ details }) => details.answer_id);
+    if (!this.#verdicts.has(key)) this.#verdicts.set(key, judged(ids, choices(turn).length > 0));
+    return this.#verdicts.get(key);
   }
 
   #composer() {

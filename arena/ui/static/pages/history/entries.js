@@ -84,14 +84,16 @@ export const checkLink = ({ id, mode, created_at }) =>
  * @param {{ href?: string, sort?: string, inRun?: boolean }} [shown] `href` is for one without a page of its own.
  */
 export function listedEntry(entry, { href, sort = "", inRun = false } = {}) {
-  const { kind, id, picture_id, question, text, checks } = entry;
+  const { kind, id, picture_id, question, text, checks, disputes } = entry;
+  const conflicts = disputes.map((phrases) => phrases.join(" ≠ ")).join(" · ");
   const starredAs = kind === "comparison" || kind === "probe" ? kind : "answer";
   const star = starControls({ kind: starredAs, id }, entry.star, ["listed note", id]);
   const about = h(
     "div",
     {},
-    h("strong", {}, marked(question)),
+    question.some(Boolean) && h("strong", {}, marked(question)),
     text && h("span.said", {}, marked(text)),
+    conflicts && h("span.said.conflicts", {}, t("They disagree: {conflicts}", { conflicts })),
     h("small", {}, facts(entry, sort, inRun).filter(Boolean).join(" · ")),
   );
   return h(

@@ -20,6 +20,7 @@ export class LeaderboardPage {
   #since = h("input", { type: "date", onchange: () => attempt(() => this.#load()) });
   #until = h("input", { type: "date", onchange: () => attempt(() => this.#load()) });
   #profiles = null; // no filter changes them
+  #verifier = null; // whose refuted claims are shown
   #call = latestOnly();
 
   title = () => t("Leaderboard");
@@ -48,11 +49,7 @@ export class LeaderboardPage {
     const rated = boards.filter((board) => board.votes);
     fill(
       this.#boards,
-      h(
-        "div.cards",
-        {},
-        boards.map((board) => boardCard(board, () => this.#clearFilters())),
-      ),
+      this.#drawCards(boards, h("div.stack")),
       rated.length > 0 &&
         h(
           "small",
@@ -63,6 +60,32 @@ export class LeaderboardPage {
         ),
       profileCard(boards[0], this.#profiles ?? {}),
       rated.length > 0 && headToHead(rated, only),
+    );
+  }
+
+  /** Refuted claims are of one verifier at a time, since two verifiers' figures cannot be compared. */
+  #drawCards(boards, element) {
+    const reach = Map.groupBy(boards.flatMap(({ ratings }) => ratings.flatMap(({ refuted }) => refuted)), checkedBy);
+    const names = [...reach.keys()].sort((a, b) => reach.get(b).length - reach.get(a).length);
+    const verifier = reach.has(this.#verifier) ? this.#verifier : names[0];
+    const choose = (name) => {
+      this.#verifier = name;
+      this.#drawCards(boards, element);
+    };
+    return fill(
+      element,
+      h("div.cards", {}, boards.map((board) => boardCard(board, verifier, () => this.#clearFilters()))),
+      names.length > 1 &&
+        h("div.fields.verifiers", {}, selectField(t("Checked by"), names.map((name) => [name, name]), verifier, choose)),
+      verifier &&
+        h(
+          "small",
+          {},
+          t(
+            "Refuted claims are model-made: {verifier} checked them, and it errs too. They count each model's checked answers, whatever the filters.",
+            { verifier },
+          ),
+        ),
     );
   }
 
@@ -106,12 +129,21 @@ export class LeaderboardPage {
   }
 }
 
+const checkedBy = ({ verifier, calibration }) =>
+  calibration ? t("{verifier}, calibration {id}", { verifier, id: calibration.slice(0, 8) }) : verifier;
+
+function refutedCell(found) {
+  if (!found) return "–";
+  const { per_hundred, refuted, checked } = found;
+  return [h("strong", {}, per_hundred.toFixed(1)), h("span.detail", {}, t("{refuted} of {checked}", { refuted, checked }))];
+}
+
 /** One group of models that have met, on a scale of its own. */
-function ratingChart(ratings) {
+function ratingChart(ratings, verifier) {
   const least = Math.min(...ratings.map(({ lower }) => lower));
   const span = Math.max(...ratings.map(({ upper }) => upper)) - least || 1;
   const place = (value) => `${((value - least) / span) * 100}%`;
-  const row = ({ model, note, system, position, rank, worst_rank, rating, lower, upper, votes, caveat }) => [
+  const row = ({ model, note, system, position, rank, worst_rank, rating, lower, upper, votes, caveat, refuted }) => [
     [
       h("strong", {}, position),
       rank < worst_rank &&
@@ -130,15 +162,18 @@ function ratingChart(ratings) {
       h("span.point", { style: `left: ${place(rating)}` }),
     ),
     [h("strong", {}, Math.round(rating)), h("small", {}, `±${Math.round(upper - rating)}`)],
+    ...(verifier ? [refutedCell(refuted.find((each) => checkedBy(each) === verifier))] : []),
   ];
-  return table([t("Rank"), t("Models ({count})", { count: ratings.length }), "", t("Rating")], ratings.map(row));
+  const headings = [t("Rank"), t("Models ({count})", { count: ratings.length }), "", t("Rating")];
+  if (verifier) headings.push(h("span.refuted-heading", {}, t("Refuted per 100 claims"), h("span.tag", {}, t("Model-made"))));
+  return table(headings, ratings.map(row));
 }
 
 const byGroup = (ratings) => Object.values(Object.groupBy(ratings, ({ group }) => group));
 
 const groupHeading = (index) => h("h4", {}, t("Group {number}", { number: index + 1 }));
 
-function boardCard({ judge, votes, left_out, ratings, notes, filtered }, clearFilters) {
+function boardCard({ judge, votes, left_out, ratings, notes, filtered }, verifier, clearFilters) {
   const groups = byGroup(ratings);
   return h(
     "section.card.board",
@@ -152,7 +187,7 @@ function boardCard({ judge, votes, left_out, ratings, notes, filtered }, clearFi
     ),
     left_out > 0 && h("small", {}, t("Named or flagged votes left out: {count}", { count: left_out })),
     notes.map((note) => h("p.note", {}, told(note))),
-    groups.map((group, index) => [groups.length > 1 && groupHeading(index), ratingChart(group)]),
+    groups.map((group, index) => [groups.length > 1 && groupHeading(index), ratingChart(group, verifier)]),
     !votes && filtered && h("p", {}, button("", t("Clear the filters"), clearFilters)),
     !votes && !filtered && emptyState(t("No blind votes yet."), getVotes()),
   );

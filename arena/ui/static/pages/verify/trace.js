@@ -1,8 +1,9 @@
 // One model's verification or consistency probe, step by step.
 
 import { shadedWord, waitText } from "../../components/answers.js";
-import { mayVerify } from "../../lib/api.js";
+import { isAdmin, mayVerify } from "../../lib/api.js";
 import { ballotForm, ballotReceipt } from "../../components/ballot.js";
+import { judged } from "../../components/judged.js";
 import { modelName } from "../../components/model_names.js";
 import { doubtSteps, LONGEST_OPEN_LIST, markedChanges, step, verdictText, writerName } from "./claims.js";
 import { h } from "../../lib/dom.js";
@@ -132,6 +133,7 @@ function check({ result, vote: offered, caption_id, mode, threshold }, cast) {
     h(result.outcome === "failed" ? "p.problem" : "p.outcome", { role: "status" }, told(result.message)),
     result.by_triggers ? passes.map(pass) : doubtSteps(result, threshold),
     !blindFirst && ballot,
+    isAdmin() && judged([caption_id]),
     mayVerify() &&
       result.refined_id !== caption_id &&
       h("a.link", { href: `#/verify/answer-${result.refined_id}` }, t("Check the rewrite")),

@@ -5,7 +5,7 @@ import { modelName } from "../../components/model_names.js";
 import { call, isAdmin, mayVerify, poll } from "../../lib/api.js";
 import { choices } from "../../components/ballot.js";
 import { writerName } from "./claims.js";
-import { button, composing, fill, h, kbd, showAddress } from "../../lib/dom.js";
+import { button, composing, field, fill, h, kbd, showAddress } from "../../lib/dom.js";
 import { listedEntry } from "../history/entries.js";
 import { Method } from "../../components/method.js";
 import { ModelList } from "../../components/models.js";
@@ -28,13 +28,16 @@ export class VerifyPage {
   #method = new Method(this.#models, () => this.#draw());
   #settings = new SettingsFold({ max_tokens: 160 });
   #pasteSettings = new SettingsFold({});
-  #text = h("textarea", { rows: 1, onkeydown: (event) => this.#textKey(event) });
+  #caption = h("textarea.pasted", { rows: 4, onkeydown: (event) => this.#textKey(event), oninput: () => this.#typed() });
+  #fact = h("textarea", { rows: 1, onkeydown: (event) => this.#textKey(event) });
+  #question = h("input", { type: "text", onkeydown: (event) => this.#textKey(event) });
+  #options = h("details.options");
   #panel = h("section.talk");
   #columns = h("div.columns");
   element = h("div.compare.verify", {}, this.#picker.element, this.#panel);
 
   #probing = false;
-  #pasting = false;
+  #pasting = false; // there is a caption in the field, so no model is to write one
   #address = "";
   #answer = null; // a stored answer that was sent here
   #results = new Map(); // by check id
@@ -50,13 +53,25 @@ export class VerifyPage {
   async open(address = this.#address) {
     this.#results = new Map(); // what was drawn on the last visit can no longer be acted on
     fill(this.#panel, loading());
-    await Promise.all([this.#picker.loadGallery(), mayVerify() && this.#models.load()]);
+    await Promise.all([this.#picker.loadGallery(), mayVerify() && this.#loadModels()]);
     try {
       await this.#show(address);
     } catch (error) {
       if (mayVerify()) await this.#show("");
       throw error;
     }
+  }
+
+  /** The first writer is not the verifier, where there is another. */
+  async #loadModels() {
+    const first = !this.#models.offered;
+    await Promise.all([this.#models.load(), this.#method.load()]);
+    const other = this.#models.lineup.findLast(([name]) => name !== this.#method.measured);
+    if (first && other && this.#models.chosen[0][0] === this.#method.measured) this.#models.chosen = [[...other]];
+  }
+
+  get #text() {
+    return this.#probing ? this.#fact : this.#caption;
   }
 
   shortcuts() {
@@ -91,7 +106,6 @@ export class VerifyPage {
     this.#answer = answer;
     const shown = answer ?? [...results.values()][0];
     if (shown && !shown.working) this.#probing = Boolean(shown.probe);
-    if (this.#probing) this.#pasting = false;
     if (shown?.check) this.#method.threshold = shown.check.threshold;
     if (shown?.check) this.#method.mode = shown.check.mode;
     this.#picker.show(shown ? shown.picture : this.#picker.picture);
@@ -136,15 +150,24 @@ export class VerifyPage {
   async #submit() {
     if (!(await this.#picker.ready())) return;
     if (!this.#picker.picture) return showError(t("Add a picture first."));
-    if (this.#pasting) {
-      const given = { picture_id: this.#picker.picture.id, caption: this.#text.value, verifiers: this.#models.chosen };
-      return this.#start("verify_pasted", { ...given, ...this.#pasteSettings.values });
+    if (this.#pasting && !this.#probing) {
+      const { verifier, detail } = this.#method.read();
+      const given = { picture_id: this.#picker.picture.id, caption: this.#caption.value, verifiers: [verifier] };
+      return this.#start("verify_pasted", { ...given, detail: this.#pasteSettings.values.detail ?? detail });
     }
+    if (this.#options.querySelector(":invalid")) this.#options.open = true;
     if (!this.#settings.valid()) return;
     const common = { picture_id: this.#picker.picture.id, models: this.#models.chosen, ...this.#settings.values };
-    const prompt = this.#text.value.trim() || t("Describe this picture in detail.");
+    const prompt = this.#question.value.trim() || t("Describe this picture in detail.");
     if (this.#probing) this.#start("probe_fact", { ...common, fact: this.#text.value });
     else this.#start("verify_captions", { ...common, prompt, how: this.#method.read() });
+  }
+
+  #typed() {
+    const pasting = Boolean(this.#caption.value.trim());
+    if (pasting === this.#pasting) return;
+    this.#pasting = pasting;
+    this.#draw();
   }
 
   #textKey(event) {
@@ -174,65 +197,44 @@ export class VerifyPage {
   }
 
   #draw() {
-    const captions = [this.#answer, ...[...this.#results.values()].map((result) => result.check)];
-    this.#method.hasWriter = captions.every((each) => each?.has_writer ?? true);
+    const shown = this.#answer ? [this.#answer] : [...this.#results.values()];
+    const writing = !shown.length && !this.#pasting;
+    const stored = shown.map((each) => each.check ?? each);
+    this.#method.hasWriter = shown.length ? stored.every((each) => each.has_writer ?? true) : writing;
+    this.#method.writers = writing ? this.#models.chosen.map(([name]) => name) : stored.map(({ writer }) => writer);
     this.element.dataset.columns = this.#answer ? 1 : this.#results.size === 2 ? 3 : this.#results.size;
     fill(this.#panel, this.#answer ? this.#sentAnswer() : this.#results.size ? this.#resultsView() : this.#form());
     remark(this.#columns, this.#method.threshold);
   }
 
   #form() {
-    const tab = (probing, label, pasting = false) => {
-      const choose = () => {
-        [this.#probing, this.#pasting, this.#text.value] = [probing, pasting, ""];
-        this.#draw();
-      };
-      return button("", label, choose, { "aria-pressed": probing === this.#probing && pasting === this.#pasting });
-    };
     const probing = this.#probing;
-    this.#text.ariaLabel = probing ? t("A fact about the picture") : t("Question");
-    this.#text.placeholder = probing ? t("For example: The crane is red.") : t("Describe this picture in detail.");
-    const pasting = this.#pasting;
     const kind = probing ? "probe" : "check";
     const recent = this.#recent[kind] ?? [];
-    if (pasting) this.#text.ariaLabel = this.#text.placeholder = t("The caption to check");
+    const writers = this.#models.chosen.map(([name]) => name).join(", ");
+    this.#caption.ariaLabel = t("The caption to check");
+    this.#caption.placeholder = t("Paste a caption, or leave this empty and {model} writes one.", { model: writers });
+    this.#fact.ariaLabel = t("A fact about the picture");
+    this.#fact.placeholder = t("For example: The crane is red.");
     const about = probing
       ? t(
           "State one fact. Each model is asked it as yes or no, as a choice and as a short question, and writes a caption.",
         )
-      : pasting
-        ? t("Whoever wrote it, the model below checks its claims, and what is refuted is corrected or taken out.")
-        : this.#method.needsWriter
-          ? t("The model writes a caption, is questioned on the words it was unsure of, and rewrites what is refuted.")
-          : t("The model writes a caption. Its claims are checked, and what is refuted is corrected or taken out.");
+      : this.#method.needsWriter
+        ? t("The model writes a caption, is questioned on the words it was unsure of, and rewrites what is refuted.")
+        : t("Each claim is checked against the picture, and what is refuted is corrected or taken out.");
     const submit = button(".primary", [t("Check"), kbd("↵")], () => this.#submit());
     return [
       h(
-        "div.row",
-        {},
-        h(
-          "div.segments",
-          { role: "group" },
-          tab(false, t("Check a caption")),
-          tab(false, t("Paste a caption"), true),
-          tab(true, t("Consistency probe")),
-        ),
-        isAdmin() && h("a.link", { href: "#/verify/audits" }, t("Audit a whole set")),
-      ),
-      h(
         "div.welcome",
         {},
-        h("h2", {}, probing ? t("Does it give the same answer twice?") : pasting ? t("Does this caption hold up?") : t("Does its caption hold up?")),
+        h("h2", {}, probing ? t("Does it give the same answer twice?") : t("Does this caption hold up?")),
         h("p", {}, about),
       ),
       h("div.composer", {}, h("div.box", {}, this.#text, submit)),
-      h(
-        "div.setup",
-        {},
-        this.#models.rows(false),
-        !probing && !pasting && [this.#method.draw(), this.#method.blindSwitch(), this.#slider()],
-        (pasting ? this.#pasteSettings : this.#settings).draw(),
-      ),
+      !probing && h("small.byline", {}, this.#method.byline()),
+      this.#folded(this.#tabs(), probing ? [this.#models.rows(false), this.#settings.draw()] : this.#captionOptions()),
+      isAdmin() && h("div", {}, h("a.link", { href: "#/verify/audits" }, t("Audit a whole set"))),
       recent.length > 0 && [
         h(
           "div.row.spread",
@@ -245,9 +247,43 @@ export class VerifyPage {
     ];
   }
 
-  #again(label, answer_ids) {
+  #folded(...options) {
+    return fill(this.#options, h("summary", {}, t("More options")), h("div.setup", {}, options));
+  }
+
+  #tabs() {
+    const tab = (probing, label) => {
+      const choose = () => {
+        this.#probing = probing;
+        this.#draw();
+      };
+      return button("", label, choose, { "aria-pressed": probing === this.#probing });
+    };
+    const tabs = [tab(false, t("Check a caption")), tab(true, t("Consistency probe"))];
+    return h("div.row", {}, h("div.segments", { role: "group" }, tabs));
+  }
+
+  #captionOptions() {
+    if (this.#pasting) return [this.#method.draw(), this.#pasteSettings.draw()];
+    this.#question.placeholder = t("Describe this picture in detail.");
+    return [
+      this.#method.draw(),
+      this.#slider(),
+      h("h3", {}, t("Who writes the caption")),
+      this.#models.rows(false),
+      h("div.fields", {}, field(t("Question"), this.#question)),
+      this.#method.blindSwitch(),
+      this.#method.refining(),
+      this.#settings.draw(),
+    ];
+  }
+
+  #again(label, answer_ids, slider = true) {
     const run = () => this.#start("verify_answers", { answer_ids, how: this.#method.read() });
-    return [this.#method.draw(), h("div", {}, button(".primary", label, run))];
+    return [
+      h("div.row.start", {}, button(".primary", label, run), h("small.byline", {}, this.#method.byline())),
+      this.#folded(this.#method.draw(), slider && this.#slider(), this.#method.refining()),
+    ];
   }
 
   #slider = () => this.#method.needsWriter && this.#method.slider(() => {});
@@ -259,15 +295,10 @@ export class VerifyPage {
     const shaded = pieces.some(({ probability }) => probability != null);
     return [
       h("div.row", {}, shaded && confidenceLegend(this.#method.needsWriter), this.#newCheck()),
-      h("p.question", {}, prompt),
+      prompt && h("p.question", {}, prompt),
       h("article.answer", { "data-answer": id }, h("header", {}, modelName(writerName(model))), caption(pieces)),
       this.#picker.looking.retests.element,
-      h(
-        "div.setup",
-        {},
-        this.#slider(),
-        this.#again(t("Check this answer"), [id]),
-      ),
+      this.#again(t("Check this answer"), [id]),
     ];
   }
 
@@ -292,7 +323,7 @@ export class VerifyPage {
       this.#picker.looking.retests.element,
       mayVerify() &&
         captions.length === results.length &&
-        h("div.setup", {}, !byTriggers && this.#slider(), this.#again(t("Check the same caption again"), [...new Set(captions)])),
+        this.#again(t("Check the same caption again"), [...new Set(captions)], !byTriggers),
     ];
   }
 }
