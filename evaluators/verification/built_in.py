@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from evaluators.verification.calibration import Calibration, Rule, log_odds
-from evaluators.verification.fitting import FOLDS, auroc, fitted_weights, fold_of
+from evaluators.verification.cut_offs import UNMARKED, highest_kept, marking_from
+from evaluators.verification.fitting import auroc, fitted_weights, fold_of, without_each_fold
 from evaluators.verification.thorough import Case
 
 _RIDGE = 1.0
 _TOLD_APART = 0.7  # the least AUROC at which a topic is checked
-_UNMARKED = 0.9  # of true claims
 # What each rule weighs, and the share of true claims that it must leave in place; None if it only marks.
 TOPICS: dict[str, tuple[tuple[str, ...], float | None]] = {
-    "object": (("yes_no", "closer", "sentence", "place", "mentions"), 0.984),
+    "object": (("yes_no", "closer", "sentence", "place", "mentions"), 0.982),
     "colour": (("yes_no", "short", "sentence"), 0.99),
     "count": (("yes_no", "short", "sentence"), 0.99),
     "attribute": (("yes_no", "sentence"), None),
@@ -91,9 +91,9 @@ def _weights(rows: Sequence[LabelledClaim], names: Sequence[str]) -> dict[str, f
 
 def _fitted(rows: Sequence[LabelledClaim], names: Sequence[str], kept: float | None) -> Rule:
     """Its AUROC and cut-offs come from doubts that were cross-validated by picture."""
-    rules = [
-        Rule(_weights([row for row in rows if fold_of(row.picture) != fold], names)) for fold in range(FOLDS)
-    ]
+    rules = without_each_fold(
+        rows, lambda row: fold_of(row.picture), lambda rest: Rule(_weights(rest, names))
+    )
     doubts = [(rules[fold_of(row.picture)].doubt(row.case.features), row) for row in rows]
     true = [doubt for doubt, row in doubts if not row.false]
     refutable = [doubt * row.case.may_be_refuted for doubt, row in doubts if not row.false]
@@ -106,12 +106,12 @@ def _fitted(rows: Sequence[LabelledClaim], names: Sequence[str], kept: float | N
 
 
 def _marked_from(true_doubts: Sequence[float]) -> float:
-    return round(float(np.clip(np.quantile(true_doubts, _UNMARKED), 0.1, 0.5)), 3)
+    return round(marking_from(float(np.quantile(true_doubts, UNMARKED))), 3)
 
 
 def _cut_off(true_doubts: Sequence[float], kept: float) -> float:
     """Never under a half: a claim that is more likely true than not stays."""
-    return round(max(0.5, float(np.quantile(true_doubts, kept, method="higher")) + 0.001), 3)
+    return round(max(0.5, highest_kept(true_doubts, kept) + 0.001), 3)
 
 
 def _denial(objects: Sequence[LabelledClaim]) -> Rule:

@@ -68,8 +68,8 @@ def topic_of(claim: Claim, grammar: Grammar) -> str:
     return "side" if claim.kind == "position" and claim.value in SIDES else claim.kind
 
 
-def log_odds(probability: float) -> float:
-    probability = min(max(probability, _SUREST), 1 - _SUREST)
+def log_odds(probability: float, surest: float = _SUREST) -> float:
+    probability = min(max(probability, surest), 1 - surest)
     return math.log(probability / (1 - probability))
 
 

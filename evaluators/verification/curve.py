@@ -1,48 +1,32 @@
-"""Rules from a user's labelled captions, and the curve of false claims removed against true claims kept.
+"""Rules from a user's labelled captions, and the curve of false claims removed against true claims kept."""
 
-A fault is one thing that is known to be false: a marked span, or a false caption that has no spans. It lies
-in at least one of its suspects, and counts as removed when any of them is refuted.
-"""
-
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from evaluators.agreement import Array, Estimate, Z
-from evaluators.claims.grammar import Offsets
 from evaluators.clusters import clustered_rate
 from evaluators.verification.calibration import Rule, Rules
-from evaluators.verification.fitting import FOLDS, auroc, fitted_weights, fold_of
-from evaluators.verification.thorough import Case
+from evaluators.verification.cut_offs import NEVER, UNMARKED, cut_off_for, marking_from
+from evaluators.verification.fitting import FOLDS, auroc, fitted_weights, fold_of, without_each_fold
+from evaluators.verification.labelled import Evidence, Kind, Label, LabelledCaption, labels_in
 
 KEEP = 0.97
-Kind = tuple[str, str]  # a language and a topic
 
 _LEAST_TRUE, _LEAST_FALSE = 20, 5  # claims of a kind, for a rule of its own
 _LEAST_SURE = 10  # claims that are known to be false, for an AUROC
-_UNMARKED = 0.9  # of true claims
 _RIDGE = 0.1
 _LEAST_SPREAD = 0.05  # in log-odds; anything less is not scaled up
 # Only the replies about the claim itself. A false caption's sentence would condemn its true claims too.
-_WEIGHED = {"object": ("yes_no", "closer"), "colour": ("yes_no", "short"), "count": ("yes_no", "short")}
+_YES_NO, _CLOSER, _SHORT = "exact_yes_no", "exact_closer", "exact_short"
+_WEIGHED = {"object": (_YES_NO, _CLOSER), "colour": (_YES_NO, _SHORT), "count": (_YES_NO, _SHORT)}
 _KEEPING = [each / 1000 for each in (*range(1000, 900, -5), *range(900, 800, -20), *range(800, 499, -50))]
 # A share of true claims to keep, and of the faults that this allows to remove; None for those above the
 # widest gap. Stopping short of the true claims gives points that keep them on other pictures too.
 _AIMS = [*((1, taken) for taken in (0.25, 0.5, 0.75, 0.9, None)), *((kept, 1) for kept in _KEEPING)]
-_NEVER = 2.0  # a cut-off that no doubt reaches
-
-
-@dataclass(frozen=True)
-class LabelledCaption:
-    picture: str
-    language: str
-    cases: Sequence[Case]  # under the built-in rules
-    true: bool
-    spans: Sequence[Offsets] = ()  # of a false one, if it is known where
 
 
 @dataclass(frozen=True)
@@ -94,31 +78,13 @@ class Curve:
         }
 
 
-@dataclass(frozen=True)
-class _Claim:
-    kind: Kind
-    features: Mapping[str, float]  # empty if it is not the verifier's to judge
-    built_in: Rule
-    refuted: bool  # by that rule
-
-
-@dataclass(frozen=True)
-class _Label:
-    """A true claim, or a fault's suspects."""
-
-    picture: str
-    false: bool
-    claims: Sequence[_Claim]
-    fold: int = 0
-
-
 def fitted_curve(captions: Sequence[LabelledCaption]) -> Curve:
     # In turn, so that few pictures still fill the folds.
     pictures = sorted({each.picture for each in captions}, key=lambda each: (fold_of(each), each))
     folds = {picture: place % FOLDS for place, picture in enumerate(pictures)}
 
-    def labels(sentences: bool) -> list[_Label]:
-        own = (label for caption in captions for label in _labels(caption, sentences))
+    def labels(sentences: bool) -> list[Label]:
+        own = (label for caption in captions for label in labels_in(caption, sentences))
         return [replace(label, fold=folds[label.picture]) for label in own]
 
     claims, sentences = _Fit(labels(sentences=False)), _Fit(labels(sentences=True))
@@ -130,59 +96,17 @@ def fitted_curve(captions: Sequence[LabelledCaption]) -> Curve:
     return Curve(rules, claims.points(), claims.built_in(), kinds, true, len(captions) - true)
 
 
-def _labels(caption: LabelledCaption, sentences: bool) -> Iterable[_Label]:
-    cases = [case for case in caption.cases if (case.topic == "statement") == sentences]
-    claims = [
-        _Claim(
-            (caption.language, case.topic),
-            case.features if case.rests_on_verifier else {},
-            case.rule or Rule(),
-            case.verdict == "refuted",
-        )
-        for case in cases
-    ]
-    if not (caption.true or caption.spans):
-        yield _Label(caption.picture, True, claims)
-        return
-    faults = {_suspects(cases, span) or span: _suspects(cases, span) for span in caption.spans}
-    for suspects in faults.values():
-        yield _Label(caption.picture, True, [claims[place] for place in sorted(suspects)])
-    # What is said of a thing that may not be there is neither true nor false.
-    suspected = [cases[place] for suspects in faults.values() for place in suspects]
-    absent = {case.claim.subject for case in suspected if case.topic == "object"}
-    for case, claim in zip(cases, claims, strict=True):
-        touched = any(_overlap(each.span, span) for each in case.mentions for span in caption.spans)
-        if claim.features and not touched and case.claim.subject not in absent:
-            yield _Label(caption.picture, False, [claim])
-
-
-def _suspects(cases: Sequence[Case], span: Offsets) -> frozenset[int]:
-    """The claims whose own words it marks, or else those that it touches."""
-    marked = frozenset(
-        place
-        for place, case in enumerate(cases)
-        if any(_overlap(words, span) for each in case.mentions for words in each.focus)
-    )
-    return marked or frozenset(
-        place for place, case in enumerate(cases) if any(_overlap(each.span, span) for each in case.mentions)
-    )
-
-
-def _overlap(one: Offsets, other: Offsets) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
 class _Fit:
     """Rules from all the labels, and from all but each fold."""
 
-    def __init__(self, labels: Sequence[_Label]) -> None:
+    def __init__(self, labels: Sequence[Label]) -> None:
         self._labels = labels
         true = Counter(label.claims[0].kind for label in labels if not label.false)
         weighed = [kind for kind, count in true.items() if count >= _LEAST_TRUE]
         self._rules = _rules(labels, weighed)
-        self._without = [
-            _rules([label for label in labels if label.fold != fold], weighed) for fold in range(FOLDS)
-        ]
+        self._without = without_each_fold(
+            labels, lambda label: label.fold, lambda rest: _rules(rest, weighed)
+        )
         self._built_in = {c.kind: c.built_in for label in labels for c in label.claims if c.features}
         self.kinds = {kind: self._kind_fit(kind) for kind in sorted(self._built_in)}
         # The curve is of what it moves. True claims of other kinds would only pad the share that is kept.
@@ -194,7 +118,7 @@ class _Fit:
         return [kind for kind, each in self.kinds.items() if each.rule == rule]
 
     def _kind_fit(self, kind: Kind) -> KindFit:
-        def held_out(label: _Label, claim: _Claim) -> float:
+        def held_out(label: Label, claim: Evidence) -> float:
             return self._without[label.fold].get(kind, Rule()).doubt(claim.features)
 
         true = [each for each in self._labels if not each.false and each.claims[0].kind == kind]
@@ -218,7 +142,7 @@ class _Fit:
 
     def marking_rules(self) -> dict[Kind, Rule]:
         doubts = self._doubts(self._rules)
-        unsure_from = min(max(_cut_off(doubts[~self._false], doubts[self._false], _UNMARKED), 0.1), 0.5)
+        unsure_from = marking_from(cut_off_for(doubts[~self._false], doubts[self._false], UNMARKED))
         fitted = {
             kind: Rule(self._rules[kind].weights, unsure_from, None, self.kinds[kind].auroc, cautious=False)
             for kind in self._with("fitted")
@@ -235,16 +159,16 @@ class _Fit:
         true, false = doubts[~self._false], doubts[self._false]
         aims_at = defaultdict(list)
         for aim in _AIMS:
-            aims_at[_cut_off(true, false, *aim)].append(aim)
-        for cut_off in sorted(aims_at.keys() - {_NEVER}, reverse=True):
+            aims_at[cut_off_for(true, false, *aim)].append(aim)
+        for cut_off in sorted(aims_at.keys() - {NEVER}, reverse=True):
             aims = aims_at[cut_off]
             refuted = np.zeros(len(folds), dtype=bool)
             for fold, own in enumerate(by_fold):
                 rest = folds != fold
-                chosen = _cut_off(own[rest & ~self._false], own[rest & self._false], *aims[len(aims) // 2])
+                chosen = cut_off_for(own[rest & ~self._false], own[rest & self._false], *aims[len(aims) // 2])
                 refuted[~rest] = own[~rest] >= chosen
             points.append(self._point(cut_off, refuted, float(np.mean(true < cut_off))))
-        return [self._point(None, doubts >= _NEVER, 1), *points]
+        return [self._point(None, doubts >= NEVER, 1), *points]
 
     def built_in(self) -> Point:
         refuted = np.array([any(c.refuted for c in label.claims) for label in self._counted], dtype=bool)
@@ -261,7 +185,7 @@ class _Fit:
     def _doubts(self, rules: Mapping[Kind, Rule]) -> Array:
         """Each label's highest: 0 if no cut-off refutes it, and infinite if a built-in rule does."""
 
-        def doubt(claim: _Claim) -> float:
+        def doubt(claim: Evidence) -> float:
             rule = self.kinds[claim.kind].rule if claim.features else "built_in"
             if rule == "fitted" and claim.kind in rules:
                 return rules[claim.kind].doubt(claim.features)
@@ -270,9 +194,9 @@ class _Fit:
         return np.array([max(map(doubt, label.claims), default=0) for label in self._counted], dtype=float)
 
 
-def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
+def _rules(labels: Sequence[Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
     """Fitted on standard scores, so that it does not matter where a verifier's probabilities lie."""
-    claims, true, faults = list[_Claim](), list[int](), list[range]()
+    claims, true, faults = list[Evidence](), list[int](), list[range]()
     for label in _narrowed(labels):
         own = [claim for claim in label.claims if claim.features and claim.kind in kinds]
         places = range(len(claims), len(claims) + len(own))
@@ -281,7 +205,7 @@ def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
             true += places
         elif own:
             faults.append(places)
-    names = {claim.kind: _WEIGHED.get(claim.kind[1], ("yes_no",)) for claim in claims}
+    names = {claim.kind: _WEIGHED.get(claim.kind[1], (_YES_NO,)) for claim in claims}
     if not (true and faults):
         return {}
     scales = {}
@@ -290,7 +214,7 @@ def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
             values = [claim.features[name] for claim in claims if claim.kind == kind]
             scales[kind, name] = float(np.mean(values)), max(float(np.std(values)), _LEAST_SPREAD)
 
-    def standard(claim: _Claim) -> dict[str, float]:
+    def standard(claim: Evidence) -> dict[str, float]:
         own = ((name, *scales[claim.kind, name]) for name in names[claim.kind])
         return {"intercept": 1} | {name: (claim.features[name] - mean) / spread for name, mean, spread in own}
 
@@ -301,7 +225,7 @@ def _rules(labels: Sequence[_Label], kinds: Sequence[Kind]) -> dict[Kind, Rule]:
     return {kind: Rule(weights) for kind, weights in found.items()}
 
 
-def _narrowed(labels: Sequence[_Label]) -> list[_Label]:
+def _narrowed(labels: Sequence[Label]) -> list[Label]:
     """Where a thing is doubted more than nearly every true one, only the fault's things stay suspects.
 
     Whatever is said of an absent thing is doubted with it. A rule that blamed that would leave the thing in.
@@ -309,18 +233,18 @@ def _narrowed(labels: Sequence[_Label]) -> list[_Label]:
     true = defaultdict(list)
     for claim in (label.claims[0] for label in labels if not label.false):
         if claim.kind[1] == "object":
-            true[claim.kind].append(claim.features["closer"])
+            true[claim.kind].append(claim.features[_CLOSER])
     least = {kind: np.quantile(own, 1 - KEEP) for kind, own in true.items() if len(own) >= _LEAST_TRUE}
 
-    def narrowed(label: _Label) -> _Label:
+    def narrowed(label: Label) -> Label:
         things = [claim for claim in label.claims if claim.kind in least and claim.features]
-        absent = any(each.features["closer"] < least[each.kind] for each in things)
+        absent = any(each.features[_CLOSER] < least[each.kind] for each in things)
         return replace(label, claims=things) if absent else label
 
     return [*map(narrowed, labels)]
 
 
-def _chances(fault: _Label, rules: Mapping[Kind, Rule]) -> list[tuple[_Claim, float]]:
+def _chances(fault: Label, rules: Mapping[Kind, Rule]) -> list[tuple[Evidence, float]]:
     """That each suspect is false, given that one of them is."""
     doubts = [(c, rules[c.kind].doubt(c.features)) for c in fault.claims if c.features and c.kind in rules]
     some_false = 1 - float(np.prod([1 - doubt for _, doubt in doubts]))
@@ -337,19 +261,3 @@ def _told_apart(true: Sequence[float], suspects: Sequence[float], chances: Seque
 
 def _doubts_a_no(rule: Rule) -> bool:
     return sum(weight for name, weight in rule.weights.items() if name != "intercept") < 0
-
-
-def _cut_off(true: Array, false: Array, kept: float, taken: float | None = 1) -> float:
-    """For one of `_AIMS`. It lies midway between the last fault that goes and the next claim that stays."""
-    from scipy.special import expit, logit  # slow to import
-
-    if not len(true):
-        return _NEVER
-    must_stay = np.sort(true)[math.ceil(kept * len(true) - 1e-9) - 1]
-    removable = -np.sort(-false[(false > must_stay) & (false < _NEVER)])
-    if not len(removable):
-        return _NEVER
-    doubts = np.unique(np.concatenate([true, false]))
-    goes, stays = logit(removable), logit(doubts[np.searchsorted(doubts, removable) - 1])
-    last = np.argmax(goes - stays) if taken is None else math.ceil(taken * len(removable)) - 1
-    return float(expit((goes[last] + stays[last]) / 2))

@@ -1,7 +1,7 @@
 """Fitting a rule's weights to labelled claims. The built-in calibration and a user's both come from here."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -10,11 +10,20 @@ from evaluators.agreement import Array
 
 FOLDS = 5
 Group = TypeVar("Group")  # claims that share a rule
+Row = TypeVar("Row")
+Fitted = TypeVar("Fitted")
 _TINY = 1e-300
 
 
 def fold_of(picture: str) -> int:
     return zlib.crc32(picture.encode()) % FOLDS
+
+
+def without_each_fold(
+    rows: Sequence[Row], fold: Callable[[Row], int], fit: Callable[[Sequence[Row]], Fitted]
+) -> list[Fitted]:
+    """At a fold's number, what was fitted on all the others."""
+    return [fit([row for row in rows if fold(row) != number]) for number in range(FOLDS)]
 
 
 def fitted_weights(

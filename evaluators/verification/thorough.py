@@ -32,6 +32,7 @@ from evaluators.verification.questions import Questioning
 from evaluators.verification.repair import repair
 
 _SENTENCE = 100  # characters
+_SUREST_EXACT = 1e-12  # a large verifier may tell true from false only in the sixth decimal place
 _CUT = ("object", "denial")  # the other kinds are changed only where a witness knows a better value
 _OWN = Rule(refuted_from=0.8)  # for a researcher's witness, whose doubt is taken as it is
 
@@ -81,8 +82,10 @@ class Case:
             "sentence": self.sentence.agreement("yes_no") if self.sentence else None,
             "weakest": 1 - weakest if weakest else None,
         }
+        known = {name: first if chance is None else chance for name, chance in chances.items()}
         return {
-            **{name: log_odds(first if chance is None else chance) for name, chance in chances.items()},
+            **{name: log_odds(chance) for name, chance in known.items()},
+            **{f"exact_{name}": log_odds(chance, _SUREST_EXACT) for name, chance in known.items()},
             "place": math.log1p(self.claim.focus[0][0] / _SENTENCE),
             "mentions": math.log(len(self.mentions)),
             "intercept": 1,

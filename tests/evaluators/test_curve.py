@@ -5,8 +5,9 @@ from scipy.special import expit
 
 from evaluators.verification import METHODS, Caption, Response, Verifier
 from evaluators.verification.calibration import UNMEASURED, Rule
-from evaluators.verification.curve import LabelledCaption, fitted_curve
+from evaluators.verification.curve import fitted_curve
 from evaluators.verification.fitting import fitted_weights
+from evaluators.verification.labelled import LabelledCaption
 from evaluators.verification.thorough import decide, gather, recall
 
 TRUE, FALSE = "There is a tower. There is a boat.", "There is a tower. There is a dog."
@@ -38,7 +39,13 @@ def repaired(text, rules, *chances, **more):
 
 @pytest.mark.parametrize(
     ("true", "false", "between"),
-    [(0.99, 0.9, (0.975, 0.955)), (0.3, 0.01, (0.1, 0.04)), (0.55, 0.45, (0.51, 0.49))],
+    [
+        (0.99, 0.9, (0.975, 0.955)),
+        (0.3, 0.01, (0.1, 0.04)),
+        (0.55, 0.45, (0.51, 0.49)),
+        (1 - 1e-8, 1 - 1e-5, (1 - 1e-7, 1 - 1e-6)),
+        (1e-5, 1e-8, (1e-6, 1e-7)),
+    ],
 )
 @pytest.mark.parametrize("spans", [(), (DOG,)])
 def test_the_cut_off_lies_in_the_gap_wherever_that_is(true, false, between, spans):

@@ -2,9 +2,12 @@ import json
 import pickle
 
 import pytest
+from PIL import Image
 
 import arena as api
 from arena.errors import ArenaError
+from tests.support.captions import answering, prompt_of
+from tests.support.chat_server import Fails
 from tests.support.comparisons import command
 from tests.support.labelled import FALSE, REPAIRED, TRUE, agreeable, rows_of, write_table
 
@@ -37,6 +40,7 @@ def test_a_calibration_decides_later_checks_until_it_is_removed(lab, chat, tmp_p
     assert again.calibrated and refined(again) == ["A kite."] * 2 + [TRUE] * 98
     assert len(chat.requests) == paid
     assert lab.export("sft", tmp_path / "sft").rows == 30
+    assert lab.export("dpo", tmp_path / "dpo").rows == 30
 
     checked = lab.verify(picture, caption=FALSE, verifier="third-x")
     assert (checked.refined, checked.calibration, checked.calibrated) == (REPAIRED, moved.id, True)
@@ -52,8 +56,34 @@ def test_a_calibration_decides_later_checks_until_it_is_removed(lab, chat, tmp_p
     assert refined(lab.audit(table, verifier="third-x")) == untouched
     assert len(chat.requests) == paid
     assert lab.export("sft", tmp_path / "later").rows == 1  # the single check's; the audit's are taken back
+    assert lab.export("dpo", tmp_path / "later pairs").rows == 1
     with pytest.raises(ArenaError, match="has no calibration"):
         lab.calibrate(verifier="third-x", keep=0.9)
+
+
+def test_true_captions_make_no_training_data_and_a_calibration_goes_with_its_maker(lab, chat, tmp_path):
+    chat.play("third-x", answering({"dog": "No"}))
+    rows = rows_of(70, 30)
+    rows[0]["caption"] = FALSE  # this picture does have a dog
+    with api.open(name="ann") as hers:
+        hers.calibrate(write_table(tmp_path, rows), verifier="third-x")
+    assert [lab.export(kind, tmp_path / kind).rows for kind in ("sft", "dpo")] == [30, 30]
+
+    Image.new("RGB", (9, 9)).save(picture := tmp_path / "mine.png")
+    mine = lab.verify(picture, caption=FALSE, verifier="third-x")
+    assert mine.calibration and lab.erase("person", "ann").counts.calibrations == 1
+    assert lab.calibrations().calibrations == []
+    assert lab.export("sft", tmp_path / "left").rows == 1
+    assert lab.verify(picture, caption=FALSE, verifier="third-x").calibration is None
+
+
+def test_failed_checks_are_named_when_they_leave_too_few(lab, chat, tmp_path):
+    too_large = Fails(400, {"message": "too large"})
+    chat.play("third-x", lambda request: too_large if "kite" in prompt_of(request) else agreeable(request))
+    rows = rows_of(70, 30)
+    rows[40]["caption"] = "A kite."
+    with pytest.raises(ArenaError, match=r"next time: 1\. .*too large.* 69 true and 30 false"):
+        lab.calibrate(write_table(tmp_path, rows), verifier="third-x")
 
 
 def test_imported_spans_calibrate_as_a_queue(lab, chat, tmp_path):

@@ -24,6 +24,7 @@ from evaluators.verification.curve import Curve
 
 _RULES, _CURVE = TypeAdapter(Rules), TypeAdapter(Curve)
 _FIELDS = ("id", "name", "keep", "created_at")
+_OF_ITEM = calibrations.c.id == calibration_items.c.calibration_id
 _LATEST_FIRST = calibrations.c.created_at.desc()
 
 
@@ -73,6 +74,21 @@ class Calibrations:
         query = query.where(calibration_items.c.calibration_id == calibration_id).order_by("verification_id")
         with self._database.read() as connection:
             return [CalibrationItem(*row) for row in connection.execute(query)]
+
+    def called_true(self, answer_ids: Iterable[str]) -> set[str]:
+        """Those of them that were labelled true for the latest calibration that has them."""
+        query = (
+            sa.select(verifications.c.caption_id, calibration_items.c.is_true)
+            .select_from(calibration_items.join(verifications).join(calibrations, _OF_ITEM))
+            .order_by(calibrations.c.created_at)
+        )
+        with self._database.read() as connection:
+            latest = {
+                row.caption_id: row.is_true
+                for page in pages(answer_ids)
+                for row in connection.execute(query.where(verifications.c.caption_id.in_(page)))
+            }
+        return {id_ for id_, is_true in latest.items() if is_true}
 
     def checked_answers(self, picture_ids: Iterable[str], source: str) -> dict[tuple[str, str], str]:
         """The ids, by picture and text, of answers that a verifier from this source has checked."""

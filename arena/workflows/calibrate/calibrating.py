@@ -1,9 +1,9 @@
 """Checking labelled captions as an audit, and fitting the verifier's rules to what was found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from arena.errors import ArenaError, message
+from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.records.answers import Actor, Answer, Detail
 from arena.records.audits import Audit
@@ -17,10 +17,12 @@ from arena.workflows.calibrate.in_use import calibrated_as, calibration_in_use
 from arena.workflows.calibrate.labels import Label, Labels, require_enough
 from arena.workflows.calibrate.moving import change_in, true_first
 from arena.workflows.calibrate.results import CalibrationResult, calibration_result
+from arena.workflows.check.checking import statement
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
 from evaluators.verification import Caption, thorough
-from evaluators.verification.curve import KEEP, LabelledCaption, fitted_curve
+from evaluators.verification.curve import KEEP, fitted_curve
+from evaluators.verification.labelled import LabelledCaption
 from evaluators.verification.thorough import Case
 
 
@@ -93,16 +95,12 @@ def _with_evidence(store: Store, audit: Audit, labels: Labels) -> list[_Checked]
 
 def _calibrate(store: Store, audit: Audit, labels: Labels, plan: CalibrationPlan) -> CalibrationResult:
     checked, notes = _with_evidence(store, audit, labels), [*labels.notes]
-    if missing := len(labels.captions) - len(checked):
-        notes.append(
-            message(
-                "Captions that could not be checked: {count}. Calibrate again to retry them.", count=missing
-            )
-        )
+    if len(checked) < len(labels.captions):
+        notes.append(_unchecked(store, audit, checked))
         try:
             require_enough(each.label for each in checked)
         except ArenaError as error:
-            raise ArenaError.of(notes[-1]) from error
+            raise ArenaError("{cause} {problem}", cause=notes[-1], problem=error.message) from error
     curve = fitted_curve([*map(_labelled, checked)])
     if not any(each.rule != "built_in" and each.topic != "statement" for each in curve.kinds):
         raise ArenaError(
@@ -120,6 +118,17 @@ def _calibrate(store: Store, audit: Audit, labels: Labels, plan: CalibrationPlan
     changed = [change_in(store, c.answer, c.evidence, both, true=bool(c.label.true)) for c in checked]
     store.calibrations.use(calibration, items)
     return calibration_result(calibration, true_first(changed), notes)
+
+
+def _unchecked(store: Store, audit: Audit, checked: Sequence[_Checked]) -> Message:
+    used = {each.check_id for each in checked}
+    left = [item for item in store.audits.items(audit.id) if item.verification_id not in used]
+    first = store.checks.get(left[0].verification_id or "")
+    return message(
+        "Captions that could not be checked, and are tried again next time: {count}. {cause}",
+        count=len(left),
+        cause=statement(first) if first else "",
+    )
 
 
 def _labelled(each: _Checked) -> LabelledCaption:
