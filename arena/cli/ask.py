@@ -15,6 +15,7 @@ from arena.cli.common import (
     SystemOption,
     print_result,
 )
+from arena.cli.verify import WITNESSES_HELP
 
 
 def ask(
@@ -27,6 +28,12 @@ def ask(
     temperature: Annotated[float, typer.Option(min=0, max=2)] = 0.0,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
     page: PageOption = 1,
+    check: Annotated[
+        bool, typer.Option("--check", help="Check the answers, and show where they disagree.")
+    ] = False,
+    verifier: Annotated[
+        str | None, typer.Option(help=f"The model that checks them. {WITNESSES_HELP} [default: smolvlm-500m]")
+    ] = None,
     name: NameOption = "me",
     as_json: JsonOption = False,
 ) -> None:
@@ -42,7 +49,9 @@ def ask(
             temperature=temperature,
             seed=seed,
             page=page,
+            check=check,
+            verifier=verifier,
         )
     print_result(result, as_json, result.latest_blocks())
-    if any(answer.error for answer in result.answers):
+    if result.check_error or any(answer.error for answer in result.answers):
         raise typer.Exit(1)

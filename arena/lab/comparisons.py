@@ -1,6 +1,10 @@
-"""Reading a vote, and telling how far a round has come."""
+"""Reading a vote, telling how far a round has come, and checking its answers."""
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Message
+from arena.lab.host import Host
+from arena.workflows.check.checking import CheckPlan
+from arena.workflows.compare.comparing import Comparison
+from arena.workflows.compare.disputes import VERIFIER, CheckAnswers, as_measured
 from arena.workflows.compare.rounds import Round
 from evaluators.votes import Choice
 
@@ -17,3 +21,20 @@ def progress_of(round_: Round) -> str:
     if round_.pace:  # which model is the slower would give it away
         return "Answering"
     return "; ".join(f"{c.spec.contender}: {c.progress.stage}" for c in round_.columns if c.reply is None)
+
+
+def check_plan(host: Host, verifier: str | None) -> CheckPlan:
+    spec, detail = (host.model(verifier), None) if verifier else as_measured(host.model(VERIFIER))
+    return CheckPlan(verifier=spec, detail=detail)
+
+
+def check_answers(host: Host, comparison: Comparison, plan: CheckPlan) -> Message | None:
+    """Of the latest turn that has any. A failure is given back, so that the answers are not lost with it."""
+    if (battle := comparison.last_with(1)) is None:
+        return None
+    assert plan.verifier
+    job = CheckAnswers(comparison, battle, plan.verifier, host.actor, plan.detail)
+    host.finish(
+        job, lambda: f"Checking answer {min(job.done + 1, job.total)} of {job.total} ({job.progress})"
+    )
+    return job.error

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -78,6 +79,11 @@ class Lab(
     A mistake raises `ArenaError`. A model's failure does not: it is a status on the result.
     """
 
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        # By comparison. A blind one waits here for its vote, so that nothing exists that could sway it.
+        self._to_check: dict[str, checking.CheckPlan] = {}
+
     @property
     def folder(self) -> Path:
         """The data folder. By default the one that the page and the commands use."""
@@ -110,13 +116,24 @@ class Lab(
         temperature: Temperature = 0.0,
         seed: Seed = 0,
         page: Positive = 1,
+        check: bool = False,
+        verifier: str | None = None,
     ) -> ComparisonResult:
-        """Ask models, by default the lineup, one question. `blind` hides who wrote what until you vote."""
+        """Ask models, by default the lineup, one question. `blind` hides who wrote what until you vote.
+
+        `check`, or a `verifier`, adds where the answers disagree. A blind comparison is checked at your vote.
+        """
         host = self._host
+        plan = comparisons.check_plan(host, verifier) if check or verifier else None
+        if plan and picture is None:
+            raise ArenaError("These answers have no picture to check them against.")
         specs = host.blind_pair(detail, system) if blind and not models else host.contenders(models, system)
         decoding = Decoding(max_tokens or self._arena.settings.max_tokens, temperature, seed)
         question = self._question(picture, page, prompt, detail, decoding)
-        return self._answered(comparing.first_round(question, specs, "blind" if blind else "named"))
+        round_ = comparing.first_round(question, specs, "blind" if blind else "named")
+        if plan:
+            self._to_check[round_.comparison_id] = plan
+        return self._answered(round_)
 
     @checked
     def follow_up(self, comparison: str, prompt: str) -> ComparisonResult:
@@ -132,9 +149,16 @@ class Lab(
         return self.comparison(comparison.id)
 
     @checked
-    def comparison(self, comparison: str) -> ComparisonResult:
-        """A stored comparison, by its id."""
-        return comparison_result(self._store, self._host.readable(self._host.comparison(comparison)))
+    def comparison(
+        self, comparison: str, *, check: bool = False, verifier: str | None = None
+    ) -> ComparisonResult:
+        """A stored comparison, by its id. `check` checks its latest answers, as in `ask`."""
+        found, error = self._host.comparison(comparison), None
+        if check or verifier:
+            self._to_check[found.id] = comparisons.check_plan(self._host, verifier)
+        if not found.hidden and (plan := self._to_check.pop(found.id, None)):
+            error = comparisons.check_answers(self._host, found, plan)
+        return replace(comparison_result(self._store, self._host.readable(found)), check_error=error)
 
     @checked
     def verify(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from evaluators.claims.grammar import NUMBER_SPELLINGS, Claim, Grammar
@@ -76,14 +77,18 @@ def agreement(form: Form, first_tokens: Iterable[tuple[str, float]]) -> float | 
     """The probability that a reply affirms the claim, over all spellings; None if it would be unreadable."""
     mass = {True: 0.0, False: 0.0}
     for token, probability in first_tokens:
-        token = re.sub(r"\W", "", _fold(token))
-        sides = [
-            side for side, forms in ((True, form.agree), (False, form.disagree)) if _begins(token, forms)
-        ]
-        if len(sides) == 1:
-            mass[sides[0]] += probability
+        if (side := _affirms(token, form.agree, form.disagree)) is not None:
+            mass[side] += probability
     total = mass[True] + mass[False]
     return mass[True] / total if total >= _LEAST_MASS else None
+
+
+@lru_cache(maxsize=4096)  # a verifier's likeliest tokens are much the same for every question
+def _affirms(token: str, agree: tuple[str, ...], disagree: tuple[str, ...]) -> bool | None:
+    """None if it begins both replies, or neither."""
+    token = re.sub(r"\W", "", _fold(token))
+    affirms, denies = _begins(token, agree), _begins(token, disagree)
+    return None if affirms == denies else affirms
 
 
 def _begins(token: str, spellings: Sequence[str]) -> bool:

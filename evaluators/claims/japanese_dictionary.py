@@ -38,6 +38,7 @@ _PLACES = """
     ORDER BY NETranslation.ID
 """
 _GLOSSED = "SELECT 1 FROM SenseGloss WHERE text = :word OR text BETWEEN :word || ' (' AND :word || ' )'"
+_SENSES = "SELECT sid FROM SenseGloss WHERE text = ?"
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
@@ -74,6 +75,17 @@ def is_english_word(word: str) -> bool:
     """The glosses have many things that the English tagger's list lacks, such as "giraffe"."""
     with _connect() as dictionary:
         return bool(dictionary.execute(_GLOSSED, {"word": word}).fetchone())
+
+
+def share_a_sense(one: str, other: str) -> bool:
+    """Whether two English words gloss one sense of a Japanese word, as synonyms do."""
+    return not _senses_glossed(one).isdisjoint(_senses_glossed(other))
+
+
+@lru_cache(maxsize=4096)
+def _senses_glossed(word: str) -> frozenset[int]:
+    with _connect() as dictionary:
+        return frozenset(sense for (sense,) in dictionary.execute(_SENSES, (word,)))
 
 
 def _plain(gloss: str) -> str:

@@ -30,6 +30,7 @@ class Point:
     kind: ClaimKind
     subject: str  # what to look for in the picture, in English where that is known
     mentions: tuple[Mention, ...]
+    like_sentences: bool = False  # the rivals stand in sentences that are otherwise much the same
     favoured: int | None = None  # a version
     grounds: Grounds | None = None
 

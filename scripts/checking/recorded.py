@@ -23,11 +23,15 @@ VERIFIER = "smolvlm-500m:int8"
 T = TypeVar("T")
 
 
+class NotRecorded(Exception):
+    pass
+
+
 class Replies:
     """One witness's, on one picture."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, recorded_only: bool = False) -> None:
+        self._path, self._recorded_only = path, recorded_only
 
     @cached_property
     def _kept(self) -> dict[str, Any]:
@@ -37,6 +41,8 @@ class Replies:
         self, asked: Sequence[T], key: Callable[[T], str], ask: Callable[[list[T]], list[Any]]
     ) -> list[Any]:
         if new := {key(each): each for each in asked if key(each) not in self._kept}:
+            if self._recorded_only:
+                raise NotRecorded
             self._kept.update(zip(new, ask([*new.values()]), strict=True))
             write_durably(self._path, json.dumps(self._kept).encode())
         return [self._kept[key(each)] for each in asked]
@@ -63,11 +69,16 @@ class RecordedWitness:
         return [each and Probe(**each) for each in found]
 
 
-def recorded_verifier(arena: Arena, picture: Path) -> Verifier:
+def recorded_verifier(arena: Arena, picture: Path, *, recorded_only: bool = False) -> Verifier:
+    """With `recorded_only`, a new question raises NotRecorded, and no model is loaded."""
     stored = arena.store.pictures.add(normalise_file(picture), owner=None)
     about = Request((), arena.store.pictures.path(stored), "low", alternatives=True, system="", reasoning="")
     real = Asking(arena, arena.catalog.resolve(VERIFIER), about, Watch()).verifier()
-    replies = Replies(arena.home / "replies" / "verifier" / f"{stored.id}.json")
+
+    def replies_of(witness: str) -> Replies:
+        return Replies(arena.home / "replies" / witness / f"{stored.id}.json", recorded_only=recorded_only)
+
+    replies = replies_of("verifier")
 
     def ask(questions: Sequence[str], max_tokens: int) -> list[Response]:
         def call(new: list[str]) -> list[Any]:
@@ -82,10 +93,7 @@ def recorded_verifier(arena: Arena, picture: Path) -> Verifier:
 
         return [(box, Response(**each)) for box, each in replies.to(asked, " closer ".join, call)]
 
-    witnesses = [
-        RecordedWitness(each, Replies(arena.home / "replies" / type(each).__name__ / f"{stored.id}.json"))
-        for each in real.witnesses
-    ]
+    witnesses = [RecordedWitness(each, replies_of(type(each).__name__)) for each in real.witnesses]
     return replace(real, ask=ask, look_closer=look_closer, witnesses=witnesses)
 
 

@@ -1,9 +1,9 @@
 """Where a battle's answers disagree: for Python, `--json`, the page and the report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.display.blocks import Block, Bullets, Heading, Notes, Paragraph, Readable
+from arena.display.blocks import Block, Bullets, Paragraph
 from arena.errors import Message, message
 from arena.io.translation import joined
 from arena.records.disputes import BattleCheck
@@ -15,9 +15,10 @@ from arena.workflows.check.results import UNCALIBRATED, ClaimCounts, VerifyResul
 from arena.workflows.compare.comparing import Comparison
 from evaluators.claims.grammar import ClaimKind, ClaimVerdict
 from evaluators.disputes.points import Grounds, Mention, Point
-from evaluators.disputes.weighing import finding_at
+from evaluators.disputes.weighing import claim_at, sentence_at
 from evaluators.verification.protocol import Edges
 
+HEADING = message("Where they disagree")
 NO_PROOF = message("Agreement between models is no proof.")
 _WHY: dict[Grounds, Message] = {
     "claims": message("Its claim is doubted much less than its rival."),
@@ -66,7 +67,7 @@ class CheckedSide:
 
 
 @dataclass(frozen=True)
-class BattleCheckResult(Readable):
+class BattleCheckResult:
     id: str
     battle_id: str
     verifier: str | None
@@ -76,24 +77,14 @@ class BattleCheckResult(Readable):
     sides: list[CheckedSide]
     warnings: list[Message]
 
-    def blocks(self) -> list[Block]:
-        return [*dispute_blocks(self.disputes), Notes(self.warnings)]
 
-
-def dispute_blocks(disputes: list[PointResult]) -> list[Block]:
-    blocks: list[Block] = [Heading(message("Where they disagree"))]
+def dispute_blocks(disputes: Sequence[PointResult], *, evidence: bool = True) -> list[Block]:
+    blocks: list[Block] = []
     for dispute in disputes:
         said = [f"{claim.side}: {' '.join(claim.phrase.split())}" for claim in dispute.claims]
-        evidence = [
-            message("{side}: {line}", side=claim.side, line=line)
-            for claim in dispute.claims
-            for line in claim.evidence
-        ]
-        blocks += [Paragraph(joined(" · ", [*said, dispute.kind_text]))]
-        blocks += [Bullets([*filter(None, [dispute.why]), *evidence])]
-    return (
-        blocks if disputes else [*blocks, Paragraph(message("No conflict was found.")), Paragraph(NO_PROOF)]
-    )
+        seen = [(claim.side, ": ", line) for claim in dispute.claims if evidence for line in claim.evidence]
+        blocks += [Paragraph(joined(" · ", [*said, dispute.kind_text])), Bullets([dispute.why or "", *seen])]
+    return blocks or [Paragraph((message("No conflict was found."), " ", NO_PROOF))]
 
 
 def battle_checks_in(store: Store, comparison: Comparison) -> dict[str, BattleCheckResult]:
@@ -125,10 +116,12 @@ def battle_check_result(store: Store, stored: BattleCheck) -> BattleCheckResult:
 def _point_result(
     point: Point, results: Mapping[int, VerifyResult], answer_ids: Mapping[int, str]
 ) -> PointResult:
-    claims = [_side_claim(each, results[each.answer], answer_ids[each.answer]) for each in point.mentions]
+    claims = [
+        _side_claim(point, each, results[each.answer], answer_ids[each.answer]) for each in point.mentions
+    ]
     favoured = [claim.side for claim in claims if claim.version == point.favoured]
     favoured_first = sorted(point.mentions, key=lambda each: each.version != point.favoured)
-    found = (finding_at(each, results[each.answer].claims) for each in favoured_first)
+    found = (claim_at(point.kind, each, results[each.answer].claims) for each in favoured_first)
     boxes = (probe.box for each in found if each for probe in each.probes if probe.style != "closer")
     return PointResult(
         kind=point.kind,
@@ -140,8 +133,12 @@ def _point_result(
     )
 
 
-def _side_claim(mention: Mention, result: VerifyResult, answer_id: str) -> SideClaim:
-    found = finding_at(mention, result.claims)
+def _side_claim(point: Point, mention: Mention, result: VerifyResult, answer_id: str) -> SideClaim:
+    found = claim_at(point.kind, mention, result.claims)
+    sentence = sentence_at(mention, result.claims) if point.like_sentences else None
+    evidence = [line for each in (found, sentence) if each for line in each.evidence]
+    if not evidence and found and found.why_unchecked:
+        evidence = [found.why_unchecked]
     return SideClaim(
         side=_letter(mention.answer),
         start=mention.start,
@@ -149,7 +146,7 @@ def _side_claim(mention: Mention, result: VerifyResult, answer_id: str) -> SideC
         phrase=result.caption[mention.start : mention.end],
         verdict=found.verdict if found else None,
         doubt=found.doubt if found else None,
-        evidence=[],
+        evidence=evidence,
         answer_id=answer_id,
         version=mention.version,
     )

@@ -1,8 +1,10 @@
 """Checking all the answers of a battle, and lining up what they say."""
 
+from dataclasses import replace
+
 from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
-from arena.records.answers import Actor, Answer
+from arena.records.answers import Actor, Answer, Detail
 from arena.records.battles import Battle
 from arena.records.checks import Check
 from arena.records.disputes import BattleCheck
@@ -10,17 +12,32 @@ from arena.workflows.check.checking import CheckPlan, check_caption
 from arena.workflows.check.jobs import CheckJob
 from arena.workflows.compare.comparing import Comparison
 from arena.workflows.context import Arena
-from evaluators.disputes.lining_up import line_up
 from evaluators.disputes.weighing import weigh
 from evaluators.verification import Caption
+from evaluators.verification.calibration import calibration_of
 
 VERIFIER = "smolvlm-500m"  # unless another is named
+
+
+def as_measured(spec: ModelSpec) -> tuple[ModelSpec, Detail | None]:
+    """At the precision and detail of its measurement, which on a GPU are not the default."""
+    quantization, _, detail = calibration_of(spec.entry.id).measured_at.partition("@")
+    if spec.entry.hosted or not quantization:
+        return spec, None
+    return replace(spec, quantization=quantization), "high" if detail == "high" else "low"
 
 
 class CheckAnswers(CheckJob):
     """`comparison` is as `owner` knows it. `done` of `total` answers have been checked."""
 
-    def __init__(self, comparison: Comparison, battle: Battle, verifier: ModelSpec, owner: Actor) -> None:
+    def __init__(
+        self,
+        comparison: Comparison,
+        battle: Battle,
+        verifier: ModelSpec,
+        owner: Actor,
+        detail: Detail | None = None,
+    ) -> None:
         if comparison.hidden:
             raise ArenaError("Vote first. The check could sway a blind vote.")
         if battle.picture_id is None:
@@ -31,18 +48,20 @@ class CheckAnswers(CheckJob):
         super().__init__(verifier.contender, battle.picture_id, owner)
         self.key, self.step = job_key(battle.id, owner), "checking"
         self.done, self.total = 0, len(self._answers)
-        self._battle, self._plan, self._asker = battle, CheckPlan(verifier=verifier), owner
+        self._battle, self._plan, self._asker = battle, CheckPlan(verifier=verifier, detail=detail), owner
 
     def work(self, arena: Arena) -> None:
+        from evaluators.disputes.lining_up import line_up  # its grammars are slow to import
+
         checks: dict[int, Check] = {}
         for position, answer in self._answers.items():
             check = checks[position] = check_caption(arena, answer, self._plan, self._asker, self._watch)
             if check.outcome == "stopped":
                 return
-            if check.outcome == "failed" and check.error:
+            if check.outcome == "failed" and check.error and not answer.reply.error:
                 raise ArenaError.of(check.error)
             self.done += 1
-        captions = {place: _caption(self._answers[place]) for place, c in checks.items() if c.findings}
+        captions = {place: _caption(answer) for place, answer in self._answers.items()}
         findings = {place: check.findings for place, check in checks.items()}
         points = tuple(weigh(point, findings) for point in line_up(captions))
         check_ids = {position: check.id for position, check in checks.items()}

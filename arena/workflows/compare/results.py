@@ -19,6 +19,13 @@ from arena.records.battles import Battle
 from arena.records.page_fields import PictureFile
 from arena.store import Store
 from arena.workflows.compare.comparing import Comparison
+from arena.workflows.compare.dispute_results import (
+    HEADING,
+    BattleCheckResult,
+    PointResult,
+    battle_checks_in,
+    dispute_blocks,
+)
 from evaluators.votes import Choice
 
 _ENDINGS = {
@@ -82,18 +89,30 @@ class ComparisonResult(Readable):
     vote: str | None  # yours: a side, "tie" or "both_bad"
     picture: PictureFile | None  # as the models saw it
     earlier: list["ComparisonResult"] = field(default_factory=list)
+    disputes: list[PointResult] | None = None  # None unless the answers were checked
+    check_warnings: list[Message] = field(default_factory=list)
+    check_error: Message | None = None  # why a check that was just asked for could not be made
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [PictureBlock(str(self.picture))] if self.picture else []
         for turn in (*self.earlier, self):
-            blocks += [Heading(turn.prompt), *answer_blocks(turn.answers)]
+            blocks += [Heading(turn.prompt), *answer_blocks(turn.answers), *turn._check_blocks()]
             blocks += [Paragraph(f"Your vote: {turn.vote}")] if turn.vote else []
         return blocks
 
     def latest_blocks(self) -> list[Block]:
         """Without the question, for whoever has just typed it. If nobody answered, only why."""
         answered = any(answer.text or not answer.error for answer in self.answers)
-        return answer_blocks(self.answers) if answered else [_problem_notes(self.answers)]
+        if not answered:
+            return [_problem_notes(self.answers)]
+        return [*answer_blocks(self.answers), *self._check_blocks()]
+
+    def _check_blocks(self) -> list[Block]:
+        if self.check_error:
+            return [Notes([f"Error in the check: {self.check_error}"])]
+        if self.disputes is None:
+            return []
+        return [Heading(HEADING, 3), *dispute_blocks(self.disputes), Notes(self.check_warnings)]
 
 
 def answer_blocks(answers: Sequence[AnswerResult]) -> list[Block]:
@@ -122,11 +141,14 @@ def _column(answer: AnswerResult) -> AnswerColumn:
 
 
 def comparison_result(store: Store, comparison: Comparison) -> ComparisonResult:
-    *earlier, latest = (_turn(store, comparison, battle) for battle in comparison.battles)
+    checks = battle_checks_in(store, comparison)
+    *earlier, latest = (_turn(store, comparison, each, checks.get(each.id)) for each in comparison.battles)
     return replace(latest, earlier=earlier)
 
 
-def _turn(store: Store, comparison: Comparison, battle: Battle) -> ComparisonResult:
+def _turn(
+    store: Store, comparison: Comparison, battle: Battle, check: BattleCheckResult | None
+) -> ComparisonResult:
     ballot = comparison.ballots.get(battle.id)
     return ComparisonResult(
         comparison=comparison.id,
@@ -138,6 +160,8 @@ def _turn(store: Store, comparison: Comparison, battle: Battle) -> ComparisonRes
         ],
         vote=_side(ballot.choice) if ballot else None,
         picture=store.pictures.path_of(battle.picture_id),
+        disputes=check.disputes if check else None,
+        check_warnings=check.warnings if check else [],
     )
 
 

@@ -11,11 +11,12 @@ from arena.records.answers import Actor, Answer
 from arena.workflows.compare.results import answer_result
 from arena.workflows.label.review import Labels
 from arena.workflows.label.suggestions import model_marks
+from arena.workflows.label.twins import labels_on
 
 
 def answer_column(source: ExportSource, answer: Answer, heading: Text) -> AnswerColumn:
     store, reply = source.store, answer.reply
-    given = Labels.of(store.annotations.of_answers([answer.id]).get(answer.id, []))
+    given = Labels.of(labels_on(store, [answer.id]).get(answer.id, []))
     marks = model_marks(store, {answer.id: reply.text}).get(answer.id, [])
     item = labels.Labelled(answer, "", "", given, marks)
     notes: list[Text] = [*answer_result(0, answer).how_it_went()]

@@ -15,6 +15,7 @@ from arena.display.blocks import (
 )
 from arena.errors import ArenaError, message
 from arena.exchange.exports.report.answers import answer_column, model_made, typed
+from arena.exchange.exports.report.disputes import disputes
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text
 from arena.records.battles import Ballot, Battle
@@ -58,7 +59,12 @@ def _turn(source: ExportSource, battle: Battle, level: int) -> list[Block]:
         for side in battle.sides
     }
     votes = [_vote(source, ballot, columns) for ballot in source.store.ballots.of_battles([battle.id])]
-    return [Heading(battle.prompt, level), SideBySide([*columns.values()]), Bullets(votes, small=True)]
+    return [
+        Heading(battle.prompt, level),
+        SideBySide([*columns.values()]),
+        *disputes(source, [battle.id], answers),
+        Bullets(votes, small=True),
+    ]
 
 
 def _vote(source: ExportSource, ballot: Ballot, columns: dict[int, AnswerColumn]) -> Text:

@@ -16,9 +16,11 @@ from arena.display.blocks import (
 from arena.errors import message
 from arena.exchange.exports.report.answers import answer_column, typed
 from arena.exchange.exports.report.chosen import ChosenRun, ChosenSet
+from arena.exchange.exports.report.disputes import disputes
 from arena.exchange.exports.rows import ExportSource
 from arena.io.translation import Text, joined
 from arena.workflows.benchmark.diff_result import DiffItem
+from arena.workflows.benchmark.run_battles import collection_of
 from arena.workflows.benchmark.titles import category_title, set_title
 from arena.workflows.benchmark.units import score_text
 from evaluators.benchmarks.tally import grouped
@@ -112,8 +114,18 @@ def _section(source: ExportSource, example: _Example) -> Section:
         )
         blocks.append(Paragraph(told))
     blocks.append(SideBySide([_column(source, *each) for each in zip(chosen.runs, positions, strict=True)]))
+    blocks += _disputes(source, example)
     blocks += [Paragraph((message("Note"), " · ", note)) for note in example.notes]
     return Section(blocks)
+
+
+def _disputes(source: ExportSource, example: _Example) -> list[Block]:
+    runs = example.chosen.runs
+    entries = (entry for each in runs for entry in each.loaded.entries if entry.stored.id == example.item_id)
+    shown = [entry.answer_id for entry in entries if entry.answer_id]
+    collections = [collection_of(each.run) for each in runs]
+    battles = {id_ for each in shown for id_ in source.store.battles.comparisons_with(each, collections)}
+    return disputes(source, sorted(battles), shown)
 
 
 def _column(source: ExportSource, chosen: ChosenRun, position: int) -> AnswerColumn:
