@@ -75,6 +75,7 @@ def audit(
             max_tokens=max_tokens,
             detail=detail,
             encoding=encoding,
+            lazy=True,
         )
     print_result(result, as_json)
     if result.error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.errors import ArenaError, message
 from arena.exchange.cleaning.output import check_destination, write_cleaned
 from arena.exchange.imports.captions import holds_captions, read_captions
+from arena.exchange.training.new_captions import new_suffix
 from arena.lab.arguments import MaxTokens, Names, Positive, checked, listed
 from arena.lab.host import Host, is_watched
 from arena.records.answers import Detail
@@ -39,11 +40,13 @@ class AuditCalls:
         max_tokens: MaxTokens | None = None,
         detail: Detail | None = None,
         encoding: str | None = None,
+        lazy: bool = False,
     ) -> AuditResult:
         """Check every claim in a training set, or in a run. The same call resumes.
 
         `out` gets the set in its own layout, repaired. `column` names the captions' column, and `columns` any
         role's. A folder is captioned first if it has no captions, or if `models` are given.
+        With `out` or `lazy`, a large result's `answers` are no list, but are read as they are used.
         """
         if bool(source) == bool(run):
             raise ArenaError("Give either a table or folder, or a run.")
@@ -51,7 +54,7 @@ class AuditCalls:
         roles = {**(columns or {}), **({"response": column} if isinstance(column, str) else column or {})}
         plan = AuditPlan(
             source=(
-                CaptionSource(Path(source).expanduser(), roles, encoding)
+                CaptionSource(Path(source).expanduser(), roles, encoding, limited=bool(limit))
                 if source
                 else [*map(store.runs.get, listed(run))]
             ),
@@ -72,7 +75,7 @@ class AuditCalls:
         report.end()
         if job.audit is None:
             raise ArenaError.of(job.error or message("Stopped"))
-        result = audit_result(store, job.audit, job.error)
+        result = audit_result(store, job.audit, job.error, lazy=lazy or target is not None)
         if target is None:
             return result
         if cause := job.unfinished:
@@ -87,11 +90,10 @@ def _target(host: Host, plan: AuditPlan, out: str | Path | None, drop_flagged: b
         if drop_flagged:
             raise ArenaError("Flagged captions are dropped from the output, so give --out too.")
         return None
-    if not isinstance(plan.source, CaptionSource) or plan.captions_afresh():
-        raise ArenaError(
-            "--out hands back a set's own captions, and these are a run's or would be written afresh. "
-            "Leave out --out, and export them."
-        )
+    if not isinstance(plan.source, CaptionSource):
+        raise ArenaError("--out hands back a set, and these captions are a run's. Export them instead.")
+    if plan.captions_afresh():
+        new_suffix(plan.source, len(plan.writers))
     target = Path(out).expanduser()
     host.tell(f"The cleaned set needs about {size_text(check_destination(plan.source, target))} of disk.")
     return target

@@ -10,6 +10,9 @@ from arena.errors import Message
 from arena.records.ids import derived_id, new_id
 from evaluators.tokens import Token
 
+CAPTION_PROMPT = "Describe this picture in detail."
+NO_QUESTION = ("", CAPTION_PROMPT)  # a caption that comes without a question is given the second
+
 Quantization = Literal["nf4", "int8", "none"]
 Detail = Literal["low", "high"]
 StopReason = Literal["finished", "length", "stopped", "refused", "failed"]

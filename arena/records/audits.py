@@ -31,11 +31,6 @@ class Audit:
     archived: bool = False
     source: AuditSource | None = field(default=None, hash=False)
 
-    @property
-    def can_be_written(self) -> bool:
-        """Whether its captions came from a set that can be handed back."""
-        return self.source is not None and not self.source.captioned
-
 
 @dataclass(frozen=True)
 class AuditItem:

@@ -18,6 +18,7 @@ PICTURE = (
     *("image_path", "image_file", "image_name", "画像", "写真", "ファイル", "ファイル名", "画像ファイル"),
     *("画像ファイル名", "画像パス", "画像名"),
 )
+CONTEXT = ("context", "description", "文脈", "説明", "コンテキスト")
 QUESTION = ("question", "prompt", "質問", "問題", "設問", "質問文", "問題文", "プロンプト")
 ROLES = (
     ColumnRole("picture", PICTURE, ("images", "image_1", "image1", "decoded_image"), required=True),
@@ -31,7 +32,7 @@ ROLES = (
     ),
     ColumnRole("category", ("category", "カテゴリ", "カテゴリー", "分類")),
     ColumnRole("hint", otherwise=("hint",)),
-    ColumnRole("context", ("context", "description", "文脈", "説明", "コンテキスト")),
+    ColumnRole("context", CONTEXT),
     ColumnRole("page", ("page", "ページ")),
 )
 _PLAIN = SetLayout(name="")

@@ -1,6 +1,7 @@
 """The rows of Parquet files and of datasets. Both are memory-mapped, so pictures stay on disk until read."""
 
 import glob
+import json
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -98,7 +99,26 @@ def _cells(column: Any, name: str, places: Sequence[str]) -> list[Any]:
             return _pictures(column, name, places, paths)
     if types.is_binary(column.type) or types.is_large_binary(column.type):
         return _pictures(column, name, places, paths)
+    if holds_json(column.type):
+        return [_parsed(value, column.type) for value in column.to_pylist()]
     return list(column.to_pylist())
+
+
+def holds_json(kind: Any) -> bool:
+    """`datasets` keeps what has no one type, such as a message's content, as JSON text."""
+    return is_json(kind) or any(holds_json(kind.field(number).type) for number in range(kind.num_fields))
+
+
+def is_json(kind: Any) -> bool:
+    return getattr(kind, "extension_name", "") == "arrow.json"
+
+
+def _parsed(value: Any, kind: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _parsed(each, kind.field(name).type) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_parsed(each, kind.field(0).type) for each in value]
+    return json.loads(value) if value and is_json(kind) else value
 
 
 def _is_list_of_images(kind: Any) -> bool:
@@ -158,10 +178,14 @@ def batches(opened: Any, group: int) -> Iterator[Any]:
     yield from opened.iter_batches(_ROWS_AT_A_TIME, row_groups=[group], use_threads=False)
 
 
-def streamed_rows(file: Path) -> Iterator[Row]:
-    """With no copy on disk. A row holds its pictures in memory, so it is not for keeping."""
+def streamed_rows(file: Path, *, limited: bool = False) -> Iterator[Row]:
+    """With no copy on disk. A row holds its pictures in memory, so it is not for keeping.
+
+    Whoever wants a `limited` number of rows is refused a file that must be read nearly whole for them.
+    """
     with open_parquet(file) as opened, _reading(file):
-        _refuse_huge_pages(file, opened.metadata)
+        if limited:
+            _refuse_huge_pages(file, opened.metadata)
         spelt, done = {fold(name): name for name in opened.schema_arrow.names}, 0
         for batch in (each for group in range(opened.num_row_groups) for each in batches(opened, group)):
             places = [row_place(file.name, done + number + 1) for number in range(len(batch))]
@@ -182,8 +206,8 @@ def _refuse_huge_pages(file: Path, metadata: Any) -> None:
     starts = (start for each in large for start in (each.dictionary_page_offset, each.data_page_offset))
     if (size := max((_page_bytes(file, start) for start in starts if start), default=0)) > _MAX_PAGE_BYTES:
         raise ArenaError(
-            "{path} has a row group in which {size} MB can only be read at once, which takes too much "
-            "memory. Write it again with smaller row groups, such as row_group_size={rows}.",
+            "{path} has a row group in which {size} MB can only be read at once, however few rows are "
+            "wanted. Leave out --limit, or write it with smaller row groups, such as row_group_size={rows}.",
             path=file,
             size=f"{size // 10**6:,}",
             rows=max(1, metadata.num_rows * _MAX_PAGE_BYTES // 4 // total),

@@ -31,8 +31,7 @@ def read_table(
     """`is_header` recognises the folded column names, and `needs` says what it looks for."""
     if path.suffix.lower() == ".xlsx":
         found = {
-            name: _with_header(path, ((n, cells, Origin(n, sheet=name)) for n, cells in records), is_header)
-            for name, records in sheets(path)
+            name: _with_header(path, _in_sheet(name, records), is_header) for name, records in sheets(path)
         }
         tables = {name: rows for name, rows in found.items() if rows}
         if len(tables) > 1:
@@ -53,6 +52,10 @@ def read_table(
     if rows is None:
         raise ArenaError("{path} has no header row with the columns {needs}.", path=path, needs=needs)
     return rows
+
+
+def _in_sheet(name: str, records: Iterable[tuple[int, list[str]]]) -> Iterator[_Record]:
+    return ((number, cells, Origin(number, sheet=name)) for number, cells in records)
 
 
 def _checked(row: Row, is_header: Callable[[Collection[str]], bool], needs: str) -> Row:

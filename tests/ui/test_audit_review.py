@@ -4,12 +4,14 @@ import io
 import json
 import zipfile
 
+import pandas as pd
 import pytest
 
+from arena.io.pictures import normalise
 from arena.workflows.erasing import erase
 from scripts.bench.page_client import PageClient, Refused
 from tests.support.calls import png
-from tests.support.captions import CAPTION, doubting_fireworks
+from tests.support.captions import CAPTION, captioner, doubting_fireworks
 from tests.support.comparisons import until
 from tests.support.queues import standing
 
@@ -109,3 +111,23 @@ def test_the_uploaded_files_go_when_any_of_their_audit_is_erased(client, arena, 
         assert downloaded(client, second)["night/c.txt"] == other["c.txt"]
         with pytest.raises(Refused, match="gone from the server"):
             downloaded(client, first)
+
+
+@pytest.mark.parametrize("file", ["", "set.parquet"])
+def test_an_upload_goes_with_a_picture_that_was_never_checked(client, arena, file):
+    table = pd.DataFrame({"images": [[png("red")], [png("red"), png("green")]], "text": [CAPTION] * 2})
+    files = {file: table.to_parquet()} if file else SIDECARS | {"c.png": png("green")}
+    id_ = audit(client, send(client, files), file)["audit_id"]
+    other, held = (arena.store.pictures.add(normalise(png(each)), owner=None) for each in ("pink", "green"))
+    erase(arena, "picture", other.id)
+    back = downloaded(client, id_)
+    if file:
+        assert list(pd.read_parquet(io.BytesIO(back[file]))["text"]) == [REPAIR, CAPTION]
+    erase(arena, "picture", held.id)
+    assert list((arena.home / "audited-uploads").iterdir()) == []
+
+
+def test_uploaded_pictures_come_back_with_their_new_captions(client, chat):
+    chat.play("sarashina-x", captioner(CAPTION))
+    files = downloaded(client, audit(client, send(client, {"a.png": png("red")}))["audit_id"])
+    assert (files["night/a.png"], files["night/a.txt"]) == (png("red"), REPAIR.encode())

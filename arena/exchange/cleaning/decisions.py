@@ -11,9 +11,11 @@ from arena.records.answers import Answer
 from arena.records.audits import AuditItem
 from arena.records.checks import Check
 from arena.store import Store
+from arena.workflows.audit.summaries import checks_of
 from arena.workflows.label.correcting import corrected
 from arena.workflows.label.repairs import leading_to, mended_claims
 from arena.workflows.label.review import Labels
+from evaluators.claims.markup import without_markup
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Decision:
 
 def decisions(store: Store, items: Sequence[AuditItem]) -> list[Decision]:
     """For up to a few hundred at a time."""
-    checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
+    checks = checks_of(store, items)
     answers = store.answers.get_many(
         {*(i.answer_id for i in items), *(c.refined_id for c in checks.values())}
     )
@@ -48,6 +50,8 @@ def _by_people(decision: Decision, repair: Answer | None, people: PeoplesWord) -
     if labels := people.labels(decision.caption):
         mending = _mending(decision) if repair else []
         decision = _labelled(decision, original, labels, mending)
+    elif people.call_true(decision.caption):
+        decision = replace(decision, text=original, flagged=False, by="people")
     elif repair and people.vote_down(repair.reply.text, decision.caption):
         decision = replace(decision, text=original, by="people")
     if repair and decision.text == repair.reply.text and (labels := people.labels(repair)):
@@ -80,6 +84,6 @@ def _labelled(decision: Decision, text: str, labels: Labels, mending: Sequence[M
 def _never_empty(decision: Decision) -> Decision:
     """A caption with everything cut has not been mended, and would teach a model to say nothing."""
     original = decision.caption.reply.text
-    if decision.text.strip() or decision.text == original:
+    if decision.text == original or any(map(str.isalnum, without_markup(decision.text))):
         return decision
     return replace(decision, text=original, flagged=True)

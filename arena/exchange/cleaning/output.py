@@ -1,60 +1,32 @@
 """Writing an audited set in its own layout, with a log of what changed. It asks no model."""
 
-import json
 import shutil
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from more_itertools import chunked
 
-from arena.errors import ArenaError, Message
+from arena.errors import ArenaError
 from arena.exchange.cleaning.decisions import Decision, decisions
-from arena.exchange.training.writing import destination, size_of, write_captions
+from arena.exchange.cleaning.log import log_beside, log_line
+from arena.exchange.training.destinations import destination, not_an_output, size_of
+from arena.exchange.training.new_captions import new_suffix, write_new_captions
+from arena.exchange.training.writing import with_row_mates, write_captions
 from arena.io.atomic import cannot_write, scratch_folder
-from arena.records.audits import Audit
+from arena.records.audits import Audit, AuditSource
 from arena.store import Store
 from arena.workflows.audit.captions import CaptionSource, Edit
 from arena.workflows.audit.estimates import size_text
 from arena.workflows.audit.results import CleanedSet
-from arena.workflows.audit.summaries import problem_of, summarise
-from arena.workflows.check.results import claim_results
+from arena.workflows.audit.summaries import summarise
 
-_LOG = ".changes.jsonl"
 _AT_A_TIME = 500
-_Action = Literal["repaired", "flagged", "dropped", "undone", "unchecked"]
-
-
-@dataclass(frozen=True)
-class _Fault:
-    claim: str
-    start: int
-    end: int
-    correction: str | None
-    evidence: list[str]
-
-
-@dataclass(frozen=True)
-class _LogLine:
-    row: str | None
-    id: str
-    action: _Action
-    by: str
-    before: str
-    after: str | None
-    claims: list[_Fault]
-    reason: Message | None  # why it could not be checked
 
 
 def check_destination(source: CaptionSource, out: Path) -> int:
     """Refuses, before any work, an `out` that cannot be written. Returns the bytes that it needs."""
-    path, size = destination(source, out), size_of(source)
-    log = _log_beside(path)
-    if log.is_dir() or log.resolve() == source.path.resolve():
-        raise ArenaError("The log cannot be written to {path}. Choose another name for the output.", path=log)
+    path, size = _destination(source, out), size_of(source)
     folder = next(each for each in path.parents if each.exists())
     with _scratch(folder):
         if (free := shutil.disk_usage(folder).free) < size:
@@ -67,30 +39,60 @@ def check_destination(source: CaptionSource, out: Path) -> int:
     return size
 
 
-def write_cleaned(store: Store, audit: Audit, out: Path, *, drop_flagged: bool = False) -> CleanedSet:
-    if not (audit.source and audit.can_be_written):
-        raise ArenaError("These captions did not come from a set, so there is none to write. Export them.")
-    _refuse_unfinished(store, audit)
-    source = CaptionSource(audit.source.path, audit.source.columns, audit.source.encoding)
+def _destination(source: CaptionSource, out: Path) -> Path:
     path = destination(source, out)
-    log, edits, counts = _log_beside(path), dict[int, Edit](), Counter[str]()
+    log = log_beside(path)
+    if log.is_dir() or log.resolve() == source.path.resolve():
+        raise ArenaError("The log cannot be written to {path}. Choose another name for the output.", path=log)
+    # Another set, or a backup of this one, may have files of the same names.
+    if path.is_dir() and any(path.iterdir()) and not log.exists():
+        raise not_an_output(path)
+    return path
+
+
+def source_of(audit: Audit) -> AuditSource:
+    if audit.source is None:
+        raise ArenaError("These captions did not come from a set, so there is none to write. Export them.")
+    return audit.source
+
+
+def write_cleaned(store: Store, audit: Audit, out: Path, *, drop_flagged: bool = False) -> CleanedSet:
+    given = source_of(audit)
+    _refuse_unfinished(store, audit)
+    source = CaptionSource(given.path, given.columns, given.encoding)
+    path = _destination(source, out)
+    row_mates = _places_to_drop(store, audit, source) if drop_flagged and not given.captioned else set()
+    edits, new_captions = dict[int, Edit](), dict[str, Edit]()
+    checked = flagged = decided = 0
     with _scratch(path.parent) as scratch:
         with (scratch / "log").open("w", encoding="utf-8", errors="backslashreplace") as file:
             for decision in _all_decisions(store, audit):
-                line = _log_line(decision, drop_flagged)
-                counts.update(flagged=decision.flagged, decided=decision.by == "people")
-                if line is None:
-                    continue
-                counts[line.action] += line.action == "unchecked"
-                file.write(json.dumps(line, default=vars, ensure_ascii=False) + "\n")
-                if line.after != line.before and decision.item.place is not None:
-                    edits[decision.item.place] = Edit(line.before, line.after)
-        written = write_captions(source, path, edits)
-        (scratch / "log").replace(log)
-    unchecked = counts["unchecked"] + sum(audit.source.left_out.values())
-    return CleanedSet(
-        written.path, log, written.changed, counts["flagged"], written.dropped, unchecked, counts["decided"]
-    )
+                item, before = decision.item, decision.caption.reply.text
+                dropped = drop_flagged and (decision.flagged or item.place in row_mates)
+                if line := log_line(decision, dropped=dropped):
+                    print(line.as_json(), file=file)
+                checked += line is None or line.action != "unchecked"
+                flagged += decision.flagged
+                decided += decision.by == "people"
+                edit = Edit(before, None if dropped else decision.text)
+                if given.captioned and before.strip() and not decision.caption.reply.error:
+                    new_captions[item.item_id] = edit
+                elif item.place is not None and edit.after != before:
+                    edits[item.place] = edit
+        if given.captioned:
+            suffix = new_suffix(source, writers=len(store.audits.counts(audit.id).writers))
+            written = write_new_captions(source, path, new_captions, suffix)
+        else:
+            written = write_captions(source, path, edits)
+        (scratch / "log").replace(log_beside(path))
+    unchecked = written.captions - checked
+    return CleanedSet(path, log_beside(path), written.changed, flagged, written.dropped, unchecked, decided)
+
+
+def _places_to_drop(store: Store, audit: Audit, source: CaptionSource) -> set[int]:
+    places = (each.item.place for each in _all_decisions(store, audit) if each.flagged)
+    flagged = {place for place in places if place is not None}
+    return with_row_mates(source, flagged) if flagged else flagged
 
 
 def _refuse_unfinished(store: Store, audit: Audit) -> None:
@@ -109,10 +111,6 @@ def _refuse_unfinished(store: Store, audit: Audit) -> None:
         )
 
 
-def _log_beside(path: Path) -> Path:
-    return Path(f"{path.absolute()}{_LOG}")
-
-
 @contextmanager
 def _scratch(folder: Path) -> Iterator[Path]:
     try:
@@ -125,46 +123,3 @@ def _scratch(folder: Path) -> Iterator[Path]:
 def _all_decisions(store: Store, audit: Audit) -> Iterator[Decision]:
     for items in chunked(store.audits.items(audit.id), _AT_A_TIME):
         yield from decisions(store, items)
-
-
-def _log_line(decision: Decision, drop_flagged: bool) -> _LogLine | None:
-    """None for a caption in which nobody found a fault."""
-    item, check, before = decision.item, decision.check, decision.caption.reply.text
-    reason = problem_of(check) if decision.by == "verifier" else None
-    action: _Action
-    if decision.flagged:
-        action = "dropped" if drop_flagged else "flagged"
-    elif decision.text != before:
-        action = "repaired"
-    elif reason:
-        action = "unchecked"
-    elif check and check.outcome in ("rewritten", "flagged"):
-        action = "undone"
-    else:
-        return None
-    after = None if action == "dropped" else decision.text
-    return _LogLine(
-        item.source_row, item.item_id, action, decision.by, before, after, _faults(decision), reason
-    )
-
-
-def _faults(decision: Decision) -> list[_Fault]:
-    """What people marked, where they did, with any evidence for it. Otherwise what the verifier refuted."""
-    findings = decision.check.findings if decision.check else ()
-    refuted = [c for c in claim_results(decision.caption.reply.text, findings) if c.verdict == "refuted"]
-    if not decision.marks:
-        first = {claim.question: claim.evidence for claim in reversed(refuted) if claim.evidence}
-        return [
-            _Fault(c.phrase, c.start, c.end, c.correction, [*(c.evidence or first.get(c.question, []))])
-            for c in refuted
-        ]
-    return [
-        _Fault(
-            mark.text,
-            mark.start,
-            mark.end,
-            mark.correction,
-            [*filter(None, [mark.note]), *(e for c in refuted if c.phrase in mark.text for e in c.evidence)],
-        )
-        for mark in decision.marks
-    ]

@@ -32,7 +32,7 @@ class _Unchecked(Exception):
 
 def holds_captions(source: CaptionSource) -> bool:
     with open_set(source) as opened:
-        return bool(opened.parts) or not source.path.expanduser().is_dir() or bool(source.columns)
+        return bool(opened.parts)
 
 
 def read_captions(
@@ -67,10 +67,9 @@ def read_captions(
             if len(items) == limit:
                 break
     if not items:
-        raise _nothing_to_check(source.path, [*left_out.values()])
-    layout = ", ".join(dict.fromkeys(part.layout.name for part in opened.parts))
+        raise _nothing_to_check(source, [*left_out.values()])
     name = collection_name(source.path.expanduser().absolute())
-    return Captions(name, items, answers, places, rows, [*left_out.values()], layout)
+    return Captions(name, items, answers, places, rows, [*left_out.values()])
 
 
 def _captions(opened: OpenSet) -> Iterator[tuple[Path, Caption]]:
@@ -84,7 +83,11 @@ def _captions(opened: OpenSet) -> Iterator[tuple[Path, Caption]]:
             yield path, caption
 
 
-def _nothing_to_check(path: Path, left_out: list[LeftOut]) -> ArenaError:
+def _nothing_to_check(source: CaptionSource, left_out: list[LeftOut]) -> ArenaError:
+    path = source.path
+    if not left_out and source.columns:
+        names = ", ".join(source.columns.values())
+        return ArenaError("Nothing in {path} has the column, key or suffix {names}.", path=path, names=names)
     if not left_out:
         return ArenaError("{path} holds no captions.", path=path)
     commonest = max(left_out, key=lambda each: each.count)

@@ -1,6 +1,7 @@
 """The files of a set's folder."""
 
-from collections.abc import Iterator
+import shutil
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from arena.errors import cannot_read
@@ -29,3 +30,11 @@ def _files_below(folder: Path, prefix: str, above: set[Path]) -> Iterator[str]:
 
 def is_hidden(name: str) -> bool:
     return any(part.startswith((".", "~$")) for part in name.split("/"))
+
+
+def copy_files(source: Path, out: Path, but: Collection[Path] = ()) -> None:
+    """A file, or those of a folder. A link would let an edit of the copy reach the source."""
+    for name in files_in(source) if source.is_dir() else [""]:
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        if source / name not in but:
+            shutil.copyfile(source / name, out / name)

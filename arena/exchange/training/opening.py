@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,14 +13,18 @@ from arena.errors import ArenaError
 from arena.exchange.training.folders import files_in, is_hidden
 from arena.exchange.training.layouts import LAYOUTS, sidecars
 from arena.exchange.training.protocol import Caption, SetFile, SetLayout
+from arena.exchange.training.table_captions import has_free_text
 from arena.io.archives import unpack
 from arena.workflows.audit.captions import CaptionSource
-from evaluators.reading.columns import MissingColumns
+from evaluators.reading.columns import Columns, MissingColumns
 from evaluators.reading.files import existing, only_within
+from evaluators.reading.parquet import streamed_rows
+from evaluators.reading.rows import Row
 
 _ROLES = {"caption": "response", "text": "response", "image": "picture", "prompt": "question"}
 _METADATA = re.compile(r"metadata\.(jsonl|csv|parquet)", re.IGNORECASE)
-_NO_CAPTIONS = {"file_name", "id", "label", "labels", "class", "objects", "split", "width", "height", ""}
+_PICTURES = {"file_name", "image", "picture"}
+_NO_CAPTIONS = {*_PICTURES, "id", "label", "labels", "class", "objects", "split", "question"}
 _SAMPLED = 200  # captions, of which one must have a picture for a folder's table to count
 
 
@@ -51,22 +55,23 @@ def layout_of(path: Path) -> SetLayout | None:
 def open_set(source: CaptionSource) -> Iterator[OpenSet]:
     path = existing(source.path.expanduser())
     columns = {_ROLES.get(role, role): name for role, name in source.columns.items()}
+    file = SetFile(path, columns, source.encoding, source.limited)
     if is_zip(path):
         with tempfile.TemporaryDirectory() as scratch, only_within(folder := Path(scratch, path.stem)):
             folder.mkdir()
             unpack(path, folder, on_file=lambda *_: None)
-            yield OpenSet(folder, _parts_in(SetFile(folder, columns, source.encoding)))
+            yield OpenSet(folder, _parts_in(replace(file, path=folder)))
     elif path.is_dir():
-        yield OpenSet(path, _parts_in(SetFile(path, columns, source.encoding)))
+        yield OpenSet(path, _parts_in(file))
     else:
-        yield OpenSet(path, [Part(SetFile(path, columns, source.encoding), layout_of(path) or LAYOUTS[-1])])
+        yield OpenSet(path, [Part(file, layout_of(path) or LAYOUTS[-1])])
 
 
 def _parts_in(folder: SetFile) -> list[Part]:
     """Hugging Face's metadata files; or else caption files; or else every table or shard with captions."""
     paths = (folder.path / name for name in files_in(folder.path) if not is_hidden(name))
     tables = [
-        Part(SetFile(path, folder.columns, folder.encoding), layout)
+        Part(replace(folder, path=path), layout)
         for path in paths
         if (layout := layout_of(path)) and path.stat().st_size
     ]
@@ -114,10 +119,15 @@ def _has_captions(table: Part) -> bool:
 
 def _could_hold_captions(file: SetFile, error: ArenaError) -> bool:
     if isinstance(error, MissingColumns):
-        others = set(error.header) - _NO_CAPTIONS
-        has_pictures = not {"file_name", "image", "picture"}.isdisjoint(error.header)
-        return bool(file.columns) or (has_pictures and bool(others) and _is_of_a_dataset(file.path))
+        is_of_pictures = _is_of_a_dataset(file.path) and not _PICTURES.isdisjoint(error.header)
+        return bool(file.columns) or (is_of_pictures and has_free_text(_first_rows(file), _NO_CAPTIONS))
     return error.message.template != "{file}, row {row} is not a JSON object."
+
+
+def _first_rows(file: SetFile) -> Iterator[Row]:
+    is_parquet = file.path.suffix.lower() == ".parquet"
+    rows = streamed_rows(file.path) if is_parquet else Columns(()).read(file.path, file.encoding)
+    return islice(rows, _SAMPLED)
 
 
 def _is_of_a_dataset(path: Path) -> bool:

@@ -19,6 +19,7 @@ class SetFile:
     path: Path
     columns: Mapping[str, str]  # those that the user chose, by role
     encoding: str | None
+    limited: bool = False  # only its first captions are wanted
 
 
 @dataclass(frozen=True, kw_only=True)

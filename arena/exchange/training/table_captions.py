@@ -1,6 +1,6 @@
 """The captions in a table's rows, whichever kind of file holds them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -16,7 +16,7 @@ from arena.exchange.training.picture_files import PictureFiles
 from arena.exchange.training.protocol import Caption, FindPicture, SetFile
 from arena.models.reasoning import separated
 from arena.records.answers import ModelIdentity, Reply
-from evaluators.reading.columns import Columns
+from evaluators.reading.columns import Columns, MissingColumns
 from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.row_pictures import holds_picture
 from evaluators.reading.rows import Row, written_list
@@ -37,6 +37,11 @@ class _Header(Columns):
     def is_header(self, header: Collection[str]) -> bool:
         other = "response" not in self.chosen and any(name in header for name in _OTHER_CAPTIONS)
         return len(header) > 1 and (other or bool(self.names("response", header)))
+
+    def not_among(self, header: Collection[str]) -> MissingColumns:
+        """Captions alone lack their pictures."""
+        lacking = {"picture": "picture"} if self.names("response", header) else {}
+        return Columns(self.roles, {**lacking, **self.chosen}).not_among(header)
 
 
 def table_rows(file: SetFile) -> Iterator[Row]:
@@ -69,19 +74,31 @@ def open_captions(file: SetFile, rows: Iterator[Row]) -> OpenTable[AnswerLayout]
         if found and role not in chosen and not table.column(role):
             chosen[role] = found[0]
     # A picture generator's `prompt` is the caption. Beside another text, it may be the question.
-    if chosen.get("response") == "prompt" and "response" not in file.columns and _has_other_text(table):
+    if chosen.get("response") == "prompt" and "response" not in file.columns and _prompt_asks(table):
         del chosen["response"]
     table.columns = Columns(table.columns.roles, chosen)
     return table
 
 
-def _has_other_text(table: OpenTable[AnswerLayout]) -> bool:
+def _prompt_asks(table: OpenTable[AnswerLayout]) -> bool:
     known = {"prompt", "negative_prompt"}
     known |= {name for role in ("picture", "id", "model") for name in table.columns.names(role, table.header)}
-    values = (value for row in table.head for name, value in row.values.items() if name not in known)
-    return bool(table.column("answer")) or any(
-        isinstance(value, str) and (" " in value or not value.isascii()) for value in values
-    )
+    questions = all(str(row.raw("prompt")).rstrip().endswith(("?", "？")) for row in table.head)
+    return questions or bool(table.column("answer")) or has_free_text(table.head, known)
+
+
+def has_free_text(rows: Iterable[Row], besides: Collection[str]) -> bool:
+    """Whether another column holds more than numbers and single words."""
+    cells = (value for row in rows for name, value in row.values.items() if name not in besides)
+    return any(map(_is_free_text, cells))
+
+
+def _is_free_text(cell: object) -> bool:
+    if isinstance(cell, list | dict):
+        return any(map(_is_free_text, cell.values() if isinstance(cell, dict) else cell))
+    if not (isinstance(cell, str) and any(map(str.isalpha, cell))):
+        return False
+    return " " in cell or "," in cell or not cell.isascii()
 
 
 def plain_reply(text: str, model: str = UNKNOWN_MODEL) -> Reply:

@@ -5,9 +5,9 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import ArenaError, message
+from arena.errors import ArenaError
 from arena.exchange.cleaning.decisions import decisions
-from arena.exchange.cleaning.output import write_cleaned
+from arena.exchange.cleaning.output import source_of, write_cleaned
 from arena.exchange.exports.results import ExportResult
 from arena.records.audits import Audit, AuditItem
 from arena.ui.actions import Caller
@@ -52,9 +52,7 @@ def decide_repair(caller: Caller, id: str, check_id: str, keep: bool) -> RepairR
 def download_cleaned(caller: Caller, id: str, drop_flagged: bool) -> str:
     """Returns the job's key, which is the download's token too."""
     arena, audit = caller.arena, caller.arena.store.audits.get(id)
-    if not (audit.source and audit.can_be_written):
-        raise ArenaError("These captions came from no file, so there is none to hand back.")
-    if not (source := audit.source.path).exists():
+    if not (source := source_of(audit).path).exists():
         raise ArenaError(
             "{name} is gone from the server. Audit the same files again: no check is repeated.",
             name=source.name,
@@ -65,14 +63,7 @@ def download_cleaned(caller: Caller, id: str, drop_flagged: bool) -> str:
         folder.mkdir()
         with only_within(upload) if upload else nullcontext():
             cleaned = write_cleaned(arena.store, audit, folder / source.name, drop_flagged=drop_flagged)
-        told = message(
-            "Changed: {changed} · Flagged: {flagged} · Left out: {dropped}. The log is {log}.",
-            changed=cleaned.changed,
-            flagged=cleaned.flagged,
-            dropped=cleaned.dropped,
-            log=cleaned.log.name,
-        )
-        return ExportResult(cleaned.changed, folder, [cleaned.path], {}, [told], None)
+        return ExportResult(cleaned.changed, folder, [cleaned.path], {}, [cleaned.text], None)
 
     caller.services.jobs.start(job := DownloadJob(f"{source.name.partition('.')[0]}-cleaned", write))
     return job.key

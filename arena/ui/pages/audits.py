@@ -1,6 +1,6 @@
 """The actions for auditing a whole set of captions, on the Check page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import Annotated
@@ -100,6 +100,8 @@ def start_audit(
         source = CaptionSource(Path(path), columns)
     else:
         raise ArenaError("Choose the files of a set, give its path, or choose a run.")
+    if isinstance(source, CaptionSource):
+        source = replace(source, limited=bool(limit))
     plan = AuditPlan(
         source=source,
         verifier=offered(caller, *verifier),
@@ -156,7 +158,7 @@ def open_audit(
         page=page,
         pages=pages,
         reviews=reviews_of(caller, audit, items) if caller.admin else None,
-        cleanable=caller.admin and audit.can_be_written,
+        cleanable=caller.admin and audit.source is not None,
     )
 
 

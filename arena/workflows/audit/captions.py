@@ -15,6 +15,7 @@ class CaptionSource:
     path: Path
     columns: Mapping[str, str] = field(default_factory=dict)  # by role; `caption` is `response`
     encoding: str | None = None
+    limited: bool = False  # only its first captions are wanted, so reading it must be cheap
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,6 @@ class Captions:
     places: Sequence[int] = ()  # of each item among all the source's captions, from 0
     rows: Sequence[str] = ()  # the same for people: "chat.json, row 7"
     left_out: Sequence[LeftOut] = ()
-    layout: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,5 +49,6 @@ class Edit:
 @dataclass(frozen=True)
 class Written:
     path: Path
+    captions: int  # that the source has, with rows that lack one
     changed: int
     dropped: int  # captions, with those that had to go with a dropped one, such as a conversation's others

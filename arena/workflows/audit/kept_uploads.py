@@ -2,19 +2,21 @@
 
 import secrets
 import shutil
+import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
-from arena.io.atomic import cannot_write
+from arena.io.atomic import cannot_write, write_durably
 from arena.records.answers import Actor
 from arena.records.audits import Audit
 from arena.store import Store
-from arena.store.database import pages
 from arena.workflows.uploads import KEPT_SECONDS
 
 KEPT = "audited-uploads"
+_CONTENTS = "contents.ids"  # an upload's own folder has no dot in its name
 
 
 def new_folder(home: Path) -> Path:
@@ -49,33 +51,30 @@ def moved(upload: Path, place: Path, store: Store, home: Path) -> Iterator[None]
 
 def remove_unused(store: Store, home: Path, idle_seconds: float = 0) -> None:
     """Those whose audit is gone, or has been started again from other files."""
-    for folder in {*(home.resolve() / KEPT).glob("[0-9a-f]" * 32)} - _in_use(store, home).keys():
+    for folder in {*(home.resolve() / KEPT).glob("[0-9a-f]" * 32)} - _in_use(store, home):
         with suppress(FileNotFoundError):
             if time.time() - folder.stat().st_mtime >= idle_seconds:
                 shutil.rmtree(folder)
 
 
+def note_contents(place: Path, sender: Actor, picture_ids: Iterable[str], stop: threading.Event) -> None:
+    """For erasure, since the store knows only of the pictures that were checked."""
+    ids = {sender.id, *takewhile(lambda _: not stop.is_set(), picture_ids)}
+    if place.exists() and not stop.is_set():
+        write_durably(place.parent / _CONTENTS, " ".join(ids).encode())
+
+
 def remove_erased(store: Store, home: Path, whose: object, picture_ids: Collection[str]) -> None:
-    """Those that this person sent, or that hold a copy of one of these pictures."""
-    pictures = {*picture_ids}
-    for folder, audits in _in_use(store, home).items():
-        owned = isinstance(whose, Actor) and any(audit.owner == whose for audit in audits)
-        if folder.exists() and (owned or any(_shows(store, audit, pictures) for audit in audits)):
+    """Those that this person sent, or that hold one of these pictures, or that may."""
+    erased = {*picture_ids, *([whose.id] if isinstance(whose, Actor) else [])}
+    for folder in _in_use(store, home) if erased else ():
+        contents = folder / _CONTENTS
+        if folder.exists() and (not contents.exists() or erased & {*contents.read_text().split()}):
             try:
                 shutil.rmtree(folder)
             except OSError as error:
                 raise cannot_write(folder, error) from error
 
 
-def _in_use(store: Store, home: Path) -> dict[Path, list[Audit]]:
-    found: dict[Path, list[Audit]] = {}
-    for audit in store.audits.all():
-        if audit.can_be_written and (folder := folder_of(home, audit)):
-            found.setdefault(folder, []).append(audit)
-    return found
-
-
-def _shows(store: Store, audit: Audit, picture_ids: Collection[str]) -> bool:
-    answer_ids = (item.answer_id for item in store.audits.items(audit.id)) if picture_ids else ()
-    answers = (answer for page in pages(answer_ids) for answer in store.answers.get_many(page).values())
-    return any(answer.picture_id in picture_ids for answer in answers)
+def _in_use(store: Store, home: Path) -> set[Path]:
+    return {folder for audit in store.audits.all() if (folder := folder_of(home, audit))}

@@ -18,7 +18,7 @@ from arena.records.page_fields import PAGE_ONLY, PictureFile, page_field
 from arena.store import Store
 from arena.store.checks.audit_results import AuditCounts, PictureTally
 from arena.workflows.audit.auditing import NEW_CAPTIONS, OWN_CAPTIONS
-from arena.workflows.audit.summaries import NOT_YET, UNSETTLED, gravity, problem_of, summarise
+from arena.workflows.audit.summaries import NOT_YET, UNSETTLED, checks_of, gravity, problem_of, summarise
 from arena.workflows.benchmark.units import interval_text, score_text
 from arena.workflows.check.checking import is_calibrated
 from arena.workflows.check.results import (
@@ -198,11 +198,14 @@ class _StoredAnswers(Sequence[AuditedAnswer]):
         return list, ([*self],)
 
 
-def audit_result(store: Store, audit: Audit, error: Message | None = None) -> AuditResult:
+def audit_result(
+    store: Store, audit: Audit, error: Message | None = None, *, lazy: bool = False
+) -> AuditResult:
+    """`lazy` leaves a large audit's answers in the store until they are used."""
     summarise(store, audit)
     counts = store.audits.counts(audit.id)
     answers = _StoredAnswers(store.audits.worst_first(audit.id), partial(_audited, store, counts))
-    return _result(store, audit, counts, answers if len(answers) > _MOST_HELD else [*answers], error)
+    return _result(store, audit, counts, answers if lazy and len(answers) > _MOST_HELD else [*answers], error)
 
 
 def audit_page(
@@ -255,7 +258,7 @@ def _calibration_of(store: Store, audit: Audit) -> str | None:
 
 def _audited(store: Store, counts: AuditCounts, items: Sequence[AuditItem]) -> list[AuditedAnswer]:
     answers = store.answers.get_many(item.answer_id for item in items)
-    checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
+    checks = checks_of(store, items)
     refined = store.answers.texts(check.refined_id for check in checks.values())
     files = store.pictures.paths_of(answer.picture_id for answer in answers.values() if answer.picture_id)
     labels, audited = distinct_labels(counts.writers), []

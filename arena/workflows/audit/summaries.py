@@ -1,10 +1,13 @@
 """What an audit keeps of each check, so that a page of results reads only the checks that it shows."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from more_itertools import chunked
 
 from arena.errors import Message, message
 from arena.records.answers import Answer
-from arena.records.audits import Audit, CheckSummary
+from arena.records.audits import Audit, AuditItem, CheckSummary
 from arena.records.checks import Check
 from arena.store import Store
 from arena.workflows.check.checking import NOTHING_CHECKED, statement
@@ -14,6 +17,15 @@ NOT_YET = message("Not checked yet.")
 UNSETTLED = ("failed", "stopped")  # trying again may end otherwise
 _LONGEST_PHRASE = 200  # PostgreSQL's indexes have a limit
 _AT_A_TIME = 500
+
+
+def checks_of(store: Store, items: Iterable[AuditItem]) -> dict[str, Check]:
+    """By id. An earlier release's repair may have left no text, which mends nothing."""
+    checks = store.checks.get_many(item.verification_id for item in items if item.verification_id)
+    repaired = [check for check in checks.values() if check.outcome == "rewritten"]
+    texts = store.answers.texts(check.refined_id for check in repaired)
+    emptied = (check for check in repaired if not texts[check.refined_id].strip())
+    return {**checks, **{c.id: replace(c, outcome="flagged", refined_id=c.caption_id) for c in emptied}}
 
 
 def problem_of(check: Check | None) -> Message | None:
@@ -58,6 +70,6 @@ def summarise(store: Store, audit: Audit) -> None:
     """Call it before reading an audit's results. It has work only once, after an earlier release."""
     for items in chunked(store.audits.unsummarised(audit.id), _AT_A_TIME):
         captions = store.answers.get_many(item.answer_id for item in items)
-        checks = store.checks.get_many(item.verification_id or "" for item in items)
+        checks = checks_of(store, items)
         summaries = (summary_of(captions[i.answer_id], checks[i.verification_id or ""]) for i in items)
         store.audits.update(audit.id, [*zip(items, summaries, strict=True)])

@@ -19,11 +19,13 @@ from arena.records.audits import Audit, AuditItem
 from arena.records.checks import Check
 from arena.workflows.audit.estimates import Pace, check_bytes, duration_text, size_text
 from arena.workflows.audit.summaries import UNSETTLED, summarise, summary_of
-from arena.workflows.calibrate.again import recalibrated
+from arena.workflows.calibrate.again import evidence_in, recalibrated
 from arena.workflows.check.checking import DEFAULT_MODE, CheckPlan, check_caption, statement
 from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.context import Arena
 from arena.workflows.probing import Watch
+from evaluators.claims.markup import markup_places
+from evaluators.claims.tag_lists import tag_lists
 
 _FAILURES_IN_A_ROW = 5
 _FEW = 0.1  # of an audit's captions
@@ -108,7 +110,7 @@ class Workers:
                 if self._stop.is_set():
                     return
                 caption, check = captions[item.answer_id], checks.get(item.verification_id or "")
-                if check and (caption.reply.error or (check.outcome not in UNSETTLED and _is_whole(check))):
+                if check and (caption.reply.error or _stands(check, caption)):
                     if (again := recalibrated(self._arena, check, self._audit.owner)) is not check:
                         self._keep(item, caption, again)
                     self.done += 1
@@ -227,10 +229,8 @@ class Workers:
     def _note_done(self) -> None:
         with self._lock:
             self.done, self.stage = self.done + 1, None
-            told, self.seconds_left = (
-                self.seconds_left is not None,
-                self._pace.seconds_for(self.total - self.done),
-            )
+            told = self.seconds_left is not None
+            self.seconds_left = self._pace.seconds_for(self.total - self.done)
             if self.seconds_left is not None and not told:
                 self._notify(
                     message("Checking will take about {time}.", time=duration_text(self.seconds_left))
@@ -241,9 +241,19 @@ class Workers:
         for check in reversed(self._store.checks.of_captions([caption.id])):
             same = check.verifier and replace(check.verifier, revision="", method="") == self._audit.verifier
             doubted = any(finding.doubt is not None for finding in check.findings)
-            if (same and doubted and check.mode == DEFAULT_MODE and _is_whole(check)) or caption.reply.error:
+            if (
+                same and doubted and check.mode == DEFAULT_MODE and _stands(check, caption)
+            ) or caption.reply.error:
                 return recalibrated(self._arena, check, self._audit.owner)
         return None
+
+
+def _stands(check: Check, caption: Answer) -> bool:
+    """An earlier release read tags and special tokens as prose, and so checked the wrong claims."""
+    if check.outcome in UNSETTLED or not _is_whole(check):
+        return False
+    is_prose = not (tag_lists(caption.reply.text) or markup_places(caption.reply.text))
+    return is_prose or not check.passes or evidence_in(check, caption) is not None
 
 
 def _is_whole(check: Check) -> bool:

@@ -1,11 +1,13 @@
 import json
 import zipfile
 
+import datasets
 import openpyxl
 import pytest
 
 from arena.errors import ArenaError
-from arena.exchange.training.writing import destination, write_captions
+from arena.exchange.training.destinations import destination
+from arena.exchange.training.writing import write_captions
 from arena.workflows.audit.captions import CaptionSource, Edit
 from tests.support.training_sets import data_in, make_set, picture, put, workbook
 
@@ -50,6 +52,25 @@ def test_lists_of_captions_and_of_tags_stay_lists(tmp_path):
     assert json.loads(back)["tags"] == ["boat", "red sky"]
 
 
+@pytest.mark.parametrize("content", ["A kite.", [{"type": "image"}, {"type": "text", "text": "A kite."}]])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        datasets.Json(),
+        datasets.List(datasets.Json()),
+        datasets.List({"role": datasets.Value("string"), "content": datasets.Json()}),
+    ],
+)
+def test_messages_that_datasets_keeps_as_json_stay_json(kind, content, tmp_path):
+    given = [{"role": "user", "content": "Say."}, {"role": "assistant", "content": content}]
+    features = datasets.Features({"messages": kind})
+    datasets.Dataset.from_dict({"messages": [given] * 2}, features).to_parquet(path := tmp_path / "a.parquet")
+    out = write_captions(CaptionSource(path), tmp_path / "b.parquet", {1: KITE}).path
+    back = datasets.Dataset.from_parquet(str(out), cache_dir=str(tmp_path / "cache"))
+    wanted = json.loads(json.dumps(given).replace("kite", "boat"))
+    assert (back.features, list(back["messages"])) == (features, [given, wanted])
+
+
 def test_a_dropped_reply_takes_its_conversation(tmp_path):
     turns = [{"from": "gpt", "value": "A kite."}] * 2
     source = CaptionSource(put(tmp_path, {"a.json": [{"conversations": turns}]}))
@@ -70,6 +91,16 @@ def test_a_workbook_with_formulas_is_mended_but_loses_no_rows(tmp_path):
         write_captions(CaptionSource(path), out, {0: Edit("A kite.", None)})
 
 
+def test_only_the_captions_sheet_is_changed(tmp_path):
+    path = put(tmp_path, {"a.xlsx": workbook([["image", "text"], ["a", "A kite."]])})
+    book = openpyxl.load_workbook(path)
+    notes = book.create_sheet("Notes")
+    notes["B3"], notes["C3"] = "Ann", "Mine."
+    book.save(path)
+    back = openpyxl.load_workbook(write_captions(CaptionSource(path), tmp_path / "b.xlsx", {0: KITE}).path)
+    assert [sheet["C3"].value for sheet in back] == ["A boat.", "Mine."]
+
+
 def test_the_source_is_never_overwritten(tmp_path):
     folder = make_set("sidecars", tmp_path / "in", [(0, "A kite.")])
     table = make_set("llava", tmp_path / "in", [(0, "A kite.")])
@@ -86,7 +117,7 @@ def test_the_source_is_never_overwritten(tmp_path):
         for out in outs:
             with pytest.raises(ArenaError, match="overwrite the source"):
                 destination(CaptionSource(source), tmp_path / out)
-    with pytest.raises(ArenaError, match="not an earlier output"):
+    with pytest.raises(ArenaError, match=r"holds thesis\.txt"):
         destination(CaptionSource(folder), tmp_path / "mine")
     with pytest.raises(ArenaError, match=r"must end in \.json"):
         destination(CaptionSource(table), tmp_path / "in/images/0.png")

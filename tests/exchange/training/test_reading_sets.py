@@ -19,7 +19,7 @@ INLINE = "data:image/png;base64," + base64.b64encode(picture(1)).decode()
 
 def read(store, path, limit=None, **columns):
     """Each caption with its picture's number."""
-    found = read_captions(store, CaptionSource(path, columns), ME, limit)
+    found = read_captions(store, CaptionSource(path, columns, limited=bool(limit)), ME, limit)
     return [(each.reply.text, store.pictures.get(each.picture_id).width - 50) for each in found.made]
 
 
@@ -130,6 +130,9 @@ def test_a_folder_s_own_captions_are_found(files, store, tmp_path):
         {},
         {"0.txt": "3 0.5 0.5 0.1 0.1"},
         {"metadata.csv": "file_name,label\n0.png,cat"},
+        {"metadata.csv": "file_name,author,taken\n0.png,ann,2024-01-01 10:00"},
+        {"metadata.jsonl": [{"file_name": "0.png", "question": "What is it?", "answer": "cat", "box": [1]}]},
+        {"questions.csv": "picture,prompt\n0.png,What is it?"},
         {"notes.txt": "Hi."},
     ],
 )
@@ -161,6 +164,8 @@ def test_the_column_picks_a_suffix_or_a_key(store, tmp_path):
         assert read(store, path, response="long") == [("A ship.", 1)]
     with pytest.raises(ArenaError, match="--column"):
         read(store, path, response="short")
+    with pytest.raises(ArenaError, match="column, key or suffix short"):
+        read(store, tmp_path / "set", response="short")
 
 
 def test_a_fault_in_the_file_is_named_before_anything_is_stored(store, tmp_path):
@@ -171,10 +176,12 @@ def test_a_fault_in_the_file_is_named_before_anything_is_stored(store, tmp_path)
         read(store, put(tmp_path, {"cut.tar": tar({"0.txt": "A boat.", **PICTURES})[:1600]}))
     with pytest.raises(ArenaError, match=r"No caption in lost\.csv can be checked.*row 2.*lost\.png"):
         read(store, put(tmp_path, {"lost.csv": "image,caption\nlost.png,A boat."}))
+    with pytest.raises(ArenaError, match=r"with the columns picture\. It has: caption"):
+        read(store, put(tmp_path, {"bare.csv": "caption\nA boat."}))
     assert list(store.pictures.all()) == []
 
 
-def test_parquet_that_cannot_be_read_in_pieces_is_refused(store, tmp_path, monkeypatch):
+def test_parquet_that_cannot_be_read_in_pieces_is_read_only_whole(store, tmp_path, monkeypatch):
     monkeypatch.setattr(parquet_files, "_LARGE_FILE_BYTES", 100_000)
     monkeypatch.setattr(parquet_files, "_MAX_PAGE_BYTES", 100_000)
     table = pyarrow.table({"image": [picture() + bytes(10_000 + n) for n in range(30)], "text": ["A."] * 30})
@@ -185,3 +192,4 @@ def test_parquet_that_cannot_be_read_in_pieces_is_refused(store, tmp_path, monke
     pyarrow.parquet.write_table(table, path, data_page_size=10**7, dictionary_pagesize_limit=10**7)
     with pytest.raises(ArenaError, match="smaller row groups, such as row_group_size=2"):
         read(store, path, limit=3)
+    assert len(read(store, path)) == 30

@@ -9,12 +9,17 @@ from arena.exchange.cleaning.output import write_cleaned
 from arena.records.annotations import Annotation, Work
 from arena.records.answers import Actor
 from arena.records.ids import new_id
+from arena.store import schema
+from arena.store.checks.audit_results import NO_SUMMARY
+from arena.workflows.audit.results import audit_result
 from arena.workflows.label.queues import queue_of_audit
+from evaluators.verification import thorough
 from tests.support.audits import caption_table
 from tests.support.captions import CAPTION, captioner, doubting_fireworks, prompt_of
 from tests.support.chat_server import Fails
 from tests.support.comparisons import ME, command, read_rows
 from tests.support.queues import mark
+from tests.support.training_sets import picture, put
 
 CLEAN, MENDED = "There is a boat.", "There is a tower."
 HOPELESS, FRENCH = "There are fireworks.", "Il y a une tour dans la ville."
@@ -81,6 +86,7 @@ def test_rows_beyond_a_limit_pass_through_with_a_warning(lab, table):
     result = lab.audit(table, verifier="third-x", limit=1, out=table.with_name("clean.jsonl"))
     assert read_rows(result.output.path) == read_rows(table)
     assert result.warnings == ["Any captions after the first 1 were not checked."]
+    assert (result.output.unchecked, repr(result.output.flagged)) == (3, "0")
 
 
 def test_the_same_captions_among_other_rows_go_back_to_their_own_rows(lab, table):
@@ -139,7 +145,8 @@ def test_what_labels_come_to(lab, arena, table, labels, text, action):
         ({"out": "clean.csv"}, "must end in"),
         ({"out": "0.png/clean.jsonl"}, "Cannot write"),
         ({"drop_flagged": True}, "give --out"),
-        ({"source": ".", "models": "qwen-x", "out": "../clean"}, "written afresh"),
+        ({"source": ".", "models": "qwen-x", "out": "../clean"}, "would not replace"),
+        ({"source": ".", "models": ["qwen-x", "third-x"], "out": "../clean"}, "only one model"),
     ],
 )
 def test_a_bad_output_is_refused_before_any_work(lab, arena, table, chat, monkeypatch, options, said):
@@ -196,3 +203,87 @@ def test_a_folder_is_captioned_afresh_only_without_captions_or_on_request(lab, c
 def test_a_large_set_is_told_what_its_pictures_will_take(lab, tmp_path, capsys):
     lab.audit(caption_table(tmp_path, *[FRENCH] * 52, pictures=2), verifier="third-x")
     assert re.search(r"Copying the pictures .* about \d+ s and 1 MB of disk", capsys.readouterr().err)
+
+
+def test_a_folder_captioned_afresh_comes_back_with_captions_beside_its_pictures(lab, chat, tmp_path):
+    put(folder := tmp_path / "set", {"a.png": picture(0), "a.jpg": picture(1), "夜/塔.png": picture(2)})
+    chat.play("third-x", captioner(CAPTION))
+    for _ in range(2):  # the second replaces the first
+        output = lab.audit(folder, verifier="third-x", out=tmp_path / "clean").output
+        assert texts_in(output.path) == dict.fromkeys(("a.png.txt", "a.jpg.txt", "夜/塔.txt"), MENDED)
+    assert (output.changed, output.unchecked, texts_in(folder)) == (3, 0, {})
+    assert {each.text for each in lab.audit(output.path, verifier="third-x").answers} == {MENDED}
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        ({"a.caption": "Old."}, {"a.caption": CLEAN}),
+        ({"a.png.txt": "Old."}, {"a.png.txt": CLEAN}),
+        ({"a.txt": "0 0.5 0.5"}, {"a.txt": "0 0.5 0.5", "a.caption": CLEAN}),
+    ],
+)
+def test_new_captions_replace_only_captions(lab, chat, tmp_path, given, wanted):
+    put(folder := tmp_path / "set", {"a.png": picture(), **given})
+    chat.play("third-x", captioner(CLEAN))
+    output = lab.audit(folder, verifier="third-x", models="third-x", out=tmp_path / "clean").output
+    assert (texts_in(output.path), texts_in(folder)) == (wanted, given)
+
+
+def test_a_flagged_new_caption_takes_its_picture_and_the_rest_are_counted(lab, chat, tmp_path):
+    put(folder := tmp_path / "set", {"a.png": picture(0), "b.png": picture(1)})
+    chat.play("third-x", captioner(HOPELESS))
+    output = lab.audit(folder, verifier="third-x", limit=1, out=tmp_path / "clean", drop_flagged=True).output
+    assert (len([*output.path.iterdir()]), output.dropped, output.unchecked) == (1, 1, 1)
+
+
+def texts_in(folder):
+    found = (path for path in folder.rglob("*") if path.suffix in (".txt", ".caption"))
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in found}
+
+
+def test_another_folder_with_the_same_names_is_not_replaced(lab, table, tmp_path):
+    put(tmp_path, {"set/a.png": picture(), "set/a.txt": CAPTION, "other/a.txt": "Mine."})
+    with pytest.raises(api.ArenaError, match="not an earlier output"):
+        lab.audit(tmp_path / "set", verifier="third-x", out=tmp_path / "other")
+    assert texts_in(tmp_path / "other") == {"a.txt": "Mine."}
+
+
+def test_the_log_lists_every_reply_of_a_dropped_conversation(lab, table):
+    turns = [{"from": "gpt", "value": text} for text in (CLEAN, CAPTION, HOPELESS)]
+    rows = [{"id": "c", "image": "0.png", "conversations": each} for each in (turns, turns[:1])]
+    source = put(table.parent, {"chat.jsonl": rows})
+    output = lab.audit(source, verifier="third-x", out=table.with_name("b.jsonl"), drop_flagged=True).output
+    log = [(each["before"], each["action"], bool(each["reason"])) for each in read_rows(output.log)]
+    assert log == [(CLEAN, "dropped", True), (CAPTION, "dropped", True), (HOPELESS, "dropped", False)]
+    assert (read_rows(output.path), output.changed, output.dropped) == (rows[1:], 0, 3)
+
+
+def test_a_correction_that_leaves_only_markup_mends_nothing(lab, arena, table):
+    caption_table(table.parent, text := "<s>There is a boat.</s>")
+    clean(lab, table)
+    label(arena, "ann", 0, mark(text, CLEAN, correction=""))
+    captions, log = clean(lab, table)
+    assert (captions, log["r0"]["action"]) == ([text], "flagged")
+
+
+def test_an_earlier_release_s_empty_repair_is_counted_as_flagged(lab, arena, table):
+    id_, store = lab.audit(table, verifier="third-x").id, arena.store
+    with store._database.write() as connection:
+        connection.execute(schema.answers.update().where(schema.answers.c.text == MENDED).values(text=""))
+        connection.execute(schema.audit_items.update().values(NO_SUMMARY))
+    result = audit_result(store, store.audits.get(id_))
+    assert (result.repaired, result.flagged) == (0, 2)
+    assert {each.refined for each in result.answers if each.flagged} == {CAPTION, HOPELESS}
+
+
+def test_tags_that_were_checked_as_prose_are_checked_again_once(lab, table, chat, monkeypatch):
+    caption_table(table.parent, "boat, outdoors, tower, fireworks, cloud")
+    cases = thorough._cases
+    with monkeypatch.context() as earlier:  # it missed some tags
+        earlier.setattr(thorough, "_cases", lambda caption: dict([*cases(caption).items()][:1]))
+        assert lab.audit(table, verifier="third-x").repaired == 0
+    assert clean(lab, table)[0] == ["boat, outdoors, tower, cloud"]
+    calls = len(chat.requests)
+    clean(lab, table)
+    assert len(chat.requests) == calls

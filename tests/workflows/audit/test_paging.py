@@ -56,7 +56,8 @@ def test_a_large_audit_s_answers_are_read_as_they_are_used(arena, audit, monkeyp
     print_json(held)
     expected = json.loads(capsys.readouterr().out)
     monkeypatch.setattr(results, "_MOST_HELD", 2)
-    late = audit_result(arena.store, audit)
+    assert audit_result(arena.store, audit) == held  # a list, as programs expect
+    late = audit_result(arena.store, audit, lazy=True)
     print_json(late)
     assert json.loads(capsys.readouterr().out) == expected
     assert not isinstance(late.answers, list)

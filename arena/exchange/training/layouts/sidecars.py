@@ -15,7 +15,7 @@ from evaluators.reading.rows import fold
 _NO_CAPTIONS = ("readme", "license", "licence", "classes", "notes", "requirements")
 
 
-def _samples(folder: Path) -> list[Sample]:
+def samples_in(folder: Path) -> list[Sample]:
     names = defaultdict[str, list[str]](list)
     for name in files_in(folder):
         if not is_hidden(name):
@@ -28,12 +28,12 @@ def _stem(name: str) -> str:
     """That of a.txt, and of a.png.txt too."""
     path = PurePosixPath(unicodedata.normalize("NFC", name))
     stem = path.with_suffix("")
-    return str(stem.with_suffix("") if _is_picture(str(stem)) and not _is_picture(name) else stem)
+    return str(stem.with_suffix("") if is_picture(str(stem)) and not is_picture(name) else stem)
 
 
 def _by_picture(names: list[str]) -> list[list[str]]:
     """a.png.txt and a.jpg.txt each have one picture, and so have a.txt and A.txt."""
-    pictures = [name for name in names if _is_picture(name)]
+    pictures = [name for name in names if is_picture(name)]
     if len(pictures) > 1:
         by_name = [[name for name in names if name.startswith(picture)] for picture in pictures]
         by_case = [[name for name in names if _stem(name) == _stem(picture)] for picture in pictures]
@@ -41,12 +41,12 @@ def _by_picture(names: list[str]) -> list[list[str]]:
     return [names]
 
 
-def _is_picture(name: str) -> bool:
+def is_picture(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in PICTURE_SUFFIXES
 
 
 def _picture_or_first(names: list[str]) -> str:
-    return next(filter(_is_picture, names), names[0])
+    return next(filter(is_picture, names), names[0])
 
 
 def _files(folder: SetFile) -> SampleFiles:
@@ -59,15 +59,15 @@ def _files(folder: SetFile) -> SampleFiles:
 
 def has_captions(folder: SetFile) -> bool:
     """Not if its text files are all empty, or hold only numbers, as YOLO's labels do."""
-    files, samples = _files(folder), _samples(folder.path)
-    found = (each for sample in samples if _is_picture(sample.key) for each in files.captions(sample))
+    files, samples = _files(folder), samples_in(folder.path)
+    found = (each for sample in samples if is_picture(sample.key) for each in files.captions(sample))
     return any(each.problem or any(map(str.isalpha, each.written)) for each in found)
 
 
 def _read(folder: SetFile) -> Iterator[Caption]:
     files = _files(folder)
-    for sample in _samples(folder.path):
-        if _is_picture(sample.key):
+    for sample in samples_in(folder.path):
+        if is_picture(sample.key):
             yield from files.captions(sample) or [files.blank(sample, sample.key)]
         elif sample.with_suffix(TEXT_SUFFIXES) and fold(PurePosixPath(sample.key).stem) not in _NO_CAPTIONS:
             yield from files.captions(sample)  # its picture has gone
@@ -75,7 +75,7 @@ def _read(folder: SetFile) -> Iterator[Caption]:
 
 def _write(folder: SetFile, changes: Changes, out: Path) -> None:
     """`out` already holds a copy. A dropped caption takes its picture, or that would be trained on bare."""
-    files, samples = _files(folder), _samples(folder.path)
+    files, samples = _files(folder), samples_in(folder.path)
     for row in changes.dropped:
         for name in samples[row.start].names:
             (out / name).unlink()
