@@ -75,7 +75,7 @@ def _standing(checks: Sequence[Check]) -> list[Check]:
 def _overruled(correction: Correction, people: PeoplesWord) -> bool:
     """Where people have labelled the answer, a model must change what they marked, and fault nothing else."""
     original = correction.original
-    if people.vote_down(correction.text, original):
+    if people.vote_down(correction.text, original) or people.call_true(original):
         return True
     if (labels := people.labels(original)) is None:
         return False

@@ -1,6 +1,6 @@
 """Answers together with their labels, which most kinds of export are made from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from more_itertools import chunked
@@ -10,9 +10,11 @@ from arena.exchange.exports.rows import ExportSource
 from arena.records.annotations import Annotation, Mark
 from arena.records.answers import Actor, Answer
 from arena.records.regions import Box
+from arena.store import Store
 from arena.store.search.for_export import Attached
 from arena.workflows.label.review import Labels
 from arena.workflows.label.suggestions import ModelMarks, model_marks
+from arena.workflows.label.twins import labels_on
 from evaluators.language import detect_language
 
 _PAGE = 200
@@ -60,10 +62,12 @@ def labelled_pages(
     store, scope = source.store, source.scope
     ids, need_labels = scope.answer_ids(need), need == "labels" or scope.filters.only_labelled
     queue = scope.queue if scope.queue and scope.queue.kind == "spans" else None
+    repeating = _repeating_labels(store, ids) if need else set()
     for page in chunked(ids, _PAGE):
         annotations = {
             id_: queue.counted(own) if queue else own
-            for id_, own in store.annotations.of_answers(page).items()
+            for id_, own in labels_on(store, page).items()
+            if id_ not in repeating
         }
         page = [id_ for id_ in page if annotations.get(id_) or not need_labels]
         answers, found = store.answers.get_many(page), []
@@ -79,6 +83,16 @@ def labelled_pages(
                 labels = Labels.of(annotations.get(id_, []))
                 found.append(Labelled(answers[id_], question, language, labels, marked.get(id_, [])))
         yield found
+
+
+def _repeating_labels(store: Store, ids: Sequence[str]) -> set[str]:
+    """Those that borrow labels which another of them gives already. A dataset would hold these twice."""
+    given, repeating = set(ids), set[str]()
+    for id_, lender in store.annotations.lenders(ids).items():
+        if lender in given:
+            repeating.add(id_)
+        given.add(lender)
+    return repeating
 
 
 def of_people(source: ExportSource, item: Labelled) -> list[PersonLabels]:

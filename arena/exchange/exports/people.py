@@ -7,6 +7,7 @@ from arena.records.annotations import Mark
 from arena.records.answers import Answer
 from arena.store import Store
 from arena.workflows.label.review import Labels
+from arena.workflows.label.twins import labels_on
 
 
 def marked_wrong(labels: Labels) -> list[Mark]:
@@ -25,12 +26,18 @@ class PeoplesWord:
     def __init__(self, store: Store, answers: Iterable[Answer]) -> None:
         self._twins = store.finder.twins({answer.id for answer in answers})
         ids = {id_ for twins in self._twins.values() for id_ in twins}
-        self._annotations = store.annotations.of_answers(ids)
+        self._annotations = labels_on(store, ids)
+        self._called_true = store.calibrations.called_true(ids)
         self._votes = _votes(store, ids)
 
     def labels(self, answer: Answer) -> Labels | None:
-        given = [each for id_ in self._twins[answer.id] for each in self._annotations.get(id_, ())]
-        return Labels.of(sorted(given, key=lambda each: each.created_at)) if given else None
+        # By id, since twins may have borrowed the same ones.
+        given = {each.id: each for id_ in self._twins[answer.id] for each in self._annotations.get(id_, ())}
+        return Labels.of(sorted(given.values(), key=lambda each: each.created_at)) if given else None
+
+    def call_true(self, answer: Answer) -> bool:
+        """In a table for a calibration, where it has no labels."""
+        return not self._called_true.isdisjoint(self._twins[answer.id]) and self.labels(answer) is None
 
     def vote_down(self, text: str, rival: Answer) -> bool:
         """Whether they have voted between the two, and no more than half chose the text."""

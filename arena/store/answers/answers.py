@@ -103,7 +103,7 @@ class Answers:
         )
         queries = (query.where(answers.c[column].in_(page)) for page in pages(values))
         with self._database.read() as connection:
-            return [Said(*row) for each in queries for row in connection.execute(each)]
+            return [Said._make(row) for each in queries for row in connection.execute(each)]
 
     def unfinished(self, ids: Iterable[str]) -> dict[str, Reply]:
         """Of those that failed or were cut off at the token limit."""

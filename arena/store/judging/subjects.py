@@ -12,6 +12,8 @@ from arena.store.bulk import plain
 from arena.store.database import Database, pages
 from arena.store.schema import answers, battles, entries, items, models, pictures, sides
 from arena.store.votes.battles import IS_OPENED_ITEM
+from evaluators.reading.own_tables import CONTEXT
+from evaluators.reading.rows import fold
 
 # A failure is no answer, and an answer that a person stopped is not the model's fault. Nor is a control's,
 # which is judged only by its benchmark's own protocol.
@@ -78,8 +80,10 @@ class Subjects:
 
     def contexts(self, answer_ids: Iterable[str]) -> dict[str, str]:
         """By answer id, the written description of its item's picture, where there is one."""
-        query = sa.select(entries.c.answer_id, items.c.context).select_from(entries.join(items))
-        return dict(self._rows_among(query.where(items.c.context != ""), entries.c.answer_id, answer_ids))
+        query = sa.select(entries.c.answer_id, items.c.context, entries.c.other_columns)
+        rows = self._rows_among(query.select_from(entries.join(items)), entries.c.answer_id, answer_ids)
+        found = ((id_, context or _context_among(others or ())) for id_, context, others in rows)
+        return {id_: context for id_, context in found if context}
 
     def picture_sizes(self, picture_ids: Iterable[str]) -> dict[str, tuple[int, int]]:
         query = sa.select(pictures.c.id, pictures.c.width, pictures.c.height)
@@ -97,3 +101,8 @@ class Subjects:
     def _rows(self, query: sa.Executable) -> Iterable[Any]:
         with self._database.read() as connection:
             return connection.execute(query).all()
+
+
+def _context_among(other_columns: Iterable[tuple[str, str]]) -> str:
+    """An imported answer without a reference keeps its context as one of the file's other columns."""
+    return next((value for name, value in other_columns if fold(name) in CONTEXT), "")

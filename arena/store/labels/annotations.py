@@ -12,9 +12,10 @@ from arena.records.annotations import Annotation, Work, names_by_key
 from arena.store.answers.actors_and_models import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.database import Database, among, insert_new, pages
 from arena.store.labels.completion import recount_subjects
+from arena.store.labels.lent import lender_of
 from arena.store.labels.queue_rows import find_queue
 from arena.store.revisions import label_stands, unrevised
-from arena.store.schema import actors, annotations, queue_items, queues
+from arena.store.schema import actors, annotations, answers, queue_items, queues
 
 WORK = TypeAdapter(Work)
 _FIELDS = ("id", "queue_id", "answer_id", "final", "revises", "created_at", "withdrawn")
@@ -23,6 +24,7 @@ _SELECT = sa.select(annotations, *ACTOR_COLUMNS, queues.c.labels, queues.c.renam
 )
 _VERSIONS = _SELECT.where(among(annotations.c.answer_id)).order_by(annotations.c.created_at, annotations.c.id)
 _STANDING = _VERSIONS.where(label_stands())
+_LENDERS = sa.select(answers.c.id, lender_of(answers)).where(among(answers.c.id))
 
 
 class Annotations:
@@ -38,6 +40,12 @@ class Annotations:
     def of_answers(self, answer_ids: Iterable[str]) -> dict[str, list[Annotation]]:
         """Those that have not been revised, oldest first, by answer id."""
         return self._by_answer(_STANDING, answer_ids)
+
+    def lenders(self, answer_ids: Iterable[str]) -> dict[str, str]:
+        """For each of these that takes another answer's imported labels, that one's id."""
+        with self._database.read() as connection:
+            rows = (row for page in pages(answer_ids) for row in connection.execute(_LENDERS, {"ids": page}))
+            return {row[0]: row[1] for row in rows if row[1]}
 
     def versions(self, answer_ids: Iterable[str]) -> dict[str, list[Annotation]]:
         """Revised and withdrawn ones too."""

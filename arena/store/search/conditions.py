@@ -14,6 +14,7 @@ from arena.io.folding import search_terms
 from arena.records.answers import Actor
 from arena.records.browsing import AnswerFilter, AnswerKind, AnswerOutcome, ScoreOutcome, VoteOutcome
 from arena.store.expressions import Condition, holds, one_of, place_of
+from arena.store.labels.lent import borrowing
 from arena.store.revisions import label_stands, unrevised
 from arena.store.schema import (
     annotations,
@@ -100,7 +101,7 @@ def required(query: AnswerQuery) -> Iterator[AnswerSet]:
     if asked.span_type:
         queue = annotations.c.queue_id + ""  # keeps SQLite off this index, when it has an answer to look up
         typed = (queue.in_(ids) & _has_span(key) for key, ids in query.span_keys.items())
-        yield AnswerSet(_labelled(sa.or_(sa.false(), *typed)))
+        yield _with_borrowers(_labelled(sa.or_(sa.false(), *typed)))
     if of_items := [*item_conditions(query)]:
         yield AnswerSet(sa.select(entries.c.answer_id).where(*of_items))
     if asked.outcome and asked.outcome not in get_args(ScoreOutcome) and query.positions is None:
@@ -118,7 +119,7 @@ def excluded(query: AnswerQuery) -> Iterator[AnswerSet]:
     if not (asked.search.strip() or asked.kind or asked.starred or asked.labels or asked.span_type):
         yield indexed(index.source == "rewrite")
     if asked.labels == "unlabelled":
-        yield AnswerSet(sa.select(annotations.c.answer_id).where(label_stands()))
+        yield labelled_by_people()
     # Each of these would tell apart the answers of a blind comparison, or say what others think of them.
     if query.revealed or asked.model or asked.labels or asked.span_type:
         yield awaiting_vote(query.viewer)
@@ -240,10 +241,20 @@ def with_labels(state: str) -> AnswerSet:
         )
     marked = _labelled(~holds(annotations.c.work, '"marks": []'))
     if state == "marked":
-        return AnswerSet(marked)
+        return _with_borrowers(marked)
     read = annotations.alias()
     by_anyone = marked.where(annotations.c.answer_id == read.c.answer_id).exists()
-    return AnswerSet(sa.select(read.c.answer_id).where(label_stands(read), ~by_anyone))
+    return _with_borrowers(sa.select(read.c.answer_id).where(label_stands(read), ~by_anyone))
+
+
+def labelled_by_people() -> AnswerSet:
+    return _with_borrowers(sa.select(annotations.c.answer_id).where(label_stands()))
+
+
+def _with_borrowers(labelled: sa.Select[Any]) -> AnswerSet:
+    # Listed once, from the imports. A look-up for each row would read all the answers on its picture.
+    borrowers = sa.select(index.answer_id).where(index.answer_id.in_(borrowing(labelled)))
+    return AnswerSet(labelled, borrowers)
 
 
 def _labelled(which: Condition) -> sa.Select[Any]:

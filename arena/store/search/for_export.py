@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from arena.store.expressions import Condition, one_of
 from arena.store.schema import (
     actors,
-    annotations,
     answers,
     ballots,
     battles,
@@ -18,7 +17,7 @@ from arena.store.schema import (
     sides,
     verifications,
 )
-from arena.store.search.conditions import index, with_labels
+from arena.store.search.conditions import index, labelled_by_people, with_labels
 
 Attached = Literal["labels", "corrections"]  # by people; or by people, judges or verifiers
 _DERIVED_ID = "_" * 12 + "5" + "_" * 19  # for LIKE: 32 digits, with a version 5 UUID's mark
@@ -58,7 +57,7 @@ def answer_ids(connection: sa.Connection, wanted: Wanted) -> list[str]:
             index.answer_id.in_(in_pairs.union_all(sa.select(queue_items.c.answer_id).where(queued)))
         )
     if wanted.attached:
-        marked: list[sa.Select[Any]] = [sa.select(annotations.c.answer_id)]
+        marked: list[sa.Select[Any]] = [labelled_by_people().listed().subquery().select()]
         if wanted.attached == "corrections":
             rewritten = sa.select(verifications.c.caption_id).where(verifications.c.outcome == "rewritten")
             marked += [rewritten, with_labels("suspected").listed().subquery().select()]

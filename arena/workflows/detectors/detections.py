@@ -106,12 +106,8 @@ def _by_whom(store: Store, checks: Sequence[Check]) -> Iterator[tuple[Check, Det
     labels = distinct_labels(verifiers)
     for check, verifier in zip(checks, verifiers, strict=True):
         if check.mode == paper.METHOD.name:
-            yield (
-                check,
-                Detector(
-                    "paper" + f" (threshold {check.threshold})" * (check.threshold != THRESHOLD), "paper"
-                ),
-            )
+            name = "paper" if check.threshold == THRESHOLD else f"paper (threshold {check.threshold})"
+            yield check, Detector(name, "paper")
         elif check.calibration_id:
             name = f"{labels[verifier.id]} (calibration {check.calibration_id[:8]})"
             note = message("If it was calibrated on these labels, its figures here are flattered.")

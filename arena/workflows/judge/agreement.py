@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.display.blocks import Block, Bullets, Cell, Heading, Readable, Table
+from arena.errors import ArenaError
 from arena.store import Store
 from arena.workflows.benchmark.units import estimate_text
 from arena.workflows.judge.trust import JudgeTrust, TrustReport, trust_report
@@ -48,8 +49,13 @@ class AgreementResult(TrustReport, Readable):
 
 def agreement_result(store: Store, *, blind_only: bool, collection: str | None) -> AgreementResult:
     """`collection` is one of votes, or a queue's name or id."""
+    named = [queue.id for queue in store.queues.all() if queue.name == collection]
+    if len(named) > 1:
+        raise ArenaError(
+            "Several queues are called '{name}'. Give one's id: {ids}.", name=collection, ids=", ".join(named)
+        )
     trust = trust_report(store, blind_only=blind_only, collection=collection)
-    queue_id = next((queue.id for queue in store.queues.all() if queue.name == collection), collection)
+    queue_id = named[0] if named else collection
     return AgreementResult(**vars(trust), spans=span_report(store, queue_id))
 
 

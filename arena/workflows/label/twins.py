@@ -1,19 +1,17 @@
 """Twins are answers that say the same about the same picture, so what is false in one is false in all."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from arena.records.annotations import Annotation
+from arena.records.answers import NO_QUESTION
 from arena.store import Store
 from arena.store.answers.answers import Said
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
-
-_NO_QUESTION = ("", DEFAULT_PROMPT)  # a caption that comes without a question is given the second
 
 
 def may_be_one_question(one: str, other: str) -> bool:
     """A yes to one question is no twin of a yes to another."""
-    return one.strip() == other.strip() or one in _NO_QUESTION or other in _NO_QUESTION
+    return one.strip() == other.strip() or one in NO_QUESTION or other in NO_QUESTION
 
 
 def stored_twins(store: Store, given: Collection[Said]) -> dict[str, list[Said]]:
@@ -47,14 +45,8 @@ def labels_on(store: Store, answer_ids: Collection[str]) -> dict[str, list[Annot
     imported = {queue.id for queue in store.queues.all() if queue.owner.kind == "import"}
     if not imported:
         return found
-    twins = twin_ids(store, (id_ for id_ in answer_ids if id_ not in found))
-    of_twins = store.annotations.of_answers({twin for own in twins.values() for twin in own})
-
-    def imported_for(twin: str) -> Sequence[Annotation]:
-        return [each for each in of_twins.get(twin, ()) if each.queue_id in imported]
-
-    for id_, own in twins.items():
-        # One twin's only, since the same person's labels may have been imported for several.
-        if labels := next(filter(None, map(imported_for, own)), None):
-            found[id_] = [*labels]
+    lenders = store.annotations.lenders(id_ for id_ in answer_ids if id_ not in found)
+    lent = store.annotations.of_answers(set(lenders.values()))
+    for id_, lender in lenders.items():
+        found[id_] = [each for each in lent[lender] if each.queue_id in imported]
     return found

@@ -6,6 +6,7 @@ import arena as api
 from tests.support.captions import add_picture, prompt_of
 from tests.support.chat_server import Says
 from tests.support.comparisons import command, compare
+from tests.support.imports import write
 from tests.support.runs import planted, questions
 
 SPANS = Says(json.dumps({"spans": [{"quote": "dog", "type": "invention", "correction": "cat"}]}))
@@ -22,6 +23,14 @@ def test_spans_are_marked_from_the_context_and_say_so(lab, arena, chat):
     sent = " ".join(map(prompt_of, chat.requests))
     assert "A cat sleeps." in sent and "attached picture" not in sent
     assert "already graded" in lab.judge("spans", judge="third-x", run=run.id).notes[0]
+
+
+def test_an_imported_context_needs_no_reference(lab, chat, tmp_path):
+    row = {"question": "What is it?", "response": "A dog.", "Context": "A cat sleeps."}
+    lab.import_answers(write(tmp_path / "answers.jsonl", row), model="writer")
+    chat.play("third-x", SPANS)
+    assert lab.judge("spans", judge="third-x").graded == 1
+    assert "A cat sleeps." in prompt_of(chat.requests[0])
 
 
 def test_nothing_to_judge_has_a_reason(arena):
