@@ -7,7 +7,10 @@ from scipy import stats
 
 import arena as api
 from evaluators.benchmarks.protocol import Item
+from tests.support.captions import answering
 from tests.support.commands import command
+from tests.support.imports import write
+from tests.support.labelled_captions import caption_rows
 from tests.support.marked_runs import FALSE, TRUE, VAGUE, captions, checked, judged
 from tests.support.reports import report
 from tests.support.runs import marked, planted, questions
@@ -52,6 +55,24 @@ def test_saying_less_cannot_win(arena, mark, text):
     status, found = gate(old, new)
     assert (status, found["outcome"], found["candidate"]["score"]) == (WORSE, "worse", 0)
     assert found["true_content"]["candidate"] == ("cat" in text) and "says less" in found["verdict"]
+
+
+def test_a_rise_is_not_blamed_on_the_true_claims_that_went_with_it(arena):
+    texts = (("a", [TRUE] * 16), ("b", ["There is a cat and a dog."] * 16))
+    _, found = gate(*(checked(arena.store, captions(arena.store, *each)) for each in texts))
+    assert found["true_content"]["fell"] and found["verdict"].startswith("The candidate is worse, and")
+
+
+def test_answers_with_nothing_that_can_be_checked_count_as_saying_nothing(lab, chat, tmp_path):
+    chat.play("third-x", answering({}))
+    rows, runs = caption_rows(tmp_path, 16), []
+    for model, terse in (("a", 0), ("b", 7)):
+        said = ({**row, "caption": "OK." if n < terse else TRUE} for n, row in enumerate(rows))
+        runs += lab.import_answers(write(tmp_path / f"{model}.jsonl", *said), model=model).runs
+    assert "audit both runs" in str(lab.diff(*runs).notes[0])
+    lab.audit(run=runs, verifier="third-x")
+    found = lab.diff(*runs)
+    assert (found.cases, found.gate, found.true_content.candidate) == (16, "failed", 2 * 9 / 16)
 
 
 def test_a_judged_language_without_a_grammar_is_counted_in_sentences(arena):

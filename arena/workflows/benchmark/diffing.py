@@ -98,6 +98,9 @@ def diff_results(
     candidate = _side(second, labels[second.id], overall.candidate if overall else None)
     outcome = outcome_of(overall, metric, content)
     mostly_lost = len(pairs) - measure.unread(pairs) < len(shared) / 2
+    notes = [*_left_out(loaded, len(shared), len(pairs)), *measure.notes(pairs), *_units(before, pairs)]
+    if marked and marked is not measure and pairs:
+        notes += marked.notes(pairs)  # how to get something to compare
     return DiffResult(
         baseline=baseline,
         candidate=candidate,
@@ -111,13 +114,13 @@ def diff_results(
         method=overall.method if overall else None,
         true_content=content,
         outcome=outcome,
-        verdict=_verdict(outcome, baseline, candidate, metric, content) if overall else _NO_SCORES,
+        verdict=_verdict(overall, baseline, candidate, metric, content) if overall else _NO_SCORES,
         gate=_gate(outcome, metric, mostly_lost=mostly_lost),
         categories=_categories(measure, metric, pairs),
         regressed=[item.id for item in regressed],
         fixed=[item.id for item in fixed],
         settings=changed_settings(first.settings, second.settings),
-        notes=[*_left_out(loaded, len(shared), len(pairs)), *measure.notes(pairs), *_units(before, pairs)],
+        notes=notes,
         items=[*regressed, *fixed],
         metric_title=metric.title,
         metrics=metrics,
@@ -198,10 +201,11 @@ _VERDICTS: dict[DiffOutcome, Message] = {
 
 
 def _verdict(
-    outcome: DiffOutcome, baseline: DiffRun, candidate: DiffRun, metric: Metric, content: TrueContent | None
+    change: ScoreChange, baseline: DiffRun, candidate: DiffRun, metric: Metric, content: TrueContent | None
 ) -> Message:
     """A control is no contender, so it is neither better nor worse."""
-    if content and content.fell:
+    outcome = outcome_of(change, metric, None)
+    if content and content.fell and outcome != "worse":
         return message(
             "The candidate is worse: it says less that is true, and that is unlikely to be chance."
         )
@@ -216,10 +220,10 @@ def _verdict(
 
 
 def outcome_of(change: ScoreChange | None, metric: Metric, content: TrueContent | None) -> DiffOutcome:
-    if change is None or change.p_value is None:
-        return "untested"
     if content and content.fell:  # or saying nothing would win
         return "worse"
+    if change is None or change.p_value is None:
+        return "untested"
     if change.p_value >= LEVEL:
         return "chance"
     if metric.better is None:

@@ -74,7 +74,8 @@ class Hallucinations:
         elif self.marker is None:
             yield message(
                 "Hallucinations are compared under one verifier and calibration, or one judge, and none has "
-                "read both runs. Baseline: {baseline}. Candidate: {candidate}.",
+                "read both runs. Baseline: {baseline}. Candidate: {candidate}. Audit both with one verifier, "
+                "which asks nothing twice.",
                 baseline=self._readers(pairs, 0),
                 candidate=self._readers(pairs, 1),
             )

@@ -73,7 +73,7 @@ def markers_of(store: Store, answer_ids: Iterable[str]) -> list[Marker]:
                 judge.add(id_, Reading(texts[id_], wrong), judgment.created_at)
         for check in filter(_asks_about_every_claim, store.checks.of_captions(page)):
             id_ = check.caption_id
-            if check.outcome == "no_claims":
+            if _says_nothing_to_check(check):
                 claimless[id_] = Reading(texts[id_], (), 0, asked=False)
             elif check.outcome in _CHECKED and (verifier := _verifier(check)):
                 marker = markers.setdefault(verifier.name, verifier)
@@ -86,6 +86,12 @@ def markers_of(store: Store, answer_ids: Iterable[str]) -> list[Marker]:
 def _asks_about_every_claim(check: Check) -> bool:
     """The paper's method asks only about what the writer was unsure of, which differs between writers."""
     return check.mode in METHODS and not METHODS[check.mode].needs_writer
+
+
+def _says_nothing_to_check(check: Check) -> bool:
+    """Such an answer has no true content. Were it left out, a candidate could say "OK" at no cost."""
+    failed_to = any(each.reason in ("language", "unavailable") for each in check.findings)
+    return check.outcome in ("no_claims", "unchecked") and not failed_to
 
 
 def _verifier(check: Check) -> Marker | None:

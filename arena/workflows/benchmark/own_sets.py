@@ -10,6 +10,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from arena.errors import ArenaError, message
+from arena.records.answers import CAPTION_PROMPT
 from arena.workflows.asking import MAX_PROMPT_CHARACTERS, clean_prompt, clean_text
 from evaluators.benchmarks.collecting import GOLD_NO_OPTION, GoldNoOption, collect, one_spelling
 from evaluators.benchmarks.jmmmu import choice_prompt
@@ -22,7 +23,7 @@ from evaluators.reading.own_tables import OwnTable, open_dataset, open_table
 from evaluators.reading.row_pictures import SeveralPictures, holds_picture, without_pictures
 from evaluators.reading.rows import Row, fold, shown
 
-DEFAULT_PROMPT = "Describe this picture in detail."
+DEFAULT_PROMPT = CAPTION_PROMPT
 _ONE_CHOICE = re.compile(r"(?:(?:choice|option|選択肢)_?([a-z]|\d+)|([a-j]))")
 _JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 LONGEST_SHORT_ANSWER = 40
