@@ -14,6 +14,7 @@ from arena.workflows.judge.agreement import AgreementResult
 from arena.workflows.judge.results import JudgeResult
 from arena.workflows.label.rate_results import RatesResult
 from arena.workflows.look.results import LocateResult, RetestResult
+from arena.workflows.models.trial_result import TrialResult
 from arena.workflows.rank.results import BoardResult
 
 __all__ = [
@@ -35,5 +36,6 @@ __all__ = [
     "RunReport",
     "RunResult",
     "ScoreResult",
+    "TrialResult",
     "VerifyResult",
 ]

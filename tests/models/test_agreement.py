@@ -94,7 +94,8 @@ def test_interleaved_jobs(pair, check, pictures):
     check(requests, [done.reply for done in chain.from_iterable(map(finished, each_job))])
 
 
-def test_first_token_probabilities_of_a_batch(pair, check, pictures):
+def test_first_token_probabilities_of_a_batch(pair, check, pictures, monkeypatch):
+    monkeypatch.setattr("arena.models.local.draft.MOST_OPENING_SPACES", 0)  # `generate` reads past none
     requests = [question(pictures[0], f"Is there a {thing}?", tokens=1) for thing in ("cat", "car")]
     requests += [question(pictures[1], "Is it red?", tokens=1), question(None, "Is ice cold?", tokens=1)]
     done = finished(pair.engine.generate(requests, Event()))

@@ -49,7 +49,9 @@ def replies(pool, catalog, *requests, model="toy:none"):
 
 def test_the_lineup_is_placed_by_the_starting_thread(spaces, catalog, monkeypatch):
     threads, load = [], Engine.__init__
-    monkeypatch.setattr(Engine, "__init__", lambda *a: threads.append(threading.current_thread()) or load(*a))
+    monkeypatch.setattr(
+        Engine, "__init__", lambda *a, **k: threads.append(threading.current_thread()) or load(*a, **k)
+    )
     pool = Pool(catalog)
     assert (threads, len(spaces.decorated), spaces.calls) == ([threading.current_thread()], 1, [])
     assert pool.wait_for(catalog.resolve("toy:none")) == "none"

@@ -12,7 +12,9 @@ import httpx2
 from scripts.bench.page_client import PageClient
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["arena.cli", "arena.ui.server", "openai", "alembic.command", __name__])
+_FORKS.set_forkserver_preload(
+    ["arena.cli", "arena.ui.server", "arena.models.hosted.endpoint", "alembic.command", __name__]
+)
 
 
 def _serve(home, port):

@@ -234,13 +234,13 @@ def _internvl():
     )
 
 
-def _idefics3():
+def _idefics3(**vision):
     tokenizer = _tokenizer(image_token="<image>")
     places = [f"<row_{row}_col_{column}>" for row in range(1, 7) for column in range(1, 7)]
     tokenizer.add_tokens(["<fake_token_around_image>", "<global-img>", *places], special_tokens=True)
     config = hf.Idefics3Config(
         text_config=_text(tokenizer, model_type="llama", vocab_size=320),
-        vision_config={"image_size": 56, "patch_size": 7, **_VISION},
+        vision_config={"image_size": 56, "patch_size": 7, **_VISION, **vision},
         image_token_id=tokenizer.image_token_id,
         pad_token_id=tokenizer.pad_token_id,
     )
@@ -284,5 +284,6 @@ _BUILDERS = {
     "llava": _llava,
     "internvl": _internvl,
     "idefics3": _idefics3,
+    "idefics3_wide": lambda: _idefics3(hidden_size=64),  # enough for the 8-bit decoder
     "mllama": _mllama,
 }

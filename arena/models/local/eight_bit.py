@@ -105,8 +105,8 @@ class _Linear:
         weight, scales = (torch.from_numpy(np.concatenate(each)) for each in zip(*parts, strict=True))
         self._product = ByteProduct(weight.bitwise_xor_(rowwise.ZERO).view(torch.int8), scales)
         self.inputs = weight.shape[1]
-        biases = [torch.zeros(each.out_features) if each.bias is None else each.bias for each in layers]
-        self._bias = _floats(torch.cat(biases))
+        biases = (torch.zeros(each.out_features) if each.bias is None else each.bias for each in layers)
+        self._bias = _floats(torch.cat(tuple(biases)))
 
     def __call__(self, x: _Bytes) -> _Product:
         rows, scales = x

@@ -47,7 +47,8 @@ def has_vnni() -> bool:
 @functools.cache
 def _fastest_product() -> Callable[[Tensor, Tensor], Product]:
     """oneDNN where it has VNNI to work with, and where our kernel cannot be had."""
-    if has_vnni() or not getattr(torch.cpu, "get_capabilities", dict)().get("avx2"):
+    processor: Any = getattr(torch.cpu, "get_capabilities", dict)()
+    if has_vnni() or not processor.get("avx2"):
         return OneDnnProduct
     try:
         from arena.models.local.integer_product import IntegerProduct

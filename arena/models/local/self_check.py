@@ -90,5 +90,5 @@ def _hardware(device: str) -> object:
     """A cache folder may be shared between machines."""
     if device == "cuda":
         return torch.cuda.get_device_name()
-    features = getattr(torch.cpu, "get_capabilities", dict)()
+    features: object = getattr(torch.cpu, "get_capabilities", dict)()
     return platform.machine(), platform.release(), features, os.environ.get("ONEDNN_MAX_CPU_ISA")

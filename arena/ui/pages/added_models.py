@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from arena.errors import Message
 from arena.models.device import GB
 from arena.models.hosted.keys import key_variable, needs_key
-from arena.models.protocol import Progress
+from arena.models.protocol import EngineReport, Progress
 from arena.records.answers import Decoding, Reply
 from arena.ui.access.permissions import offered, own_job, require_models
 from arena.ui.actions import Caller
@@ -45,6 +45,7 @@ class TrialStatus:
     progress: Progress
     text: str  # so far
     reply: Reply | None
+    engine: EngineReport | None
     error: Message | None
 
 
@@ -98,7 +99,8 @@ def watch_trial(caller: Caller, key: str) -> TrialStatus | None:
     if (trial := own_job(caller, key, Trial)) is None:
         return None
     ended, reply = trial.ended, trial.reply  # in this order, or it could end in between without its reply
-    return TrialStatus(ended, trial.progress, trial.text, reply and replace(reply, tokens=None), trial.error)
+    reply = reply and replace(reply, tokens=None)
+    return TrialStatus(ended, trial.progress, trial.text, reply, trial.engine, trial.error)
 
 
 def stop_trial(caller: Caller, key: str) -> None:

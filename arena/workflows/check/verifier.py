@@ -1,7 +1,10 @@
 """A model of the arena's as the verifier of one picture, with its witnesses."""
 
+import functools
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from PIL import Image
@@ -13,9 +16,10 @@ from arena.records.answers import Decoding, ModelIdentity, Reply
 from arena.records.calibrations import OwnRules
 from arena.workflows.check.witnesses import WITNESSES, own_witnesses, witnesses_for
 from arena.workflows.context import Models
-from arena.workflows.look.locating import locate_in
+from arena.workflows.look.locating import NoMap, locate_in
 from arena.workflows.models.japanese import reads_japanese
 from arena.workflows.probing import Watch, ask_all
+from evaluators.claims import forms
 from evaluators.verification import Response, Verifier
 from evaluators.verification.calibration import calibration_of
 from evaluators.verification.protocol import Edges
@@ -76,6 +80,8 @@ class Asking:
         for done in replies:
             if done.reply.stop_reason in ("failed", "stopped"):
                 raise Unanswered(done.reply)
+            if done.engine and done.engine.notice:
+                _warn_once(f"{self._spec.name}: {done.engine.notice}")
             self.answered_by, used = done.reply.model, done.reply.usage
             known = self.tokens is not None and used.prompt_tokens is not None
             self.tokens = (
@@ -84,25 +90,26 @@ class Asking:
         return [Response(d.reply.text, [(a.text, a.probability) for a in d.alternatives]) for d in replies]
 
     def _look_closer(self, asked: Sequence[tuple[str, str]]) -> list[tuple[Edges, Response]]:
-        """In the corner where the model's attention for each thing peaks."""
-        things, about = [thing for thing, _ in asked], self._about
-        located = locate_in(
-            self._models,
-            self._spec,
-            self._picture,
-            things,
-            about.detail,
-            self.watch,
-            eight_bit=about.eight_bit,
-        )
-        corners = [_corner_at(*each.point) for each in located]
-        responses: dict[int, Response] = {}
+        """In the corner where the model's attention for each thing peaks, or without a map in the best."""
+        corners = self._corners_for([thing for thing, _ in asked])
+        looks: list[list[tuple[Edges, Response]]] = [[] for _ in asked]
         with scratch_folder(self._scratch) as folder:
-            for corner in dict.fromkeys(corners):
-                places = [place for place, own in enumerate(corners) if own == corner]
+            for corner in dict.fromkeys(chain.from_iterable(corners)):
+                places = [place for place, own in enumerate(corners) if corner in own]
                 replies = self._ask([asked[place][1] for place in places], 1, self._crop(corner, folder))
-                responses.update(zip(places, replies, strict=True))
-        return [(corner, responses[place]) for place, corner in enumerate(corners)]
+                for place, reply in zip(places, replies, strict=True):
+                    looks[place].append((corner, reply))
+        return [_most_affirming(question, each) for (_, question), each in zip(asked, looks, strict=True)]
+
+    def _corners_for(self, things: Sequence[str]) -> list[list[Edges]]:
+        models, about = self._models, self._about
+        try:
+            located = locate_in(
+                models, self._spec, self._picture, things, about.detail, self.watch, eight_bit=about.eight_bit
+            )
+        except NoMap:  # its fast path failed the self-check
+            return [[_corner_at(x, y) for y in (0, 1) for x in (0, 1)]] * len(things)
+        return [[_corner_at(*each.point)] for each in located]
 
     def _crop(self, corner: Edges, folder: Path) -> Path:
         path = (
@@ -121,3 +128,14 @@ class Asking:
 def _corner_at(x: float, y: float) -> Edges:
     left, top = (0 if each < 0.5 else 1 - _CORNER for each in (x, y))
     return left, top, left + _CORNER, top + _CORNER
+
+
+def _most_affirming(question: str, looks: Sequence[tuple[Edges, Response]]) -> tuple[Edges, Response]:
+    form = forms.yes_no(question)
+    return max(looks, key=lambda look: forms.agreement(form, look[1].first_tokens) or 0)
+
+
+@functools.cache
+def _warn_once(text: str) -> None:
+    """Nobody reads a probe's reply, and so neither its warning."""
+    logging.getLogger(__name__).warning("%s", text)

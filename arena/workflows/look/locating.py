@@ -24,6 +24,10 @@ _DETERMINED = re.compile(
 _PLURAL = re.compile(r"([^sui']s|\b(people|men|women|children))$")
 
 
+class NoMap(ArenaError):
+    """Only the fast path has one."""
+
+
 @dataclass(frozen=True)
 class Location:
     """Attention, which is no proof that the thing is there. Places are fractions of the picture."""
@@ -144,7 +148,7 @@ def _attention(done: Done) -> Grid:
     if done.reply.stop_reason in ("failed", "stopped"):
         raise ArenaError.of(done.reply.error or message("Stopped"))
     if done.attention is None:
-        raise ArenaError(
+        raise NoMap(
             "{model} gives no map of where it looks. Choose another local model.",
             model=done.reply.model.name,
         )

@@ -1,5 +1,6 @@
 """One question to a model, and perhaps probes, to see whether it works. Nothing is stored or scored."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -25,6 +26,7 @@ class Trial(Job):
         self.reply: Reply | None = None
         self.engine: EngineReport | None = None  # a hosted model has none
         self.probed: list[Done] = []
+        self.probing_seconds = 0.0
 
     def work(self, arena: Arena) -> None:
         spec, watch = self.spec, Watch(self.stop, on_update=self._note)
@@ -36,8 +38,9 @@ class Trial(Job):
             decoding = Decoding(_SERVED_PROBE_TOKENS if spec.entry.hosted else 1)
             probe = replace(request, decoding=decoding, alternatives=True, reasoning="", system="")
             probes = [replace(probe, turns=(each,)) for each in self._probes]
+            started = time.perf_counter()
             self.probed = ask_all(arena, spec, probes, Watch(self.stop))
-            latest = self.probed[-1]
+            self.probing_seconds, latest = time.perf_counter() - started, self.probed[-1]
             if spec.entry.eight_bit_verifier:  # that decoder is checked when it is first wanted
                 (latest,) = ask_all(arena, spec, [replace(probes[0], eight_bit=True)], Watch(self.stop))
             self.engine = latest.engine or self.engine

@@ -85,7 +85,7 @@ def trial_result(trial: Trial, truths: dict[str, bool]) -> TrialResult:
     answered = [(q, done) for q, done in zip(truths, trial.probed, strict=False) if not done.reply.error]
     probes = [TriedProbe(q, truths[q], done.reply.text, _chance_of_yes(q, done)) for q, done in answered]
     engine = trial.engine
-    warnings = [engine and engine.notice, reply.warning]
+    warnings = [engine.notice if engine else None, reply.warning]
     if not (error or reply.text):
         warnings.append(message("The answer is empty"))
     if any(each.yes is None for each in probes):
@@ -104,7 +104,7 @@ def trial_result(trial: Trial, truths: dict[str, bool]) -> TrialResult:
         probes=probes,
         first_token_seconds=reply.usage.first_token_seconds,
         tokens_per_second=_tokens_per_second(reply.usage),
-        seconds_per_probe=_seconds_per_probe([done for _, done in answered]),
+        seconds_per_probe=trial.probing_seconds / len(probes) if probes else None,
         peak_memory_gb=engine.peak_memory_gb if engine else None,
         versions=engine.versions if engine else {},
     )
@@ -120,12 +120,3 @@ def _chance_of_yes(question: str, done: Done) -> float | None:
 def _tokens_per_second(usage: Usage) -> float | None:
     tokens, seconds = (usage.output_tokens or 0) - 1, (usage.seconds or 0) - (usage.first_token_seconds or 0)
     return tokens / seconds if tokens > 0 and seconds > 0 else None
-
-
-def _seconds_per_probe(probed: list[Done]) -> float | None:
-    """Only the plain path takes them one by one. Elsewhere each is charged the time that all took."""
-    if not probed:
-        return None
-    seconds = [done.reply.usage.seconds or 0 for done in probed]
-    one_by_one = probed[0].engine and probed[0].engine.path == "plain"
-    return (sum(seconds) if one_by_one else max(seconds)) / len(seconds)

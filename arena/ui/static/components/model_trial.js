@@ -94,7 +94,7 @@ export class ModelTrial {
 const working = ({ progress }) => h("p.working", {}, progress.delay ? told(progress.delay) : stageText(progress));
 
 /** @param {TrialStatus} trial */
-function outcome({ reply, error }) {
+function outcome({ reply, engine, error }) {
   const problem = reply ? reply.error : error;
   if (problem) return h("p.problem", {}, told(problem));
   if (!reply || reply.stop_reason === "stopped") return h("p.hint", {}, t("Stopped"));
@@ -104,6 +104,8 @@ function outcome({ reply, error }) {
   const facts = [
     `✓ ${t("It answers")}`,
     usage.seconds !== null && t("{seconds} s", { seconds: usage.seconds.toFixed(1) }),
+    engine && (engine.path === "fast" ? t("Fast path") : t("Plain generate")),
+    engine && t("{gb} GB of memory at most", { gb: engine.peak_memory_gb.toFixed(1) }),
     stop_reason === "length" && t("Cut off at the token limit"),
   ];
   return h("p.hint", {}, facts.filter(Boolean).join(" · "));
