@@ -13,6 +13,7 @@ from arena.errors import ArenaError, cannot_read
 MAX_BYTES = 2_000_000_000
 MAX_FILES = 20_000
 _UTF8, _ENCRYPTED = 0x800, 0x1  # an entry's flags
+_FIRST_BYTES = b"PK\x03\x04"
 _LISTING_BYTES = 16_000_000
 
 
@@ -45,6 +46,7 @@ def unpack(
     """The list of contents is checked before anything is written. `files` and `size` are used up already."""
     try:
         _check_listing(archive)
+        _refuse_cut_off(archive)
         with zipfile.ZipFile(archive) as opened:
             entries = _entries(opened)
             # zipfile stops at an entry's stated size, so a false one gains nothing.
@@ -60,6 +62,19 @@ def unpack(
         raise
     except Exception as error:  # a damaged archive raises every kind
         raise cannot_read(archive.name, error) from error
+
+
+def _refuse_cut_off(archive: Path) -> None:
+    """Its list of contents is at its end. Without it, zipfile may take that of a workbook or a zip inside."""
+    with archive.open("rb") as file:
+        if file.read(len(_FIRST_BYTES)) != _FIRST_BYTES:
+            return
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(archive) as opened:
+        if any(entry.header_offset == 0 for entry in opened.infolist()):
+            return
+    raise ArenaError(
+        "{name} is cut off, or its end is damaged. Copy or download it again.", name=archive.name
+    )
 
 
 def _check_listing(archive: Path) -> None:

@@ -199,6 +199,7 @@ def _in_words(counts: Counts, account: bool) -> list[Message]:
         message("Labels: {count}", count=counts.labels),
         message("Rulings: {count}", count=counts.rulings),
         message("Checks: {count}", count=counts.checks),
+        message("Calibrations in use: {count}", count=counts.calibrations),
         message("Judgments: {count}", count=counts.judgments),
         message("Stars and notes: {count}", count=counts.stars),
         message("Other people's votes, labels and rulings among these: {count}", count=counts.by_others),

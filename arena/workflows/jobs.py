@@ -79,6 +79,11 @@ class Jobs:
             job = self._live.get(key) or self._ended.get(key)
         return job if isinstance(job, kind) else None
 
+    def live(self, kind: type[J]) -> list[J]:
+        """Those that are waiting or running, the oldest first."""
+        with self._lock:
+            return [job for job in self._live.values() if isinstance(job, kind)]
+
     def under_way(self, key: str) -> bool:
         """Whether a job with this key is waiting or running."""
         with self._lock:

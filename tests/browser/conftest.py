@@ -75,6 +75,6 @@ def page(url, blank_page):
 
 @pytest.fixture(autouse=True)
 def no_real_model(monkeypatch):
-    """A check or a pointed-at claim would otherwise load a model that happens to be in this machine's cache."""
+    """A check or a pointed-at claim would otherwise load whatever model has been downloaded."""
     monkeypatch.setattr(Looker, "downloaded", property(lambda self: os.path.isabs(self.spec.entry.id)))
     monkeypatch.setattr("arena.workflows.check.choosing.is_downloaded", lambda spec: False)

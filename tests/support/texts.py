@@ -7,7 +7,15 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "arena"
 EVALUATORS = PACKAGE.with_name("evaluators")
-TAKE_A_TEMPLATE = ("ArenaError", "BrokenReply", "CannotReason", "MissingColumns", "message", "GoldNoOption")
+TAKE_A_TEMPLATE = (
+    "ArenaError",
+    "BrokenReply",
+    "CannotReason",
+    "MissingColumns",
+    "message",
+    "GoldNoOption",
+    "NoMap",
+)
 # Their messages appear only in a terminal.
 TERMINAL_ONLY = ("cli", "lab", "exchange", "config/settings.py")
 # Except for those of the exports, which the Data page runs too.

@@ -27,6 +27,7 @@ class Counts:
     labels: int = 0
     rulings: int = 0
     checks: int = 0
+    calibrations: int = 0  # in use, so that their verifiers go back to the built-in rules
     judgments: int = 0
     stars: int = 0
     by_others: int = 0  # of those votes, labels and rulings, the ones that the person or import did not make
@@ -61,6 +62,7 @@ def _kinds(whose: Actor | Import | None) -> Iterator[tuple[str, sa.Table, Condit
     ):
         yield table.name, table, sa.true()
     yield "checks", schema.verifications, sa.true()
+    yield "calibrations", schema.calibrations, schema.calibrations.c.in_use
     yield "votes", ballots, unrevised(ballots)
     yield "labels", annotations, label_stands() & ~annotations.c.final
     yield "rulings", annotations, label_stands() & annotations.c.final

@@ -100,11 +100,17 @@ class Erasure:
 
 
 def _erase_target(connection: sa.Connection, target: ErasureTarget) -> int:
-    whose = target.whose
+    whose, filled = target.whose, _filled_queues(connection)
     erased = _erase_import(connection, whose) if isinstance(whose, Import) else 0
     erased += _erase_ids(connection, pictures, target.picture_ids)
     erased += _erase_person(connection, whose) if isinstance(whose, Actor) else 0
+    erased += _erase_ids(connection, queues, filled - _filled_queues(connection))
     return erased + _erase_emptied(connection) + _erase_unused_prompts(connection)
+
+
+def _filled_queues(connection: sa.Connection) -> set[str]:
+    has_items = sa.exists().where(queue_items.c.queue_id == queues.c.id)
+    return set(connection.scalars(sa.select(queues.c.id).where(has_items)))
 
 
 def _erase_import(connection: sa.Connection, imported: Import) -> int:

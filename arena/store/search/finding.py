@@ -5,6 +5,7 @@ large store. So each set is sampled first. A small one gives the few candidates 
 the sort's index is walked, and soon yields a page.
 """
 
+import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,7 +17,7 @@ from arena.records.browsing import AnswerOrder, AnswerPlaces, Facets
 from arena.store.answers.answers import Answers
 from arena.store.database import Database
 from arena.store.expressions import Condition, one_of
-from arena.store.schema import answer_index, entries, verifications
+from arena.store.schema import answer_index, audit_items, entries, verifications
 from arena.store.search import facets, for_export, groups
 from arena.store.search.conditions import (
     AnswerQuery,
@@ -63,10 +64,14 @@ class Finder:
             return _count(connection, _IDS.where(*passing, *(~each.has() for each in excluded(query))))
 
     def answers_to(self, name: str) -> list[str]:
-        """To the items that have this id, or a picture of this name, in a user's own file."""
-        named = (entries.c.own_id == name) | (entries.c.file_name == name)
+        """To the items and audited captions that have this id, or a picture of this name, in any folder."""
+        named = _is_named(entries.c.own_id, name) | _is_named(entries.c.file_name, name)
+        query = sa.union(
+            sa.select(entries.c.answer_id).where(named),
+            sa.select(audit_items.c.answer_id).where(_is_named(audit_items.c.item_id, name)),
+        )
         with self._database.read() as connection:
-            return [*filter(None, connection.scalars(sa.select(entries.c.answer_id).where(named)))]
+            return [*filter(None, connection.scalars(query))]
 
     def places(self, answer_ids: Collection[str], viewer: Actor, owner: Actor | None) -> AnswerPlaces:
         with self._indexed() as connection:
@@ -120,6 +125,13 @@ class Finder:
 class _Few(AnswerSet):
     def __init__(self, ids: Collection[str | None]) -> None:
         super().__init__(_IDS.where(one_of(index.answer_id, [*filter(None, ids)])))
+
+
+def _is_named(path: sa.Column[str], name: str) -> Condition:
+    """Whether the path ends in this name. Windows writes backslashes, and macOS splits accents off."""
+    forms = sorted({unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD")})
+    whole = sa.func.replace("/" + path, "\\", "/", type_=path.type)
+    return sa.or_(*(whole.iendswith(f"/{form}", autoescape=True) for form in forms))
 
 
 def _count(connection: sa.Connection, query: sa.Select[Any]) -> int:

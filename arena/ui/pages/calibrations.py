@@ -19,6 +19,7 @@ from arena.workflows.calibrate.calibrating import CalibrationJob, CalibrationPla
 from arena.workflows.calibrate.in_use import calibrated_as, calibration_in_use
 from arena.workflows.calibrate.labels import Labels, labels_of_queue
 from arena.workflows.calibrate.results import CalibrationResult, calibration_result
+from arena.workflows.label.editing import told_apart
 
 _KEY = "calibration"
 _CHANGES_SHOWN = 20
@@ -65,7 +66,8 @@ def _in_use(caller: Caller, audit_id: str) -> OwnCalibration:
 def open_calibration(caller: Caller, audit_id: str) -> CalibrationPanel:
     store = caller.arena.store
     calibration = calibration_in_use(store, store.audits.get(audit_id).verifier)
-    queues = [LabelSource(q.id, q.name) for q in store.queues.all() if q.kind == "spans" and not q.archived]
+    listed = told_apart(store.queues.all())
+    queues = [LabelSource(q.id, q.name) for q in listed if q.kind == "spans" and not q.archived]
     return CalibrationPanel(_view(calibration_result(calibration)) if calibration else None, queues)
 
 

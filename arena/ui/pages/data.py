@@ -22,6 +22,7 @@ from arena.ui.actions import Caller
 from arena.ui.http.downloads import DownloadJob
 from arena.ui.pages.history import Filter, browsing, found_ids
 from arena.ui.pages.report import check_reportable
+from arena.workflows.label.editing import told_apart
 
 _SHOWN, _COUNTED = 6, 400  # counting further would take as long as exporting
 _CELL, _SAMPLE = 200, 20_000  # characters
@@ -93,7 +94,7 @@ def export_choices(caller: Caller) -> ExportChoices:
             for run in store.runs.all()
             if not run.archived
         ],
-        queues=[(queue.id, queue.name) for queue in store.queues.all()],
+        queues=[(queue.id, queue.name) for queue in told_apart(store.queues.all())],
         collections=store.battles.collections(),
         judges=store.finder.voting_judges(),
     )

@@ -84,6 +84,12 @@ def start_import(caller: Caller, token: str, plan: ImportPlan) -> None:
     _start(caller, token, plan)
 
 
+def import_under_way(caller: Caller) -> str | None:
+    """Its token, for a page that was reloaded meanwhile."""
+    own = (job for job in caller.services.jobs.live(UploadJob) if job.owner == caller.actor)
+    return next((job.key for job in own if job.progress.stage != "unpacking"), None)
+
+
 def upload_status(caller: Caller, token: str) -> UploadStatus:
     if (job := caller.services.jobs.find(token, UploadJob)) is None:
         raise ArenaError("Those files are gone from the server. Choose them again.")
@@ -95,6 +101,12 @@ def upload_contents(caller: Caller, token: str) -> UploadContents:
     upload = caller.services.uploads.get(token)
     tables, pictures = upload.tables(), upload.pictures()
     if not (tables or pictures):
+        if (job := caller.services.jobs.find(token, UploadJob)) and job.error:
+            raise ArenaError.of(job.error)
+        if packed := next(upload.folder.rglob("*.[zZ][iI][pP]"), None):
+            raise ArenaError(
+                "{name} is not unpacked inside a folder or a zip file. Send it by itself.", name=packed.name
+            )
         raise ArenaError("There is no table and no picture among these files.")
     whole = (upload.root / HERON_QUESTIONS).is_file() or all(name.lower().endswith(".txt") for name in tables)
     return UploadContents(tables[:_MOST_TABLES], pictures, whole and pictures > 0)
@@ -144,5 +156,5 @@ def remove_set(caller: Caller, id: str) -> None:
 
 ACTIONS = (
     *(begin_upload, unpack_upload, upload_status, upload_contents, discard_upload),
-    *(import_preview, start_import, kept_sets, remove_set),
+    *(import_preview, start_import, import_under_way, kept_sets, remove_set),
 )

@@ -1,5 +1,6 @@
 """The Judge page's actions, and "Ask the judge" on the Compare page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,9 +9,9 @@ from pydantic import Field
 from arena.errors import ArenaError, Message
 from arena.lab.arguments import Repeats
 from arena.records.battles import Battle
-from arena.records.judgments import Status
+from arena.records.judgments import Judgment, Status
 from arena.store.bulk import in_bulk
-from arena.ui.access.permissions import offered
+from arena.ui.access.permissions import offered, revealed_answer
 from arena.ui.actions import Caller
 from arena.ui.pages.start import ChosenModel
 from arena.workflows.judge.judging import JudgeJob
@@ -32,6 +33,11 @@ class JudgmentView:
     status: Status
     verdict: Verdict | None
     error: Message | None
+
+    @classmethod
+    def of(cls, judgment: Judgment, positions: Sequence[int] = ()) -> "JudgmentView":
+        judge, kind = judgment.judge.name, judgment.kind
+        return cls(judge, kind, [*positions], judgment.status, judgment.verdict, judgment.error)
 
 
 @dataclass(frozen=True)
@@ -123,10 +129,22 @@ def battle_verdicts(caller: Caller, battle_id: str) -> BattleVerdicts:
         target = each.target
         if each.repeat == 0 and each.kind != "consistency" and target.battle_id in (None, battle_id):
             positions = [position[id_] for id_ in (target.answer_id, target.other_answer_id) if id_]
-            judgments.append(
-                JudgmentView(each.judge.name, each.kind, positions, each.status, each.verdict, each.error)
-            )
+            judgments.append(JudgmentView.of(each, positions))
     return BattleVerdicts(next_job.result(), run, judgments)
 
 
-ACTIONS = (judge_offer, judge_all, judge_run, trust, ask_judge, battle_verdicts)
+def is_of_one_answer(judgment: Judgment) -> bool:
+    """A mark or spans, which need no rival and no benchmark. Of repeats, the first is the one shown."""
+    return judgment.kind in ("score", "spans") and judgment.repeat == 0
+
+
+def judgments_of(
+    caller: Caller, answer_ids: Annotated[list[str], Field(max_length=50)]
+) -> list[JudgmentView]:
+    """A position is a place among these answers."""
+    ids = [revealed_answer(caller, id_).id for id_ in answer_ids]
+    found = filter(is_of_one_answer, caller.arena.store.judgments.of_answers(ids))
+    return [JudgmentView.of(each, [ids.index(each.target.answer_id)]) for each in found]
+
+
+ACTIONS = (judge_offer, judge_all, judge_run, trust, ask_judge, battle_verdicts, judgments_of)

@@ -18,7 +18,7 @@ from arena.ui.pages.start import picture_of
 from arena.workflows.compare.comparing import load_comparison
 from arena.workflows.label import labelling, lists
 from arena.workflows.label.correcting import corrected
-from arena.workflows.label.editing import refuse_archived
+from arena.workflows.label.editing import refuse_archived, told_apart
 from arena.workflows.label.suggestions import suggestions_for
 from evaluators.tokens import score_words
 from evaluators.votes import Choice
@@ -179,7 +179,7 @@ def _desk(caller: Caller, queue: Queue, assignment: Assignment | None) -> Desk:
 @open_to("visitor")
 def queues(caller: Caller) -> list[QueueCard]:
     listed = (queue for queue in caller.arena.store.queues.all() if caller.admin or not queue.archived)
-    return [queue_card(caller, queue) for queue in listed if may_work_on(caller, queue)]
+    return [queue_card(caller, queue) for queue in told_apart([q for q in listed if may_work_on(caller, q)])]
 
 
 @open_to("visitor", "drafts")

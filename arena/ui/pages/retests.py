@@ -79,18 +79,23 @@ def watch_retest(caller: Caller, id: str) -> RetestView | None:
 
 @open_to("visitor", "drafts")
 def retests_of(caller: Caller, answer_ids: Annotated[list[str], Field(max_length=400)]) -> list[RetestView]:
-    """The latest first."""
+    """The latest first, with any that are still under way."""
     store = caller.arena.store
     originals = {
         each.id: each for each in (store.answers.original(revealed_answer(caller, i)) for i in answer_ids)
     }
-    links = store.changes.retests_of(originals)
+    under_way = {  # read first, so that one which ends meanwhile is not missed
+        job.key: job
+        for job in reversed(caller.services.jobs.live(Retesting))
+        if own_job(caller, job.key, Retesting) and all(each.id in originals for each in job.originals)
+    }
+    links = [link for link in store.changes.retests_of(originals) if link.test_id not in under_way]
     made = store.answers.get_many(link.answer_id for link in links)
     tests: dict[str, list[Retest]] = {}
     for link in reversed(links):
         if owns(caller, made[link.answer_id].owner):
             tests.setdefault(link.test_id, []).append(link)
-    views = []
+    views = [_live(caller, job) for job in under_way.values()]
     for id_, test in [*tests.items()][:_SHOWN]:
         phrase, again = test[0].phrase, {link.original_id: made[link.answer_id].reply for link in test}
         tested = [each for each in originals.values() if each.id in again]

@@ -1,5 +1,6 @@
 """An item in full: of a run, with each model's answer, or any one stored answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -10,12 +11,14 @@ from arena.io.html import to_html
 from arena.io.markdown import rendered
 from arena.records.answers import Answer, Picture, StopReason
 from arena.records.browsing import AnswerOrder, CheckLink
+from arena.records.judgments import Judgment
 from arena.records.runs import Entry, Run
 from arena.records.stars import Star
 from arena.ui.access.permissions import only_of, revealed_answer
 from arena.ui.actions import Caller, open_to
 from arena.ui.pages.history import Filter, Offset, browsing
 from arena.ui.pages.history_views import StarView
+from arena.ui.pages.judge import JudgmentView, is_of_one_answer
 from arena.ui.pages.start import picture_of
 from arena.workflows.benchmark import run_battles
 from arena.workflows.benchmark.results import (
@@ -46,7 +49,8 @@ class ItemAnswer:
     unreadable: bool
     refined: str | None
     refined_html: str | None
-    verdicts: list[Verdict | None]  # None where the judge left it ungraded
+    verdicts: list[Verdict | None]  # those that its benchmark needs; None where the judge left it ungraded
+    judgments: list[JudgmentView]  # any judge's marks and spans
     control: str
     picture_id: str | None  # what the model was shown
     star: StarView
@@ -120,7 +124,8 @@ def stored_item(
     )
     if not run_ids:
         star = store.stars.of_person(caller.actor, [answer_id]).get(answer_id)
-        asked, shown = Item("", store.answers.original(answer).prompt), _item_answer(answer, star)
+        asked = Item("", store.answers.original(answer).prompt)
+        shown = _item_answer(answer, star, store.judgments.of_answers([answer_id]) if caller.admin else [])
         views = [ItemView(None, asked, picture_of(caller, answer.picture_id), [shown])]
     elif not (views := _views(caller, run_ids, [answer_id], judge)):
         raise ArenaError("That answer is not in the store.")
@@ -136,9 +141,8 @@ def item_answers(
     entries = store.runs.entries(run.id, (e.position for e in focus.entries if e.stored.item.case in cases))
     answers = store.answers.get_many(id_ for e in entries for id_ in (e.answer_id, e.refined_id) if id_)
     wanted = (judged_kind(run), default_judge(store, run, judge), 0)
-    judged = {
-        j.target: j for j in store.judgments.of_answers(answers) if (j.kind, j.judge.name, j.repeat) == wanted
-    }
+    judgments = store.judgments.of_answers(answers)
+    judged = {j.target: j for j in judgments if (j.kind, j.judge.name, j.repeat) == wanted}
     targets = {entry.position: found for entry, found in judge_targets(run, entries)}
     stars, could_not_read = store.stars.of_person(caller.actor, answers), benchmark_of(run).could_not_read
 
@@ -146,7 +150,7 @@ def item_answers(
         refined = answers.get(entry.refined_id or "")
         rewritten = refined.reply.text if refined and refined is not answer else None
         return replace(
-            _item_answer(answer, stars.get(answer.id)),
+            _item_answer(answer, stars.get(answer.id), judgments if caller.admin else []),
             score=entry.score,
             unreadable=could_not_read(entry.score),
             refined=rewritten,
@@ -157,8 +161,9 @@ def item_answers(
     return {e.position: view(e, answers[e.answer_id]) for e in entries if e.answer_id and e.position in shown}
 
 
-def _item_answer(answer: Answer, star: Star | None) -> ItemAnswer:
+def _item_answer(answer: Answer, star: Star | None, judgments: Sequence[Judgment]) -> ItemAnswer:
     reply = answer.reply
+    own = (each for each in judgments if each.target.answer_id == answer.id and is_of_one_answer(each))
     return ItemAnswer(
         id=answer.id,
         text=reply.text,
@@ -172,6 +177,7 @@ def _item_answer(answer: Answer, star: Star | None) -> ItemAnswer:
         refined=None,
         refined_html=None,
         verdicts=[],
+        judgments=[JudgmentView.of(each) for each in own],
         control=reply.model.control,
         picture_id=answer.picture_id,
         star=StarView.of(star),

@@ -1,6 +1,6 @@
 // The frame around the pages: header, language, theme and which page is showing.
 
-import { accountControls, visitorNote } from "./components/account.js";
+import { accountControls, onSignedOut, visitorNote } from "./components/account.js";
 import { addedPages, connect, defaults, hooks, isAdmin, isShowcase, mayVerify, OWNERS_LINK, readsAll, session } from "./lib/api.js";
 import { framed } from "./pages/added/added.js";
 import { BenchmarksPage } from "./pages/benchmarks/benchmarks.js";
@@ -8,7 +8,7 @@ import { ComparePage } from "./pages/compare/compare.js";
 import { DataSection } from "./pages/data/section.js";
 import { DemoPage } from "./pages/demo/demo.js";
 import { offerDownload } from "./pages/demo/download_offer.js";
-import { cannotStart, failedToOpen, notOffered } from "./components/dead_ends.js";
+import { cannotStart, failedToOpen, notOffered, signedOut } from "./components/dead_ends.js";
 import { button, fill, h, shortcutKey } from "./lib/dom.js";
 import { HistoryPage } from "./pages/history/history.js";
 import { ImportPage } from "./pages/data/import.js";
@@ -17,6 +17,7 @@ import { LabelPage } from "./pages/label/label.js";
 import { LeaderboardPage } from "./pages/leaderboard/leaderboard.js";
 import { explainNamesIn, namesKey } from "./components/model_names.js";
 import { attempt, notices } from "./components/notices.js";
+import { changePlace, returnTo } from "./lib/place.js";
 import { prefer, preferences } from "./lib/preferences.js";
 import { language, t } from "./lib/text.js";
 import { VerifySection } from "./pages/verify/section.js";
@@ -36,6 +37,7 @@ export async function mount(element) {
   const route = (event) => {
     if (OWNERS_LINK.test(location.hash)) return location.reload(); // pasted into a tab that was open
     const previous = current;
+    const top = event && changePlace();
     const [name, id] = location.hash.replace(/^#\/?/, "").split("/");
     const offered = Object.hasOwn(pages, name);
     current = offered ? pages[name] : (pages.demo ?? (defaults.serve_models ? pages.compare : pages.label));
@@ -51,7 +53,7 @@ export async function mount(element) {
     // Coming from another page resumes this one; its bare address, reached from within, starts afresh.
     const afresh = (event && current === previous) || refused;
     const visit = ++visits;
-    attempt(async () => {
+    const opened = attempt(async () => {
       try {
         await current.open((offered ? id : undefined) ?? (afresh ? "" : undefined));
       } catch (error) {
@@ -60,19 +62,30 @@ export async function mount(element) {
         failedToOpen(error, current.element, start, () => route());
       }
     });
+    if (top !== undefined) returnTo(top, main, opened);
   };
 
   try {
     await connect();
     if (defaults.tour && defaults.serve_models) hooks.beforeAsking = offerDownload;
     pages = { ...offeredPages(), ...framed(await addedPages(), main) };
-    addEventListener("hashchange", route);
-    addEventListener("keydown", (event) => {
+    const onkeydown = (event) => {
       const shortcut = current.shortcuts?.()[shortcutKey(event)];
       if (!shortcut) return;
       event.preventDefault();
       shortcut(event);
+    };
+    addEventListener("hashchange", route);
+    addEventListener("keydown", onkeydown);
+    onSignedOut(() => {
+      removeEventListener("hashchange", route);
+      removeEventListener("keydown", onkeydown);
+      current.leave?.();
+      document.title = "VLM Arena";
+      fill(header.parentElement, h("main", {}, signedOut()));
     });
+    history.scrollRestoration = "manual"; // the browser would try before the page has been drawn
+    changePlace();
     route();
   } catch (error) {
     fill(main, cannotStart(error));

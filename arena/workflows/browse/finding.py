@@ -13,6 +13,7 @@ from arena.workflows.benchmark.results import ItemResults, check_same_items, is_
 from arena.workflows.benchmark.scoreboard import Scoreboard, matching
 
 MOST_TERMS = 12
+_QUOTATION_MARKS = '"“”「」'
 _OF_A_RUN: tuple[AnswerOutcome, ...] = ("correct", "wrong", "disagree", "right_without", "contradicts")
 
 
@@ -74,7 +75,9 @@ class Browsing:
     def _also_found(self, search: str, terms: list[str]) -> list[str]:
         notes = self.store.stars.notes(self.viewer)
         noted = [id_ for id_, note in notes.items() if all(term in folded(note) for term in terms)]
-        return noted if self.owner else [*noted, *self.store.finder.answers_to(search)]
+        return (
+            noted if self.owner else [*noted, *self.store.finder.answers_to(search.strip(_QUOTATION_MARKS))]
+        )
 
     def _positions(self, run: Run, asked: AnswerFilter) -> list[int] | None:
         """The outcomes that take a benchmark's rules, a judge's marks or another run."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 
 from arena.errors import ArenaError
+from arena.io.folding import folded
 from arena.records.annotations import LABELS, Queue
 from arena.store import Store
 from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text
@@ -39,7 +40,18 @@ def checked_queue(store: Store, queue: Queue) -> Queue:
     labels = tuple(dict.fromkeys(filter(None, map(_type_name, queue.labels))))
     if not 1 <= len(labels) <= MOST_LABELS:
         raise ArenaError("Give from 1 to {most} labels.", most=MOST_LABELS)
-    return _checked_settings(with_types(store, queue, labels, {}))
+    queue = _checked_settings(with_types(store, queue, labels, {}))
+    _refuse_taken_name(store, queue)
+    return queue
+
+
+def told_apart(queues: Sequence[Queue]) -> list[Queue]:
+    """For a list. An import, a merged backup or an earlier release's store may have brought a name twice."""
+    uses = Counter(folded(queue.name) for queue in queues)
+    return [
+        replace(queue, name=f"{queue.name} ({queue.id[:8]})") if uses[folded(queue.name)] > 1 else queue
+        for queue in queues
+    ]
 
 
 def with_types(store: Store, queue: Queue, names: Sequence[str], kept: Mapping[str, str]) -> Queue:
@@ -64,8 +76,11 @@ def refuse_archived(queue: Queue) -> None:
 def edit_queue(store: Store, queue_id: str, edit: QueueEdit) -> Queue:
     def edited(queue: Queue) -> Queue:
         given = {name: value for name, value in vars(edit).items() if value is not None and name != "types"}
-        queue = queue if edit.types is None else _with_edited_types(store, queue, edit.types)
-        return _checked_settings(replace(queue, **given))
+        typed = queue if edit.types is None else _with_edited_types(store, queue, edit.types)
+        changed = _checked_settings(replace(typed, **given))
+        if edit.name is not None and changed.name != queue.name:
+            _refuse_taken_name(store, changed)
+        return changed
 
     return store.queues.change(queue_id, edited)
 
@@ -76,6 +91,14 @@ def _checked_settings(queue: Queue) -> Queue:
     if not 1 <= queue.per_item <= MOST_ANNOTATORS:
         raise ArenaError("Ask for from 1 to 1,000 annotators for each.")
     return replace(queue, name=name, guidelines=clean_text(queue.guidelines, MAX_GUIDELINES_CHARACTERS))
+
+
+def _refuse_taken_name(store: Store, queue: Queue) -> None:
+    others = (each for each in store.queues.all() if each.id != queue.id)
+    if twin := next((each for each in others if folded(each.name) == folded(queue.name)), None):
+        if twin.archived:
+            raise ArenaError("An archived queue is called '{name}'. Choose another name.", name=twin.name)
+        raise ArenaError("Another queue is called '{name}'. Choose another name.", name=twin.name)
 
 
 def _type_name(typed: str) -> str:

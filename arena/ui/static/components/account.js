@@ -1,8 +1,8 @@
 // Who is using the page: a chosen name for the owner, and otherwise a guest or an account.
 
-import { call, myName, session, takeOwnerKey } from "../lib/api.js";
+import { call, isAdmin, myName, session, takeOwnerKey } from "../lib/api.js";
 import { button, fill, h, showAddress } from "../lib/dom.js";
-import { prefer } from "../lib/preferences.js";
+import { onTokenForgotten, prefer } from "../lib/preferences.js";
 import { t } from "../lib/text.js";
 
 const roleName = (role) => ({ visitor: t("Visitor"), annotator: t("Annotator"), admin: t("Admin") })[role];
@@ -73,6 +73,23 @@ async function signOut() {
   showAddress("#/", false); // this page may not be open to a visitor
   if (session.hub_login) location.href = site("logout");
   else location.reload();
+}
+
+/**
+ * For a tab that would go on showing what only its account may see. It must not reload by itself: on a Space, it
+ * would sign in again with the cookie that the other tab has yet to clear.
+ */
+export function onSignedOut(clear) {
+  if (session.kind === "guest") return;
+  onTokenForgotten(clear);
+  // A sign-in also ends with its password or its account, of which only the server knows.
+  const ask = async () => {
+    if (document.hidden) return;
+    const now = await call("session").catch(() => session);
+    if (now.kind !== session.kind || (isAdmin() && now.role !== "admin")) clear();
+  };
+  addEventListener("focus", ask);
+  document.addEventListener("visibilitychange", ask);
 }
 
 /** Nothing where there is no signing in. `address` is opened afterwards; by default, the one that is showing. */

@@ -22,6 +22,18 @@ const deadEnd = (error, ways) =>
 /** @param {Error} error */
 export const cannotStart = (error) => deadEnd(error, [button(".primary", t("Try again"), () => location.reload())]);
 
+export const signedOut = () =>
+  h(
+    "section.card.dead-end",
+    {},
+    h("h3", { role: "alert" }, t("You are no longer signed in.")),
+    h(
+      "div",
+      {},
+      button(".primary", t("Reload the page"), () => location.reload()),
+    ),
+  );
+
 /**
  * A page that has drawn something else to go on with needs only the message.
  * @param {Error} error

@@ -92,44 +92,64 @@ export class Retests {
   element = h("div.retests");
   /** @type {string[]} */
   #answers = [];
-  /** @type {{ of: string[], element: HTMLElement } | null} */
-  #live = null;
-  #busy = false;
+  /** @type {Map<string, { of: string[], element: HTMLElement }>} The tests under way, by id. */
+  #live = new Map();
+  #starting = false;
 
   /**
-   * Shows the stored tests of these answers, the latest first.
+   * Shows the tests of these answers, the latest first, and follows any that is under way.
    * @param {string[]} answer_ids
    */
   async showOf(answer_ids) {
     this.#answers = answer_ids;
-    const live = () => this.#live?.of.every((id) => answer_ids.includes(id)) && this.#live.element;
+    const live = () => [...this.#live.values()].filter(({ of }) => this.#shows(of)).map(({ element }) => element);
     fill(this.element, live());
     if (!answer_ids.length) return;
-    const stored = await call("retests_of", { answer_ids }).catch(() => []); // the answers' own notice says why
-    const cards = stored.map((each) => card(each).element);
-    if (answer_ids === this.#answers) fill(this.element, live(), cards);
+    const tests = await call("retests_of", { answer_ids }).catch(() => []); // the answers' own notice says why
+    if (answer_ids !== this.#answers) return;
+    /** @param {RetestView} test */
+    const cardOf = (test) => {
+      const followed = this.#live.get(test.id);
+      if (followed) return followed.element;
+      return test.ended ? card(test).element : this.#follow(answer_ids, test);
+    };
+    const cards = tests.map(cardOf);
+    fill(this.element, [...new Set([...live(), ...cards])]);
   }
 
   /** @type {(answer_ids: string[], change: "hide" | "only", box: Box, phrase: string) => Promise<void>} */
   start = (answer_ids, change, box, phrase) =>
     attempt(async () => {
-      if (this.#busy) throw new Error(t("The models are still answering. Wait, or press Stop."));
-      this.#busy = true;
+      if (this.#starting || this.#live.size) throw new Error(t("The models are still answering. Wait, or press Stop."));
+      this.#starting = true;
       try {
-        await this.#follow(answer_ids, await call("retest", { answer_ids, change, box, phrase }));
+        const element = this.#follow(answer_ids, await call("retest", { answer_ids, change, box, phrase }));
+        if (this.#shows(answer_ids)) this.element.prepend(element);
+        element.scrollIntoView({ block: "nearest", behavior: "smooth" });
       } finally {
-        [this.#busy, this.#live] = [false, null];
+        this.#starting = false;
       }
     });
 
-  /** @type {(of: string[], first: RetestView) => Promise<void>} */
-  async #follow(of, first) {
+  /** @param {string[]} ids */
+  #shows = (ids) => ids.every((id) => this.#answers.includes(id));
+
+  /**
+   * Its card, which is kept up to date until it ends.
+   * @type {(of: string[], first: RetestView) => HTMLElement}
+   */
+  #follow(of, first) {
     const { element, update } = card(first);
-    this.#live = { of, element };
-    if (of.every((id) => this.#answers.includes(id))) this.element.prepend(element);
-    element.scrollIntoView({ block: "nearest", behavior: "smooth" });
-    for (let view = first; !view.ended; update(view)) {
-      view = (await poll("watch_retest", { id: first.id }, 200)) ?? { ...view, ended: true };
-    }
+    this.#live.set(first.id, { of, element });
+    attempt(async () => {
+      try {
+        for (let view = first; !view.ended; update(view)) {
+          view = (await poll("watch_retest", { id: first.id }, 200)) ?? { ...view, ended: true };
+        }
+      } finally {
+        this.#live.delete(first.id);
+      }
+    });
+    return element;
   }
 }

@@ -63,7 +63,7 @@ function finding({ kind, positions, verdict }) {
   ];
 }
 
-function row(judgment) {
+function row(judgment, signed) {
   const { kind, positions, status, verdict, error } = judgment;
   const ungraded = () =>
     h("p.hint", {}, t("Ungraded: {status}", { status: statusName(status) }), error && ` · ${told(error)}`);
@@ -74,8 +74,21 @@ function row(judgment) {
       positions.map((p) => h("span.letter", {}, letter(p))),
       kindName(kind),
     ),
-    h("dd", {}, verdict ? finding(judgment) : ungraded()),
+    h("dd", {}, verdict ? finding(judgment) : ungraded(), signed && h("small", {}, judgment.judge)),
   ];
+}
+
+export function judgmentCard(judgments) {
+  const order = (a, b) =>
+    b.positions.length - a.positions.length || a.positions[0] - b.positions[0] || a.kind.localeCompare(b.kind);
+  const judges = [...new Set(judgments.map(({ judge }) => judge))];
+  const hasRival = ({ kind, judge }) => judgments.some((other) => other.kind === kind && other.judge !== judge);
+  return h(
+    "div.card",
+    {},
+    h("dl", {}, judgments.toSorted(order).map((each) => row(each, hasRival(each)))),
+    h("small", {}, t("Judged by a model: {judges}", { judges: judges.join(", ") })),
+  );
 }
 
 export function verdicts(battle_id) {
@@ -83,24 +96,15 @@ export function verdicts(battle_id) {
 
   function draw({ offer, run, judgments }) {
     const running = run && !run.ended;
-    const order = (a, b) =>
-      b.positions.length - a.positions.length || a.positions[0] - b.positions[0] || a.kind.localeCompare(b.kind);
     const ask = ({ currentTarget }) =>
       attempt(async () => {
         currentTarget.disabled = true;
         await call("ask_judge", { battle_id }).finally(follow);
       });
-    const judges = [...new Set(judgments.map(({ judge }) => judge))];
     const hint = offer.problem ? told(offer.problem) : [costText(offer.estimate), " ", privacyText(offer)];
     fill(
       element,
-      judgments.length > 0 &&
-        h(
-          "div.card",
-          {},
-          h("dl", {}, judgments.toSorted(order).map(row)),
-          h("small", {}, t("Judged by a model: {judges}", { judges: judges.join(", ") })),
-        ),
+      judgments.length > 0 && judgmentCard(judgments),
       offer.notice && h("p.hint", {}, told(offer.notice)),
       run?.error && h("p.problem", {}, told(run.error)),
       running && h("p.working", { role: "status" }, t("The judge is looking…")),

@@ -1,5 +1,7 @@
 // Building elements. Strings only ever become text nodes, so nothing a model writes can become markup.
 
+import { changePlace } from "./place.js";
+
 const attributesOf = new WeakMap(); // as `h` was last given them
 const containers = new WeakSet(); // what pages `fill`, and so hold on to
 
@@ -124,7 +126,10 @@ function controlsIn(element) {
 
 /** Shows `hash` in the address bar. A step that the person took can be undone with Back. */
 export function showAddress(hash, step) {
-  if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
+  if (hash === location.hash) return;
+  if (!step) return history.replaceState(history.state, "", hash);
+  history.pushState({ ...history.state, place: null }, "", hash);
+  changePlace();
 }
 
 export function button(style, label, onclick, attributes = {}) {

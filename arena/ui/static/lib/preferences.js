@@ -21,6 +21,14 @@ export function prefer(changes) {
   }
 }
 
+/** By another tab. A token that merely changes says nothing, since each tab that opens stores its own. */
+export function onTokenForgotten(listener) {
+  const tokenIn = (stored) => JSON.parse(stored)?.token;
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key === KEY && tokenIn(oldValue) && !tokenIn(newValue)) listener();
+  });
+}
+
 /** Comparisons whose models this browser has shown, so that a vote on one is not taken for blind. */
 export const noteRevealed = (ids) =>
   prefer({ revealed: [...new Set([...ids, ...(preferences.revealed ?? [])])].slice(0, 2000) });

@@ -32,8 +32,13 @@ export class BenchmarksPage {
   #chosen = [];
   #ticked = []; // the published models in the table
   #comparable = null; // whether some run followed their protocol
+  #run = null; // the one that is showing, with its language
 
   title = () => t("Benchmark");
+
+  leave() {
+    this.#run = null;
+  }
 
   /** What the table is made from, and so what a copy or a report of it is. */
   get chosen() {
@@ -41,6 +46,9 @@ export class BenchmarksPage {
   }
 
   async open(address) {
+    // Between one run's filters, only its items change.
+    if (this.#run?.language === language() && this.#run.view.runId === address) return this.#run.view.loadItems();
+    this.leave();
     const kept = /^set-[0-9a-f]+$/.test(address ?? "") && address.replace("-", ":");
     if (address && !kept) {
       const pair = address.match(/^diff(?:-([0-9a-f]{8,})-([0-9a-f]{8,}))?$/);
@@ -48,7 +56,13 @@ export class BenchmarksPage {
         ? new DiffView(pair[1], pair[2], this.#judge)
         : new Inspector(decodeURIComponent(address), this.#judge);
       fill(this.element, h("a.link", { href: "#/benchmarks" }, `← ${t("All results")}`), view.element);
-      return view.load().catch((error) => fill(view.element, h("p.problem", {}, error.message)));
+      try {
+        await view.load();
+        if (!pair && view.element.isConnected) this.#run = { view, language: language() };
+      } catch (error) {
+        fill(view.element, h("p.problem", {}, error.message));
+      }
+      return;
     }
     fill(this.#published);
     const form = defaults.serve_models && [h("h2", {}, t("Run a benchmark")), this.#runner.element];
@@ -193,13 +207,15 @@ export class BenchmarksPage {
         await call("edit_runs", { run_ids, archived: true });
         await Promise.all([this.#load(), this.#list.load()]);
       });
-    const line = ({ id, name, model, items, answered, failed }) =>
+    const line = ({ id, name, model, items, answered, failed, problems }) => [
       h(
         "div.row",
         {},
         h("a.link", { href: `#/benchmarks/${id}` }, name || model),
         h("small", {}, t("{answered} of {total} answered, {failed} failed", { answered, failed, total: items })),
-      );
+      ),
+      problems.map((problem) => h("p.note", {}, told(problem))),
+    ];
     return h(
       "div.row.spread",
       {},

@@ -6,6 +6,7 @@ import { attempt, loading } from "../../components/notices.js";
 import { categoryName, selectionName } from "../../components/sets.js";
 import { call, isAdmin, latestOnly } from "../../lib/api.js";
 import { button, field, fill, h, select, selectField, showAddress } from "../../lib/dom.js";
+import { remember, remembered } from "../../lib/place.js";
 import { t, told } from "../../lib/text.js";
 import { reportAddress } from "../data/report.js";
 import { categoriesCard, countIn, diffAddress, diffSummary, settingsCard } from "./diff_parts.js";
@@ -15,6 +16,7 @@ import { judgeChoice } from "./run_figures.js";
 /** @import { DiffChoice, DiffView as Diff } from "../../lib/records.js" */
 /** @import { Direction } from "./diff_parts.js" */
 /** @typedef {"baseline" | "candidate"} Role */
+/** @typedef {{ which: Direction, category: string | null, count: number }} Listed Which items, and how many. */
 
 export class DiffView {
   element = h("div.stack.diff", {}, loading());
@@ -38,7 +40,9 @@ export class DiffView {
    */
   constructor(baseline, candidate, judge) {
     this.#pair = { baseline: baseline ?? "", candidate: candidate ?? "" };
-    this.#judge = judge;
+    const before = remembered("diff");
+    this.#judge = before ? before.judge : judge;
+    this.#metric = before?.metric ?? null;
   }
 
   async load() {
@@ -55,7 +59,7 @@ export class DiffView {
       this.#pair = { baseline: this.#partnerOf(latest.run.id), candidate: latest.run.id };
     }
     fill(this.element, heading, this.#picker, fill(this.#body, loading()));
-    await this.#compare(false);
+    await this.#compare(false, remembered("diff")?.listed);
   }
 
   /** @param {string} id */
@@ -121,10 +125,19 @@ export class DiffView {
     );
   }
 
-  /** @param {boolean} step Whether Back should undo it. */
-  async #compare(step) {
+  /** @param {Listed} [listed] */
+  #remember(listed) {
+    if (this.element.isConnected) remember("diff", { judge: this.#judge, metric: this.#metric, listed });
+  }
+
+  /**
+   * @param {boolean} step Whether Back should undo it.
+   * @param {Listed} [listed] As when the person was last here.
+   */
+  async #compare(step, listed) {
     if (!this.element.isConnected) return; // the address is another view's by now
     showAddress(diffAddress(this.#pair.baseline, this.#pair.candidate), step);
+    this.#remember(listed);
     this.#drawPicker();
     this.#body.ariaBusy = "true";
     const view = await this.#callDiff("run_diff", { ...this.#pair, judge: this.#judge, metric: this.#metric }).catch(
@@ -133,11 +146,14 @@ export class DiffView {
         return null;
       },
     );
-    if (view) await this.#draw(view);
+    if (view) await this.#draw(view, listed);
   }
 
-  /** @param {Diff} view */
-  async #draw(view) {
+  /**
+   * @param {Diff} view
+   * @param {Listed} [listed]
+   */
+  async #draw(view, listed) {
     const { diff, judges } = view;
     /** @param {string | null} judge */
     const setJudge = (judge) => {
@@ -188,7 +204,9 @@ export class DiffView {
         fill(this.#items),
       ],
     );
-    if (changed) await this.#showItems(view, diff.regressed.length ? "regressed" : "fixed", null);
+    if (!changed) return;
+    const { which = diff.regressed.length ? "regressed" : "fixed", category = null, count = 0 } = listed ?? {};
+    await this.#showItems(view, which, category, [], count);
   }
 
   /**
@@ -196,8 +214,10 @@ export class DiffView {
    * @param {Direction} which
    * @param {string | null} category
    * @param {Element[]} [earlier] The cards that are showing, to add to.
+   * @param {number} [least] To show.
+   * @returns {Promise<void>}
    */
-  async #showItems(view, which, category, earlier = []) {
+  async #showItems(view, which, category, earlier = [], least = 0) {
     const asked = { ...this.#pair, judge: this.#judge, metric: this.#metric, which, category, offset: earlier.length };
     const items = await this.#callItems("changed_items", asked);
     if (!items) return;
@@ -226,6 +246,8 @@ export class DiffView {
     const twoModels = other && JSON.stringify(one.model) !== JSON.stringify(other.model);
     const compare = twoModels && one.selection.id === other.selection.id && openInCompare(ids);
     const cards = [...earlier, ...items.map((item) => itemCard(item, labels, compare))];
+    if (items.length && cards.length < least) return this.#showItems(view, which, category, cards, least);
+    this.#remember({ which, category, count: cards.length });
     fill(
       this.#items,
       cards.length ? cards : h("p.hint", {}, t("None")),

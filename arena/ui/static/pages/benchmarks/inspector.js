@@ -9,6 +9,7 @@ import { button, fill, h, select } from "../../lib/dom.js";
 import { table } from "../../components/figures.js";
 import { JudgeForm } from "../../components/judge_form.js";
 import { attempt, loading } from "../../components/notices.js";
+import { remember, remembered } from "../../lib/place.js";
 import { runControls } from "./run_editor.js";
 import { breakdowns, judgeChoice, overallTable } from "./run_figures.js";
 import { selectionName } from "../../components/sets.js";
@@ -31,7 +32,7 @@ export class Inspector {
 
   constructor(runId, judge) {
     Object.assign(this, { runId, judge });
-    this.#wantedJudge = judge;
+    this.#wantedJudge = remembered("run") ? remembered("run").judge : judge;
   }
 
   get #ids() {
@@ -50,8 +51,9 @@ export class Inspector {
     Object.assign(this, { runId: runs[0].id, judge });
     this.#judges = judges;
     this.#all = runs.map((run) => ({ ...run, label: told(labels[run.id]) }));
-    const shown = this.#ids.flatMap((id) => this.#all.filter((run) => run.id === id));
-    if (!shown.length) this.#judging.open = runs[0].judged_headline && runs[0].unjudged > 0;
+    const ids = this.#ids.length ? this.#ids : (remembered("run")?.ids ?? []);
+    const shown = ids.flatMap((id) => this.#all.filter((run) => run.id === id));
+    if (!this.#ids.length) this.#judging.open = runs[0].judged_headline && runs[0].unjudged > 0;
     await this.#show(shown.length ? shown : this.#all.slice(0, MOST_BESIDE));
   }
 
@@ -103,7 +105,7 @@ export class Inspector {
           h("a.link", { href: `#/verify/audits-${run.id}` }, t("Audit these answers")),
       ),
       run.set.notes.map((note) => h("p.note", {}, told(note))),
-      beside.map(({ label, warning }) => warning && h("p.note", {}, `${label}: ${told(warning)}`)),
+      beside.map(({ label, problems }) => problems.map((each) => h("p.note", {}, `${label}: ${told(each)}`))),
       beside.map(partlyJudged),
       this.#all.length > MOST_BESIDE && this.#chooser(),
       h(
@@ -135,7 +137,7 @@ export class Inspector {
       h("h2", {}, t("Items")),
       this.#items.element,
     );
-    await Promise.all([this.#loadItems(), rival && this.#loadTest(rival), this.#offerJudge()]);
+    await Promise.all([this.loadItems(), rival && this.#loadTest(rival), this.#offerJudge()]);
   }
 
   #chooser() {
@@ -176,8 +178,9 @@ export class Inspector {
     if (this.#judging.open && this.#judging.isConnected) await this.#judgeForm.open({ run_ids: this.#ids });
   }
 
-  async #loadItems() {
+  async loadItems() {
     if (!this.element.isConnected) return; // the address is another view's by now
+    remember("run", { ids: this.#ids, judge: this.#wantedJudge });
     const labels = this.#beside.map(({ label }) => label);
     const beside = { ids: this.#ids, labels, judge: this.judge, controls: this.#beside[0].picture_effects };
     await this.#items.open(`#/benchmarks/${this.runId}`, { beside });

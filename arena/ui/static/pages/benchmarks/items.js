@@ -12,6 +12,7 @@ import { otherColumns } from "../../components/other_columns.js";
 import { categoryName } from "../../components/sets.js";
 import { starControls } from "../../components/star.js";
 import { t, told } from "../../lib/text.js";
+import { judgmentCard } from "../../components/verdicts.js";
 import { viewer } from "../../components/viewer.js";
 
 export const openInCompare = (run_ids) => (position) =>
@@ -61,6 +62,7 @@ function answerColumn(answer, label, picture) {
     refined != null &&
       h("details", {}, h("summary", {}, t("Refined caption")), answerText().show([refined], parsed(refined_html))),
     verdicts.map(verdict),
+    answer.judgments.length > 0 && h("div.verdicts", {}, judgmentCard(answer.judgments)),
     h(
       "footer",
       {},

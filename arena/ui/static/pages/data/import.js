@@ -58,8 +58,15 @@ export class ImportPage {
       [this.#kind, this.#outcome, this.#error] = [kind, null, ""];
     }
     this.#draw();
-    [this.#kept] = await Promise.all([call("kept_sets"), this.#form?.show(this.#kind)]);
+    const underWay = !this.#token && call("import_under_way");
+    const [kept, token] = await Promise.all([call("kept_sets"), underWay, this.#form?.show(this.#kind)]);
+    this.#kept = kept;
     this.#draw();
+    if (!token || this.#busy) return;
+    this.#token = token;
+    this.#while(async () => {
+      this.#outcome = await this.#jobEnded();
+    });
   }
 
   #draw() {

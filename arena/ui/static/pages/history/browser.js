@@ -5,6 +5,7 @@ import { emptyState, getAnswers } from "../../components/empty.js";
 import { attempt, loading } from "../../components/notices.js";
 import { isAdmin, latestOnly } from "../../lib/api.js";
 import { button, fill, h, showAddress } from "../../lib/dom.js";
+import { remember, remembered } from "../../lib/place.js";
 import { t } from "../../lib/text.js";
 import { itemCard, openInCompare } from "../benchmarks/items.js";
 import { listedEntry, pageOf } from "./entries.js";
@@ -106,7 +107,8 @@ export class Browser {
       this.#dialog.element,
     );
     if (!returning) fill(this.#list, loading());
-    await Promise.all([this.#load(returning || ""), this.#showItem()]);
+    const least = remembered("listed") ?? (returning ? this.#shown.size : 0);
+    await Promise.all([this.#load(least, returning || ""), this.#showItem()]);
   }
 
   shortcuts() {
@@ -183,9 +185,11 @@ export class Browser {
     );
   }
 
-  /** @param {string} [from] The entry that the person is coming back from. As many are shown as were then. */
-  async #load(from = "") {
-    const least = from ? this.#shown.size : 0;
+  /**
+   * @param {number} [least] To show, as many as when the person was last here.
+   * @param {string} [from] The entry that they are coming back from.
+   */
+  async #load(least = 0, from = "") {
     const view = this.#view;
     this.#drawControls();
     this.#list.ariaBusy = "true";
@@ -251,6 +255,7 @@ export class Browser {
       this.#shown.set(entry.id, { entry, element: listedEntry(entry, { href, sort, inRun: Boolean(beside) }) });
     }
     this.#next = page.next;
+    if (this.element.isConnected) remember("listed", this.#shown.size);
     Object.assign(this.#list, {
       className: `listing ${layout}-layout`,
       ariaBusy: "false",
@@ -296,7 +301,7 @@ export class Browser {
     if (pageOf(entry)) this.#lastOpened = entry.id;
     else {
       event.preventDefault();
-      this.#openItem(entry.id, !this.#beside); // under a run, Back would load the whole page again
+      this.#openItem(entry.id, true);
     }
   }
 

@@ -100,7 +100,7 @@ function queueCard(card) {
     {},
     h("div.row", {}, h("h3", {}, queue.name), h("span.tag", {}, kind)),
     h("progress", { max: items, value: filled }),
-    h("small", {}, t("You: {mine} · complete: {filled} of {items}", { mine, filled, items })),
+    h("small", {}, items ? t("You: {mine} · complete: {filled} of {items}", { mine, filled, items }) : t("Its answers were erased.")),
     h(
       "div.row",
       {},

@@ -4,6 +4,7 @@ import { latestOnly } from "../../lib/api.js";
 import { button, fill, h, select } from "../../lib/dom.js";
 import { share, table } from "../../components/figures.js";
 import { attempt } from "../../components/notices.js";
+import { remember, remembered } from "../../lib/place.js";
 import { noteRevealed } from "../../lib/preferences.js";
 import { t } from "../../lib/text.js";
 import { thumbnail } from "../../components/viewer.js";
@@ -11,6 +12,7 @@ import { thumbnail } from "../../components/viewer.js";
 export function headToHead(boards, only) {
   const [grid, list] = [h("div.matrix"), h("div.stack")];
   const callLatest = latestOnly();
+  const titles = new Map(); // of the cells, by their two models' ids
 
   function draw({ judge, ratings, records }) {
     const byPlaces = new Map();
@@ -29,6 +31,7 @@ export function headToHead(boards, only) {
         ties,
         losses,
       });
+      titles.set(`${ratings[i].id} ${ratings[j].id}`, title);
       const tint = `color-mix(in srgb, var(${won > 0.5 ? "--good" : "--bad"}) ${Math.abs(won - 0.5) * 70}%, transparent)`;
       const open = () =>
         attempt(() => showMeetings(title, { only, judge, first: ratings[i].id, second: ratings[j].id }));
@@ -43,9 +46,10 @@ export function headToHead(boards, only) {
     fill(list);
   }
 
-  async function showMeetings(title, query) {
+  async function showMeetings(title, query, returning = false) {
     const found = await callLatest("meetings", query);
-    if (!found) return;
+    if (!found || !list.isConnected) return;
+    remember("cell", query);
     const meetings = found.filter(Boolean);
     const withheld = found.length - meetings.length;
     const reveal = () => attempt(() => showMeetings(title, { ...query, reveal: true }));
@@ -82,11 +86,21 @@ export function headToHead(boards, only) {
       ],
       !found.length && h("p.hint", {}, t("These battles are not open to you.")),
     );
-    list.scrollIntoView({ block: "nearest" });
+    if (!returning) list.scrollIntoView({ block: "nearest" });
   }
 
   const options = boards.map(({ judge }, index) => [`${index}`, judge ?? t("People")]);
-  draw(boards[0]);
+  const last = remembered("cell"); // the one that was open, on a return to the same filters
+  const lastBoard = boards.findIndex(({ judge }) => judge === last?.judge);
+  const returning = lastBoard >= 0 && JSON.stringify(last.only) === JSON.stringify(only);
+  const first = returning ? lastBoard : 0;
+  const choose = (index) => {
+    remember("cell", null);
+    draw(boards[index]);
+  };
+  draw(boards[first]);
+  const title = returning && titles.get(`${last.first} ${last.second}`);
+  if (title) attempt(() => showMeetings(title, last, true));
   return h(
     "section.card",
     {},
@@ -94,7 +108,7 @@ export function headToHead(boards, only) {
       "div.row",
       {},
       h("h3", {}, t("Head to head")),
-      boards.length > 1 && select(t("Head to head"), options, "0", (index) => draw(boards[index])),
+      boards.length > 1 && select(t("Head to head"), options, `${first}`, choose),
     ),
     h("small", {}, t("The row's share of wins against the column, with a tie as half, above the number of votes.")),
     grid,
