@@ -6,21 +6,19 @@ import random
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import psutil
 from more_itertools import chunked
 from PIL import Image
 
 from arena.exchange.imports.captions import read_captions
-from arena.models.catalog import ModelSpec
-from arena.models.protocol import Done, Request, Updates
-from arena.records.answers import Actor, Reply
+from arena.records.answers import Actor
 from arena.records.audits import Audit
 from arena.records.ids import new_id
 from arena.store.database import insert_new
@@ -32,10 +30,10 @@ from arena.workflows.audit.results import audit_page
 from arena.workflows.audit.summaries import summary_of
 from arena.workflows.context import Arena
 from scripts.bench.harness import Options, met_or_missed, scratch_arena, timed
-from scripts.bench.verifier_server import SLOTS, reply_to, verifier_server
+from scripts.bench.verifier_server import SLOTS, verifier_server
 
 _OWNER = Actor("me")
-_CALL_SECONDS = 0.2
+_CALL_SECONDS, _QUICK_CALL_SECONDS = 0.2, 0.02
 _THINGS = ("dog", "cat", "bicycle", "umbrella", "boat", "horse", "truck", "chair", "clock", "kite", "vase")
 _COLOURS = ["red", "blue", "green", "white", "black", "yellow", "brown"]
 _SENTENCES = (
@@ -121,21 +119,26 @@ def audit_calls(options: Options) -> None:
     _processor_time([_caption(seed, 150) for seed in range(min(options.captions, 300))])
 
 
-def _at_once(spec: ModelSpec, requests: Sequence[Request], *_: object, **__: object) -> Updates:
-    for index, request in enumerate(requests):
-        yield Done(index, Reply(spec.identity(request.detail), reply_to(request.turns[-1]), "finished"))
-
-
 def _processor_time(captions: Sequence[str]) -> None:
-    """Finding the claims, deciding, repairing and storing, without the HTTP client."""
-    with verifier_server(0) as server, scratch_arena(server.settings) as arena:
+    """Of all this process's threads: the claims, the HTTP client, the repairs and the store."""
+    with verifier_server(_QUICK_CALL_SECONDS) as server, scratch_arena(server.settings) as arena:
         table, warming = _table(arena.home, captions), len(captions) // 5
-        with patch.object(arena.pool, "generate", _at_once):
-            AuditJob("bench", _stored_audit(arena, table, warming)).work(arena)
-            job, started = AuditJob("bench", _stored_audit(arena, table)), time.process_time()
-            job.work(arena)
-    each = (time.process_time() - started) / (len(captions) - warming) * 1000
-    print(f"Processor time for a caption of 150 words: {each:.0f} ms, target 25 {met_or_missed(each <= 25)}")
+        AuditJob("bench", _stored_audit(arena, table, warming)).work(arena)
+        job, count = AuditJob("bench", _stored_audit(arena, table)), len(captions) - warming
+        started, client_before, calls_before = time.process_time(), _client_seconds(), server.calls
+        job.work(arena)
+        each = (time.process_time() - started) / count * 1000
+        client = (_client_seconds() - client_before) / count * 1000
+        calls = (server.calls - calls_before) / count
+    print(
+        f"Processor time for a caption of 150 words: {each:.0f} ms, of which {client:.0f} to make its "
+        f"{calls:.0f} calls, target 25 {met_or_missed(each <= 25)}"
+    )
+
+
+def _client_seconds() -> float:
+    own = {each.native_id for each in threading.enumerate() if "_run_loop" in each.name}
+    return sum(each.user_time + each.system_time for each in psutil.Process().threads() if each.id in own)
 
 
 def _large_audit(arena: Arena, table: Path) -> Audit:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing.connection import Connection
 from multiprocessing.sharedctypes import SynchronizedArray
 
@@ -36,18 +37,28 @@ class Server:
         return self.tally[_BUSY] / (self.tally[_LAST] - self.tally[_FIRST])
 
 
-def reply_to(question: str) -> str:
-    return "No" if "fireworks" in question else "Yes"
+def _scored(token: str, logprob: float) -> dict[str, object]:
+    return {"token": token, "logprob": logprob, "bytes": list(token.encode())}
 
 
-def _response(request: bytes) -> bytes:
-    said = reply_to(request.decode())
-    token = {"token": said, "logprob": -0.01}
-    logprobs = {"content": [{**token, "top_logprobs": [token]}]}
-    choice = {"index": 0, "message": {"content": said}, "logprobs": logprobs, "finish_reason": "stop"}
-    body = json.dumps({"model": "slow", "choices": [choice]})
-    head = f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {len(body)}\r\n\r\n"
-    return (head + body).encode()
+@cache
+def _response(said: str) -> bytes:
+    """A stream of one token with its 20 alternatives, as vLLM sends it."""
+    token, others = _scored(said, -0.01), [_scored(f"word{number}", -9.0 - number) for number in range(19)]
+    logprobs = {"content": [{**token, "top_logprobs": [token, *others]}]}
+    chunks: list[dict[str, object]] = [
+        {"choices": [{"index": 0, "delta": {"role": "assistant", "content": ""}}]},
+        {
+            "choices": [
+                {"index": 0, "delta": {"content": said}, "logprobs": logprobs, "finish_reason": "length"}
+            ]
+        },
+        {"choices": [], "usage": {"prompt_tokens": 300, "completion_tokens": 1, "total_tokens": 301}},
+    ]
+    events = [*(json.dumps({"model": "slow", **chunk}) for chunk in chunks), "[DONE]"]
+    pieces = [*(f"data: {event}\n\n" for event in events), ""]
+    head = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n"
+    return (head + "".join(f"{len(piece):x}\r\n{piece}\r\n" for piece in pieces)).encode()
 
 
 def _serve(port: Connection, seconds: float, tally: "SynchronizedArray[float]") -> None:
@@ -59,7 +70,7 @@ def _serve(port: Connection, seconds: float, tally: "SynchronizedArray[float]") 
                 request = await reader.readexactly(int(length[1]))
                 tally[_FIRST] = tally[_FIRST] or time.monotonic()
                 await asyncio.sleep(seconds)
-                writer.write(_response(request))
+                writer.write(_response("No" if b"fireworks" in request else "Yes"))
                 tally[_CALLS] += 1
                 tally[_BUSY] += seconds
                 tally[_LAST] = time.monotonic()

@@ -1,29 +1,33 @@
-"""What a server sends, checked. The SDK passes on whatever arrives, whatever its types say."""
+"""What a server sends, checked."""
 
-from typing import Annotated, Any, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import BaseModel, Field, GetPydanticSchema
+from pydantic_core.core_schema import with_default_schema
 
-
-def _none_if_odd(value: object, validate: ValidatorFunctionWrapHandler) -> Any:
-    try:
-        return validate(value)
-    except ValidationError:
-        return None
-
-
+_NONE_IF_ODD = GetPydanticSchema(
+    lambda source, schema_of: with_default_schema(schema_of(source), default=None, on_error="default")
+)
 T = TypeVar("T")
 # An odd count or probability is only missing. Odd text is an error, since the answer would have a hole.
-Dispensable = Annotated[T | None, WrapValidator(_none_if_odd)]
+Dispensable = Annotated[T | None, _NONE_IF_ODD]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+# Rounding can leave a certain token a little over zero.
+Logprob = Annotated[float, Field(le=0.001, allow_inf_nan=False)]
+
+
+@dataclass(slots=True)  # lighter than a model, and each probe brings twenty
+class LikelyToken:
+    token: Dispensable[str] = None
+    logprob: Dispensable[Logprob] = None
 
 
 class ScoredToken(BaseModel):
     token: Dispensable[str] = None
     utf8: Dispensable[list[Annotated[int, Field(ge=0, le=255)]]] = Field(default=None, alias="bytes")
-    # Rounding can leave a certain token a little over zero.
-    logprob: Dispensable[Annotated[float, Field(le=0.001, allow_inf_nan=False)]] = None
-    top_logprobs: Dispensable[list["ScoredToken"]] = None
+    logprob: Dispensable[Logprob] = None
+    top_logprobs: Dispensable[list[LikelyToken]] = None
 
     @property
     def data(self) -> bytes:
@@ -52,6 +56,8 @@ def _parts(content: Content) -> list[ChunkPart]:
 
 
 def _text(content: Content) -> str:
+    if isinstance(content, str | None):
+        return content or ""
     return "".join(part.text or "" for part in _parts(content) if part.type not in _REASONING_PARTS)
 
 

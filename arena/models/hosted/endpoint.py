@@ -3,11 +3,9 @@
 import asyncio
 import json
 import math
-import os
 import queue
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import openai
@@ -18,10 +16,11 @@ from arena.models.catalog import ModelSpec
 from arena.models.hosted import failures
 from arena.models.hosted.chat import Call, endless, unreadable
 from arena.models.hosted.chunks import Chunk
+from arena.models.hosted.connection import Clients
 from arena.models.hosted.dialect import EFFORT, Dialect
 from arena.models.hosted.failures import CannotReason, Complaint
 from arena.models.hosted.keys import find_key
-from arena.models.hosted.pictures import fitted
+from arena.models.hosted.pictures import picture_to_send
 from arena.models.messages import chat_messages
 from arena.models.protocol import Done, Progress, Request, Update, Updates
 
@@ -29,6 +28,9 @@ _ATTEMPTS = 4
 _RATE_LIMIT_WAITS = 10
 _TIMEOUTS_IN_ALL = 10  # a reply that keeps coming may take this many times the entry's timeout
 _MOST_BYTES = 32_000_000  # of a reply that is not streamed
+_POLL_SECONDS = 0.05
+
+_Inbox = queue.SimpleQueue[Update | None]  # None ends the wait
 
 
 class _Capped(Exception):
@@ -39,7 +41,8 @@ class Endpoint:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
         self._key = find_key(spec)
-        self._client = _connect(spec, self._key)
+        self._clients = Clients(spec, self._key)
+        self._expected = Dialect.expected(spec.entry, self._clients.url.host)
         # By setting of reasoning: a model that takes no temperature while it reasons still does for probes.
         self._dialects: dict[str, Dialect] = {}
         self._slots = asyncio.Semaphore(spec.entry.concurrency)
@@ -47,26 +50,27 @@ class Endpoint:
         # connection and so stops the server; a blocked thread cannot.
         self._loop = asyncio.new_event_loop()
         self._closed = threading.Event()
+        self._waiting: dict[_Inbox, threading.Event] = {}  # each batch in hand, and its Stop
+        self._next_look: asyncio.TimerHandle | None = None
         threading.Thread(target=self._run_loop, daemon=True).start()
 
     def generate(self, requests: Sequence[Request], stop: threading.Event) -> Updates:
-        updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
+        inbox = _Inbox()
         calls = {
-            index: Call(index, request, self._spec, self._dialect(request), updates.put)
+            index: Call(index, request, self._spec, self._dialect(request), inbox.put)
             for index, request in enumerate(requests)
         }
-        tasks = [asyncio.run_coroutine_threadsafe(self._answer(c), self._loop) for c in calls.values()]
+        self._waiting[inbox] = stop
+        task = asyncio.run_coroutine_threadsafe(self._answer_all([*calls.values()]), self._loop)
         try:
             yield Progress("reading")
-            while calls and not stop.is_set() and not self._closed.is_set():
-                with suppress(queue.Empty):
-                    update = updates.get(timeout=0.05)
-                    if isinstance(update, Done):
-                        del calls[update.index]
-                    yield update
+            while calls and not stop.is_set() and not self._closed.is_set() and (update := inbox.get()):
+                if isinstance(update, Done):
+                    del calls[update.index]
+                yield update
         finally:
-            for task in tasks:
-                task.cancel()
+            del self._waiting[inbox]
+            task.cancel()
         for call in calls.values():
             yield call.stopped()
 
@@ -74,15 +78,37 @@ class Endpoint:
         if not self._closed.is_set():
             self._closed.set()
             self._loop.call_soon_threadsafe(self._loop.stop)
+            for inbox in self._waiting.copy():
+                inbox.put(None)
 
     def _run_loop(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # cancels what is left on exit
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.get_loop().run_forever()
-            runner.run(self._client.close())
+            runner.run(self._hang_up())
+
+    async def _hang_up(self) -> None:
+        left = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in left:
+            task.cancel()
+        await asyncio.gather(*left, return_exceptions=True)
+        await self._clients.close()
+
+    def _watch_for_stops(self) -> None:
+        """One timer for all batches, since waking the thread of each to look is costly."""
+        if self._next_look:
+            self._next_look.cancel()
+        for inbox, stop in self._waiting.copy().items():
+            if stop.is_set():
+                inbox.put(None)
+        if self._waiting:
+            self._next_look = self._loop.call_later(_POLL_SECONDS, self._watch_for_stops)
 
     def _dialect(self, request: Request) -> Dialect:
-        expected = Dialect.expected(self._spec.entry, self._client.base_url.host)
-        return self._dialects.get(request.reasoning or "", expected)
+        return self._dialects.get(request.reasoning or "", self._expected)
+
+    async def _answer_all(self, calls: Sequence[Call]) -> None:
+        self._watch_for_stops()
+        await asyncio.gather(*map(self._answer, calls))
 
     async def _answer(self, call: Call) -> None:
         try:
@@ -102,7 +128,7 @@ class Endpoint:
 
     async def _call_with_retries(self, call: Call) -> None:
         request, cap = call.request, call.request.cap or CallCap(None)
-        messages = await asyncio.to_thread(_messages, call)
+        messages = await _messages(call)
         attempts = waits = 0
         fault: Exception | None = None
         refusal = self._spec.entry.id  # the server's words for it, once it has turned a switch down
@@ -111,7 +137,8 @@ class Endpoint:
                 raise fault or _Capped
             call.restart()
             try:
-                await self._send(call, messages)
+                with self._clients.one() as client:
+                    await self._send(client, call, messages)
             except failures.FAULTS as error:
                 complaint = Complaint.of(error)
                 if (changed := call.dialect.after(complaint, request)) != call.dialect:
@@ -153,15 +180,15 @@ class Endpoint:
         call.report(Progress("reading"))
 
     def _describe(self, error: Exception) -> Message:
-        return failures.describe(error, self._spec, self._key, self._client.base_url.netloc.decode())
+        return failures.describe(error, self._spec, self._key, self._clients.url.netloc.decode())
 
-    async def _send(self, call: Call, messages: list[Any]) -> None:
-        """The SDK's own timeout starts again with every byte, so keep-alives would hold it off for ever."""
+    async def _send(self, client: openai.AsyncOpenAI, call: Call, messages: list[Any]) -> None:
+        """Only new text holds off the timeout, or keep-alives would do so for ever."""
         timeout = self._spec.entry.timeout
         deadline = self._loop.time() + timeout * _TIMEOUTS_IN_ALL
         async with (
             asyncio.timeout(timeout) as silence,
-            self._client.chat.completions.with_streaming_response.create(
+            client.chat.completions.with_streaming_response.create(
                 model=self._spec.entry.id,
                 messages=(),  # the SDK would walk through them, at a cost to every call, and change nothing
                 extra_body={"messages": messages, **call.dialect.fields(call.request)},
@@ -191,10 +218,10 @@ class Endpoint:
         return json.loads(body)
 
 
-def _messages(call: Call) -> list[Any]:
+async def _messages(call: Call) -> list[Any]:
     request, part = call.request, None
     if request.picture:
-        picture = fitted(request.picture, call.dialect.longest_side(request.detail))
+        picture = await picture_to_send(request.picture, call.dialect.longest_side(request.detail))
         call.picture_warning = picture.warning
         part = {"type": "image_url", "image_url": {"url": picture.url, "detail": request.detail}}
     return chat_messages(request.turns, part, system=request.system)
@@ -212,23 +239,3 @@ def _too_slow(spec: ModelSpec) -> ArenaError:
         model=spec.name,
         seconds=f"{spec.entry.timeout * _TIMEOUTS_IN_ALL:g}",
     )
-
-
-def _connect(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
-    entry = spec.entry
-    # The SDK would retry an exhausted quota, and would not retry a broken stream.
-    options: dict[str, Any] = {"api_key": key or "none", "timeout": entry.timeout, "max_retries": 0}
-    client: openai.AsyncOpenAI
-    if entry.api == "azure":
-        address = entry.base_url or os.environ.get("AZURE_OPENAI_ENDPOINT")
-        version = entry.api_version or os.environ.get("OPENAI_API_VERSION")
-        if not (address and version):
-            raise ArenaError(
-                "{model} is on Azure, so it needs base_url and api_version in arena.toml.", model=spec.name
-            )
-        client = openai.AsyncAzureOpenAI(azure_endpoint=address, api_version=version, **options)
-    else:
-        client = openai.AsyncOpenAI(base_url=entry.base_url, **options)
-    if entry.base_url:  # the SDK reads these from the environment, and would send them anywhere
-        client.organization = client.project = None
-    return client

@@ -47,4 +47,9 @@ def find_key(spec: ModelSpec) -> str:
             model=spec.name,
             variable=variable,
         )
+    if not (key.isascii() and key.isprintable()):
+        raise ArenaError(
+            "{variable} holds a line break or a character outside ASCII. Copy the key again.",
+            variable=variable,
+        )
     return key

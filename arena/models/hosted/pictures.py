@@ -1,5 +1,6 @@
 """A stored picture at the size that a server is sent."""
 
+import asyncio
 import base64
 import io
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 from threading import Condition
 
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from PIL import Image, ImageOps
 
 from arena.errors import Message, message
@@ -25,7 +27,18 @@ class SentPicture:
 
 
 # Many pictures are asked about side by side, and each is encoded once for all its questions.
-@cached(LRUCache(_CACHE_BYTES, lambda sent: max(len(sent.url), _LEAST_BYTES)), condition=Condition())
+_cache: LRUCache[object, SentPicture] = LRUCache(_CACHE_BYTES, lambda sent: max(len(sent.url), _LEAST_BYTES))
+_cache_lock = Condition()
+
+
+async def picture_to_send(path: Path, longest_side: int | None) -> SentPicture:
+    """Only a picture that has yet to be encoded is worth a thread."""
+    with _cache_lock:
+        ready = _cache.get(hashkey(path, longest_side))
+    return ready or await asyncio.to_thread(fitted, path, longest_side)
+
+
+@cached(_cache, condition=_cache_lock)
 def fitted(path: Path, longest_side: int | None) -> SentPicture:
     with Image.open(path) as image:
         format, stored = image.format or "PNG", image.size
