@@ -24,13 +24,13 @@ def picture_ids(folder: Path, read_as: CaptionSource) -> Iterator[str]:
 
 
 def _in_rows(source: CaptionSource) -> Iterator[str]:
-    seen = set[str]()
+    seen = set[tuple[str, int]]()  # with the number, since a Parquet row's pictures share a key
     with open_set(source) as opened:
         captions = (caption for part in opened.parts for caption in part.captions())
-        for find in (find for caption in captions for find in caption.pictures):
+        for number, find in (each for caption in captions for each in enumerate(caption.pictures)):
             with suppress(ArenaError, OSError):
                 picture = find()
                 is_a_file = Path(picture.key).is_absolute() and is_picture(picture.key)  # seen by itself
-                if not (is_a_file or picture.key in seen):
-                    seen.add(picture.key)
+                if not (is_a_file or (picture.key, number) in seen):
+                    seen.add((picture.key, number))
                     yield normalise(picture.read()).picture.id

@@ -7,7 +7,9 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.exchange.imports.captions import holds_captions, read_captions
+from arena.exchange.training.pictures_held import picture_ids
 from arena.exchange.training.preview import peek
+from arena.io.pictures import normalise
 from arena.workflows.audit.captions import CaptionSource
 from evaluators.reading import parquet as parquet_files
 from tests.support.comparisons import ME
@@ -193,3 +195,10 @@ def test_parquet_that_cannot_be_read_in_pieces_is_read_only_whole(store, tmp_pat
     with pytest.raises(ArenaError, match="smaller row groups, such as row_group_size=2"):
         read(store, path, limit=3)
     assert len(read(store, path)) == 30
+
+
+def test_an_erasure_is_told_of_each_picture_in_a_row_with_several(tmp_path):
+    table = pyarrow.table({"images": [[picture(0), picture(1)]], "text": ["Two."]})
+    pyarrow.parquet.write_table(table, path := tmp_path / "set.parquet")
+    expected = [normalise(picture(number)).picture.id for number in (0, 1)]
+    assert [*picture_ids(tmp_path, CaptionSource(path))] == expected
