@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 
 from arena.errors import ArenaError
+from arena.records.annotations import DISPUTES_QUEUE_ID, Annotation, Mark, Queue, Work
+from arena.records.answers import Actor
 from tests.support.captions import answering, captioner
 from tests.support.chat_server import Says
 from tests.support.commands import command
@@ -73,3 +75,13 @@ def test_mushroom_s_published_spans_score_their_known_iou_against_the_raw_majori
 def test_without_labels_it_says_so(lab, labels, told):
     with pytest.raises(ArenaError, match=told):
         lab.detectors(labels)
+
+
+def test_a_ruling_on_one_claim_is_no_truth_about_the_whole_answer(lab, chat, tmp_path):
+    lab.import_spans(with_spans(tmp_path / "labels.jsonl", caption_rows(tmp_path, 2)))
+    chat.play("third-x", captioner("A fox sits on a moon."))
+    (answer,) = lab.ask(Image.open(tmp_path / "0.png"), "Describe it.", models="third-x").answers
+    store, me, work = lab._store, Actor("me"), Work((Mark(2, 5, "fox", "invention"),))
+    store.queues.add(Queue("Rulings", "spans", me, id=DISPUTES_QUEUE_ID, reuses=False), [answer.id])
+    store.annotations.add(Annotation("ruling", DISPUTES_QUEUE_ID, answer.id, me, work))
+    assert (lab.detectors().answers, lab.detectors("Rulings").answers) == (2, 1)

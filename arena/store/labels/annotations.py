@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from arena.errors import ArenaError
-from arena.records.annotations import Annotation, Work, names_by_key
+from arena.records.annotations import DISPUTES_QUEUE_ID, Annotation, Work, names_by_key
 from arena.store.answers.actors_and_models import ACTOR_COLUMNS, actor_of, save_actors
 from arena.store.database import Database, among, insert_new, pages
 from arena.store.labels.completion import recount_subjects
@@ -68,7 +68,7 @@ class Annotations:
             return next((row.id for row in connection.execute(query).all() if row.queue_id == queue_id), None)
 
     def by_answer(self, queue_id: str | None = None) -> Iterator[dict[str, list[Annotation]]]:
-        """Every labelled answer, or those of a queue with the labels that count there, a page at a time."""
+        """In pages: a queue's answers with the labels that count there, or all that people read whole."""
         query = sa.select(annotations.c.answer_id).distinct()
         with self._database.read() as connection:
             queue = find_queue(connection, queue_id) if queue_id else None
@@ -78,8 +78,13 @@ class Annotations:
             elif queue_id:
                 query = query.where(annotations.c.queue_id == queue_id)
             ids = connection.scalars(query).all()
+        counted = queue.counted if queue else _without_rulings_on_disputes
         for found in map(self.of_answers, pages(ids)):
-            yield {id_: kept for id_, own in found.items() if (kept := queue.counted(own) if queue else own)}
+            yield {id_: kept for id_, own in found.items() if (kept := counted(own))}
+
+
+def _without_rulings_on_disputes(given: Sequence[Annotation]) -> list[Annotation]:
+    return [each for each in given if each.queue_id != DISPUTES_QUEUE_ID]
 
 
 def save_annotation(connection: sa.Connection, annotation: Annotation) -> None:
