@@ -119,7 +119,8 @@ def portable_verifier(home: Path, reference: str, detail: Detail | None) -> Port
     local = {name: entry for name, entry in settings.models.items() if not entry.hosted}  # an adapter's base
     carried = Settings(models=local, **{name: getattr(settings, name) for name in _TO_LOAD_A_MODEL})
     detail = detail or catalog.detail_for(spec)
-    files = {str(path): _digest(path) for path in [home / "places.toml"]}
+    paths = [home / "places.toml", *(file.path for file in catalog.witness_files(spec))]
+    files = {str(path): _digest(path) for path in paths}
     return PortableVerifier(home, carried, spec, detail, _calibration(home, settings, spec, detail), files)
 
 

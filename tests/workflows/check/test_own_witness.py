@@ -104,6 +104,9 @@ def test_the_page_can_name_no_file(witness, tmp_path):
         add_detector(caller, opened.store.queues.all()[0].id, None, False, [str(witness)])
 
 
-def test_a_checker_carries_it(witness):
-    batch = arena.Checker("third-x+colours")({"picture": [RED], "caption": ["A blue car."]})
-    assert "colours" in str(batch["claims"])
+def test_a_checker_uses_it_and_stops_on_a_worker_that_lacks_it(witness):
+    checker, batch = arena.Checker("third-x+colours"), {"picture": [RED], "caption": ["A blue car."]}
+    assert "colours" in str(checker(batch)["claims"])
+    witness.unlink()
+    with pytest.raises(ArenaError, match=r"colours\.py is not the same here"):
+        checker(batch)
