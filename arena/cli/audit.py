@@ -15,6 +15,7 @@ from arena.cli.common import (
     print_result,
 )
 from arena.cli.verify import WITNESSES_HELP
+from arena.records.answers import CAPTION_PROMPT
 
 
 def audit(
@@ -50,7 +51,7 @@ def audit(
             help="Captions a folder afresh; may repeat. [default: the verifier, if it has no captions]",
         ),
     ] = None,
-    prompt: Annotated[str, typer.Option(help="For a folder.")] = "Describe this picture in detail.",
+    prompt: Annotated[str, typer.Option(help="For a folder.")] = CAPTION_PROMPT,
     limit: Annotated[int | None, typer.Option(min=1, help="Only this many captions or pictures.")] = None,
     max_tokens: Annotated[
         int | None, typer.Option(min=1, max=8192, help="For a folder. [default: 256]")

@@ -14,6 +14,7 @@ from arena.cli.common import (
     PageOption,
     print_result,
 )
+from arena.records.answers import CAPTION_PROMPT
 
 WITNESSES_HELP = (
     "NAME+witnesses adds an image-text model for places and sides, and OCR for writing; "
@@ -38,7 +39,7 @@ def verify(
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Less probable words are triggers.")] = 0.85,
     triggers: TriggersOption = 1,
     rounds: RoundsOption = 1,
-    prompt: Annotated[str, typer.Option(help="What to ask for.")] = "Describe this picture in detail.",
+    prompt: Annotated[str, typer.Option(help="What to ask for.")] = CAPTION_PROMPT,
     max_tokens: MaxTokensOption = None,
     detail: DetailOption = None,
     page: PageOption = 1,

@@ -10,12 +10,11 @@ from arena.exchange.imports.captions import holds_captions, read_captions
 from arena.exchange.training.new_captions import new_suffix
 from arena.lab.arguments import MaxTokens, Names, Positive, checked, listed
 from arena.lab.host import Host, is_watched
-from arena.records.answers import Detail
+from arena.records.answers import CAPTION_PROMPT, Detail
 from arena.workflows.audit.auditing import AuditJob, AuditPlan
 from arena.workflows.audit.captions import CaptionSource
 from arena.workflows.audit.estimates import size_text
 from arena.workflows.audit.results import AuditResult, audit_result
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 
 _LOG_SECONDS = 10
 
@@ -35,7 +34,7 @@ class AuditCalls:
         columns: dict[str, str] | None = None,
         run: Names | None = None,
         models: Names | None = None,
-        prompt: str = DEFAULT_PROMPT,
+        prompt: str = CAPTION_PROMPT,
         limit: Positive | None = None,
         max_tokens: MaxTokens | None = None,
         detail: Detail | None = None,

@@ -3,8 +3,9 @@
 from arena.errors import ArenaError, Message
 from arena.lab.host import Host
 from arena.workflows.check.checking import CheckPlan
+from arena.workflows.check.choosing import as_measured
 from arena.workflows.compare.comparing import Comparison
-from arena.workflows.compare.disputes import VERIFIER, CheckAnswers, as_measured
+from arena.workflows.compare.disputes import VERIFIER, CheckAnswers
 from arena.workflows.compare.rounds import Round
 from evaluators.votes import Choice
 

@@ -35,10 +35,9 @@ from arena.lab.setup import SetupCalls
 from arena.lab.stored_runs import StoredRunCalls
 from arena.lab.trials import TrialCalls
 from arena.lab.upkeep import UpkeepCalls
-from arena.records.answers import Control, Decoding, Detail
+from arena.records.answers import CAPTION_PROMPT, Control, Decoding, Detail
 from arena.workflows.asking import Question, clean_prompt, person
 from arena.workflows.benchmark import running
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.run_result import RunReport
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.check import checking
@@ -172,7 +171,7 @@ class Lab(
         threshold: Annotated[float, Field(ge=0, le=1)] = THRESHOLD,
         triggers: Positive = 1,
         rounds: Rounds = 1,
-        prompt: str = DEFAULT_PROMPT,
+        prompt: str = CAPTION_PROMPT,
         max_tokens: MaxTokens | None = None,
         detail: Detail | None = None,
         page: Positive = 1,

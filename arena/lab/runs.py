@@ -4,6 +4,7 @@ from pathlib import Path
 
 from arena.exchange.exports.official_files import write_official_files
 from arena.store import Store
+from arena.workflows.audit.estimates import duration_text
 from arena.workflows.benchmark.answering import RunProgress
 from arena.workflows.benchmark.run_result import RunReport
 from arena.workflows.benchmark.running import RunJob
@@ -22,5 +23,5 @@ def progress_of(progress: RunProgress) -> str:
     count = f"{progress.done} of {progress.total}"
     if progress.model is None:
         return f"Reading the set: {count}" if progress.total else "Reading the set"
-    left = "" if progress.seconds_left is None else f", about {progress.seconds_left / 60:.0f} min left"
+    left = "" if progress.seconds_left is None else f", about {duration_text(progress.seconds_left)} left"
     return f"{progress.model}: {count}{left}" + (f" ({progress.stage.stage})" if progress.stage else "")

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from arena.errors import Message
@@ -94,6 +94,14 @@ class ModelIdentity:
         quantization = f":{self.quantization}" if self.quantization else ""
         return self.variant + quantization + (f"@{self.detail}" if self.detail else "")
 
+    @property
+    def as_asked_for(self) -> "ModelIdentity":
+        """Without what only its replies tell."""
+        return replace(self, revision="", method="")
+
+
+UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")  # of a text that came without a model's name
+
 
 def system_tag(system: str) -> str:
     """What stands for a system prompt in a name: the same for every model, and in every store."""
@@ -147,6 +155,11 @@ class Reply:
     @classmethod
     def failure(cls, model: ModelIdentity, error: Message) -> "Reply":
         return cls(model, "", "failed", error=error)
+
+    @property
+    def cut_short(self) -> bool:
+        """By the token limit or by a person, so that it may end in mid-sentence."""
+        return self.stop_reason in ("length", "stopped")
 
 
 @dataclass(frozen=True)

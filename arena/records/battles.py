@@ -10,6 +10,10 @@ from evaluators.votes import Choice, Pair
 BattleMode = Literal["blind", "named"]
 
 
+def side_letter(position: int) -> str:
+    return chr(ord("A") + position)
+
+
 @dataclass(frozen=True)
 class Side:
     position: int

@@ -15,7 +15,7 @@ from evaluators.claims.english_lexicon import (
 )
 from evaluators.claims.english_tags import CLAUSE_OPENERS, Word, at
 from evaluators.claims.english_words import sentences, tagged_sentence
-from evaluators.claims.grammar import Offsets
+from evaluators.claims.grammar import Offsets, overlap
 
 # "A beach scene" is a beach, and "circle shapes" are circles.
 _EMPTY_HEADS = word_set("shape scene setting area item object view type")
@@ -74,7 +74,7 @@ class Sentence:
 
     def within(self, span: Offsets) -> range:
         """The places of the words that it touches."""
-        places = [i for i, word in enumerate(self.words) if span[0] < word.span[1] and word.span[0] < span[1]]
+        places = [i for i, word in enumerate(self.words) if overlap(span, word.span)]
         return range(places[0], places[-1] + 1) if places else range(0)
 
     def starting(self, place: int) -> Phrase | None:

@@ -12,6 +12,10 @@ SIDES = ("left", "right")
 Offsets = tuple[int, int]  # half-open, in code points
 
 
+def overlap(one: Offsets, other: Offsets) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 @dataclass(frozen=True)
 class Claim:
     """Its `value` is the same in every language where it can be:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import product
 
-from evaluators.claims.grammar import ClaimKind, Offsets
+from evaluators.claims.grammar import ClaimKind, Offsets, overlap
 from evaluators.claims.japanese_dictionary import share_a_sense
 from evaluators.claims.places import known_places
 from evaluators.disputes.meanings import Questions, are_siblings, may_be_one_thing, rule_out, say_the_same
-from evaluators.disputes.reading import Conflict, Reading, Said, Sentence, overlap
+from evaluators.disputes.reading import Conflict, Reading, Said, Sentence
 from evaluators.disputes.terms import SEVERAL, Role, Term
 from evaluators.disputes.vocabulary import DOINGS, GO_WITH_ANY, PLACES, QUALITIES, SAME_DOINGS
 

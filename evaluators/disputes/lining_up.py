@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from evaluators.claims.grammar import Claim, ClaimKind
+from evaluators.claims.grammar import Claim, ClaimKind, overlap
 from evaluators.disputes.like_sentences import contradictions, like_sentences, yes_against_no
 from evaluators.disputes.meanings import may_be_one_thing, say_the_same
 from evaluators.disputes.points import Mention, Point
-from evaluators.disputes.reading import Conflict, Reading, Said, overlap, read
+from evaluators.disputes.reading import Conflict, Reading, Said, read
 from evaluators.disputes.rival_claims import agree, rival_claims
 from evaluators.disputes.vocabulary import DOINGS, PLACES, QUALITIES
 from evaluators.verification import Caption

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from evaluators.claims import english
 from evaluators.claims.english_inflection import singular_of
-from evaluators.claims.grammar import SIDES, Claim, ClaimKind, Grammar, Offsets
+from evaluators.claims.grammar import SIDES, Claim, ClaimKind, Grammar, Offsets, overlap
 from evaluators.claims.places import known_places
 from evaluators.claims.prose import before_the_cut
 from evaluators.claims.triggers import grammar_for
@@ -49,10 +49,6 @@ class Conflict:
     subject: str
     one: Said
     other: Said
-
-
-def overlap(one: Offsets, other: Offsets) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def read(caption: Caption) -> Reading:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 
-from evaluators.claims.grammar import Claim, Grammar
+from evaluators.claims.grammar import Claim, Grammar, overlap
 from evaluators.claims.markup import OPENER, Grounding, groundings, hidden_places
 from evaluators.verification.tracing import Traced
 
@@ -39,6 +39,5 @@ def empty_boxes(text: str, left: Set[int], cut: Set[str], grammar: Grammar) -> s
 
 def _thing_of(grounding: Grounding, things: Sequence[Claim], grammar: Grammar) -> Claim | None:
     """The man, in "a man with a kite" and in 凧を持つ男性."""
-    start, end = grounding.words
-    named = [thing for thing in things if thing.span[0] < end and start < thing.span[1]]
+    named = [thing for thing in things if overlap(thing.span, grounding.words)]
     return (max if grammar.language == "ja" else min)(named, key=lambda thing: thing.span, default=None)

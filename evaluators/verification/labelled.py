@@ -7,7 +7,7 @@ in at least one of its suspects, and counts as removed when any of them is refut
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from evaluators.claims.grammar import Offsets
+from evaluators.claims.grammar import Offsets, overlap
 from evaluators.verification.calibration import Rule
 from evaluators.verification.thorough import Case
 
@@ -64,7 +64,7 @@ def labels_in(caption: LabelledCaption, sentences: bool) -> Iterable[Label]:
     suspected = [cases[place] for suspects in faults.values() for place in suspects]
     absent = {case.claim.subject for case in suspected if case.topic == "object"}
     for case, claim in zip(cases, claims, strict=True):
-        touched = any(_overlap(each.span, span) for each in case.mentions for span in caption.spans)
+        touched = any(overlap(each.span, span) for each in case.mentions for span in caption.spans)
         if claim.features and not touched and case.claim.subject not in absent:
             yield Label(caption.picture, False, [claim])
 
@@ -74,12 +74,8 @@ def _suspects(cases: Sequence[Case], span: Offsets) -> frozenset[int]:
     marked = frozenset(
         place
         for place, case in enumerate(cases)
-        if any(_overlap(words, span) for each in case.mentions for words in each.focus)
+        if any(overlap(words, span) for each in case.mentions for words in each.focus)
     )
     return marked or frozenset(
-        place for place, case in enumerate(cases) if any(_overlap(each.span, span) for each in case.mentions)
+        place for place, case in enumerate(cases) if any(overlap(each.span, span) for each in case.mentions)
     )
-
-
-def _overlap(one: Offsets, other: Offsets) -> bool:
-    return one[0] < other[1] and other[0] < one[1]

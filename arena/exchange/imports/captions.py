@@ -10,11 +10,10 @@ from arena.exchange.imports.imported import collection_name
 from arena.exchange.training.opening import OpenSet, open_set
 from arena.exchange.training.protocol import Caption
 from arena.io.pictures import normalise
-from arena.records.answers import Actor, Answer
+from arena.records.answers import CAPTION_PROMPT, Actor, Answer, Reply
 from arena.records.ids import derived_id
 from arena.store import Store
 from arena.workflows.audit.captions import Captions, CaptionSource, LeftOut
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check.jobs import MAX_CAPTION_CHARACTERS
 
 _NO_PICTURE = message("The row has no picture.")
@@ -37,13 +36,12 @@ def holds_captions(source: CaptionSource) -> bool:
 
 def read_captions(
     store: Store,
-    source: CaptionSource | Path,
+    source: CaptionSource,
     owner: Actor,
     limit: int | None = None,
     on_row: Callable[[int, int], None] = lambda *_: None,
 ) -> Captions:
     """A fault in the file is found before any picture is stored. A row without an id has its number."""
-    source = source if isinstance(source, CaptionSource) else CaptionSource(source)
     items, answers, places, rows = list[tuple[str, str]](), list[Answer](), list[int](), list[str]()
     left_out: dict[Message, LeftOut] = {}
     with open_set(source) as opened:
@@ -134,6 +132,10 @@ def _answer(caption: Caption, file: Path, pictures: _Pictures, owner: Actor) -> 
         raise _Unchecked(
             message("The text is longer than the limit of {limit} characters.", limit=MAX_CAPTION_CHARACTERS)
         )
-    prompt, picture_id = caption.prompt or DEFAULT_PROMPT, pictures.id_of(caption, file)
+    return caption_answer(reply, pictures.id_of(caption, file), owner, caption.prompt or CAPTION_PROMPT)
+
+
+def caption_answer(reply: Reply, picture_id: str, owner: Actor, prompt: str = CAPTION_PROMPT) -> Answer:
+    """The same caption is the same answer, whichever file it came in."""
     id_ = derived_id("caption", picture_id, prompt, reply.model.id, reply.text)
     return Answer(prompt, picture_id, reply, None, owner, id=id_)

@@ -22,7 +22,7 @@ from arena.exchange.imports.marks import SCORE_KEYS, listed_spans, parsed, spans
 from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pictures
 from arena.exchange.imports.stored_answers import exported_answers, joined
 from arena.records.annotations import LABELS, Mark
-from arena.records.answers import Actor, Answer, ModelIdentity, Reply
+from arena.records.answers import UNKNOWN_WRITER, Actor, Answer, ModelIdentity, Reply
 from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.records.judgments import IMPORTED, Judgment, Target
@@ -119,7 +119,7 @@ class _Reader:
             if stored and len(stored.reply.text) == len(text):
                 return _Row(cells.place, stored, None, verdict)
             picture = self._pictures.find(named[0], cells.place) if named else None
-            model, prompt = cells.name("model") or "unknown", cells.text("question")
+            model, prompt = cells.name("model") or UNKNOWN_WRITER.name, cells.text("question")
             id_ = derived_id("detected answer", self._owner.name, cells.name("id"), prompt, model, text)
             reply = Reply(ModelIdentity(model, model), text, "finished")
             return _Row(cells.place, Answer(prompt, None, reply, None, self._owner, id=id_), picture, verdict)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from arena.errors import ArenaError, message
 from arena.exchange.imports.answer_rows import ROLES
+from arena.exchange.imports.captions import caption_answer
 from arena.exchange.imports.imported import Losses, collection_name
 from arena.exchange.imports.marks import spans_in
 from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pictures
-from arena.records.answers import Actor, Answer, ModelIdentity, Reply
-from arena.records.ids import derived_id
+from arena.records.answers import UNKNOWN_WRITER, Actor, Reply
 from arena.store import Store
 from arena.workflows.asking import clean_text
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.calibrate.labels import Label, Labels, labels_of_queue, usable
 from arena.workflows.check.jobs import MAX_CAPTION_CHARACTERS
 from arena.workflows.label.settled import queue_of_labels
@@ -33,7 +32,6 @@ _TRUTH = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "はい", "正", "○", "〇"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "いいえ", "誤", "×"), False),
 }
-_UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")
 
 
 def read_labels(
@@ -89,10 +87,8 @@ def _table(
     ids = store_pictures(store, (pictures[place] for place in places), owner, lambda *_: None)
     captions = []
     for label in (labels[place] for place in places):
-        picture_id, reply = ids[label.picture], Reply(_UNKNOWN_WRITER, label.text, "finished")
-        id_ = derived_id("caption", picture_id, DEFAULT_PROMPT, reply.model.id, reply.text)
-        answer = Answer(DEFAULT_PROMPT, picture_id, reply, None, owner, id=id_)
-        captions.append((answer, replace(label, picture=picture_id)))
+        picture_id, reply = ids[label.picture], Reply(UNKNOWN_WRITER, label.text, "finished")
+        captions.append((caption_answer(reply, picture_id, owner), replace(label, picture=picture_id)))
     return Labels(collection_name(path), captions, [*notes, *left_out])
 
 

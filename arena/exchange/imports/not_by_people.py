@@ -8,6 +8,7 @@ from arena.errors import ArenaError, Message, message
 from arena.exchange.exports.pseudonyms import naming
 from arena.exchange.imports.layouts.protocol import UNNAMED
 from arena.exchange.imports.revisions import Offered
+from arena.records.answers import UNKNOWN_WRITER
 from arena.store import Store
 
 _AS_A_MODEL_IS_NAMED = re.compile(
@@ -22,10 +23,8 @@ def refuse_models(store: Store, offered: Sequence[Offered]) -> None:
     for each in offered:
         by_annotator[each.given.annotator].append(each)
     names = (*(model.name for model in store.answers.models()), *store.judgments.judges_by_prompt())
-    known = {form.casefold() for name in names for form in (name, name.partition(" (")[0])} - {
-        UNNAMED,
-        "unknown",
-    }
+    known = {form.casefold() for name in names for form in (name, name.partition(" (")[0])}
+    known -= {UNNAMED, UNKNOWN_WRITER.name}
     for annotator, own in by_annotator.items():
         if (sign := _sign(annotator, own, known)) and not _has_labelled_here(store, annotator, own):
             raise ArenaError(

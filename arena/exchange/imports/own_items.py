@@ -11,8 +11,8 @@ from arena.exchange.imports.answer_rows import GivenAnswer, read_answer
 from arena.exchange.imports.imported import Losses
 from arena.exchange.imports.layouts.protocol import AnswerLayout
 from arena.exchange.imports.pictures import PictureFinder
+from arena.records.answers import CAPTION_PROMPT
 from arena.workflows.benchmark.own_sets import (
-    DEFAULT_PROMPT,
     LONGEST_SHORT_ANSWER,
     choice_columns,
     letter_of,
@@ -60,7 +60,7 @@ class FileItems:
             raise ArenaError("It has no prompt. For answers to a benchmark's items, add --set.")
         if not given.question:
             self._losses.add(_NO_QUESTION, row.place)
-        question = "\n".join(filter(None, (cells.text("hint"), given.question or DEFAULT_PROMPT)))
+        question = "\n".join(filter(None, (cells.text("hint"), given.question or CAPTION_PROMPT)))
         item = Item("", question, cells.name("category"), question=question)
         if options and not _options_within(question):
             lines = map("{}. {}".format, ascii_uppercase, options)

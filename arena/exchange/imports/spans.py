@@ -21,7 +21,7 @@ from arena.exchange.imports.pictures import PictureFinder, pictures_of, store_pi
 from arena.exchange.imports.revisions import Offered, Sorter
 from arena.exchange.imports.stored_answers import exported_answers, joined
 from arena.records.annotations import Queue
-from arena.records.answers import Actor, Answer, ModelIdentity, Reply
+from arena.records.answers import UNKNOWN_WRITER, Actor, Answer, ModelIdentity, Reply
 from arena.records.ids import derived_id
 from arena.records.imports import ARRIVING
 from arena.store import Store
@@ -153,7 +153,7 @@ class _Reader:
                 if len(text) > len(stored.reply.text):
                     labels = [_without_apostrophe(each) for each in labels]
                 return LabelledRow(place, stored, None, labels, returned=True)
-            model, prompt = cells.name("model") or "unknown", cells.text("question")
+            model, prompt = cells.name("model") or UNKNOWN_WRITER.name, cells.text("question")
             id_ = derived_id("labelled answer", self._queue.id, cells.name("id"), prompt, model, text)
             reply = Reply(ModelIdentity(model, model), text, "finished")
             answer = Answer(prompt, None, reply, None, self._queue.owner, id=id_)

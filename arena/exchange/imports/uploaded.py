@@ -17,9 +17,8 @@ from arena.exchange.imports.preview import Preview, preview
 from arena.exchange.imports.spans import import_spans
 from arena.exchange.imports.votes import import_votes
 from arena.io.text import Strict
-from arena.records.answers import Actor
+from arena.records.answers import CAPTION_PROMPT, Actor
 from arena.records.runs import Selection
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
 from arena.workflows.jobs import Job
@@ -65,7 +64,7 @@ def preview_upload(arena: Arena, upload: Upload, plan: ImportPlan) -> Preview:
 def _choice(upload: Upload, plan: ImportPlan) -> SetChoice:
     path = upload.path(plan.table)
     # Without a question, a folder would be searched for a table, which the user has just declined.
-    usual = None if plan.table or search(path, "*.parquet", depth=3) else DEFAULT_PROMPT
+    usual = None if plan.table or search(path, "*.parquet", depth=3) else CAPTION_PROMPT
     prompt = None if plan.table else plan.prompt.strip() or usual
     return SetChoice(
         "own",

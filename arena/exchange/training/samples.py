@@ -8,7 +8,8 @@ from pathlib import Path, PurePosixPath
 from arena.errors import ArenaError, Message
 from arena.exchange.training.edits import json_with
 from arena.exchange.training.protocol import Caption, FindPicture, SetFile
-from arena.exchange.training.table_captions import UNKNOWN_MODEL, open_captions, plain_reply, row_captions
+from arena.exchange.training.table_captions import open_captions, plain_reply, row_captions
+from arena.records.answers import UNKNOWN_WRITER
 from evaluators.reading.charsets import decode, rewritten
 from evaluators.reading.columns import MissingColumns
 from evaluators.reading.files import PICTURE_SUFFIXES, PictureSource
@@ -98,7 +99,7 @@ class SampleFiles:
         columns = {role: name for role, name in self.file.columns.items() if name.lstrip(".") != "json"}
         rows = object_rows(path, placed_objects(text, path.name))
         cells = next(open_captions(SetFile(path, columns, None), rows).rows())
-        found = row_captions(cells, UNKNOWN_MODEL, lambda _: blank.pictures)
+        found = row_captions(cells, UNKNOWN_WRITER.name, lambda _: blank.pictures)
         return [
             replace(each, row=blank.row, origin=blank.origin, keys=(*blank.keys, *each.keys), id=blank.id)
             for each in found

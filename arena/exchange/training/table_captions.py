@@ -15,13 +15,12 @@ from arena.exchange.training.conversations import Conversation, Turn
 from arena.exchange.training.picture_files import PictureFiles
 from arena.exchange.training.protocol import Caption, FindPicture, SetFile
 from arena.models.reasoning import separated
-from arena.records.answers import ModelIdentity, Reply
+from arena.records.answers import UNKNOWN_WRITER, ModelIdentity, Reply
 from evaluators.reading.columns import Columns, MissingColumns
 from evaluators.reading.layouts import Cells, OpenTable
 from evaluators.reading.row_pictures import holds_picture
 from evaluators.reading.rows import Row, written_list
 
-UNKNOWN_MODEL = "unknown"
 # Names that mean a caption in a training set, and something else or nothing in a file of answers.
 _OTHER_CAPTIONS = (
     *conversations.COLUMNS,
@@ -53,7 +52,7 @@ def table_captions(file: SetFile, rows: Iterator[Row]) -> Iterator[Caption]:
     if (first := next(rows, None)) is None:
         return
     table = open_captions(file, chain([first], rows))
-    files, model = PictureFiles(file.path), names_of(table).model or UNKNOWN_MODEL
+    files, model = PictureFiles(file.path), names_of(table).model or UNKNOWN_WRITER.name
     for cells in table.rows():
         if is_control(cells.row):
             raise cells.error(
@@ -101,7 +100,7 @@ def _is_free_text(cell: object) -> bool:
     return " " in cell or "," in cell or not cell.isascii()
 
 
-def plain_reply(text: str, model: str = UNKNOWN_MODEL) -> Reply:
+def plain_reply(text: str, model: str = UNKNOWN_WRITER.name) -> Reply:
     return separated(Reply(ModelIdentity(model, model), text, "finished"))
 
 

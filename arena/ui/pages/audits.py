@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena.errors import ArenaError, Message
 from arena.exchange.imports.captions import holds_captions, read_captions
-from arena.records.answers import Detail
+from arena.records.answers import CAPTION_PROMPT, Detail
 from arena.records.audits import Audit, AuditItem
 from arena.records.runs import Run
 from arena.ui.access.permissions import offered, require_models
@@ -23,7 +23,6 @@ from arena.workflows.audit import auditing
 from arena.workflows.audit.auditing import AuditJob, AuditPlan, AuditProgress
 from arena.workflows.audit.captions import Captions, CaptionSource
 from arena.workflows.audit.results import AuditResult, audit_page
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.label.queues import queue_of_audit
 
 _KEY = "audit"  # one at a time: two would only take turns on the same device
@@ -111,7 +110,7 @@ def start_audit(
         detail=detail,
         limit=limit,
         writers=[offered(caller, *writer)] if writer else [],
-        prompt=clean_prompt(prompt.strip() or DEFAULT_PROMPT),
+        prompt=clean_prompt(prompt.strip() or CAPTION_PROMPT),
     )
     if upload and isinstance(source, CaptionSource):
         return _start(caller, UploadAuditJob(_KEY, plan, source, caller, upload))

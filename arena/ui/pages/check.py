@@ -11,7 +11,7 @@ from arena.errors import ArenaError, Message, message
 from arena.io.text import Strict
 from arena.lab.arguments import MaxTokens, Positive, Rounds
 from arena.models.protocol import Progress
-from arena.records.answers import Decoding, Detail, Picture, Quantization
+from arena.records.answers import CAPTION_PROMPT, Decoding, Detail, Picture, Quantization
 from arena.ui.access.permissions import (
     check_may_run,
     offered,
@@ -31,7 +31,6 @@ from arena.ui.pages.check_views import (
 )
 from arena.ui.pages.start import ChosenModel, picture_of
 from arena.workflows.asking import Question, clean_prompt
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check import checking, consistency
 from arena.workflows.check.choosing import VerifierAtHand, verifiers_at_hand
 from arena.workflows.check.jobs import CaptionCheck, CheckJob, FactCheck, NewCaption, given_caption
@@ -145,7 +144,7 @@ def verify_pasted(
         raise ArenaError("Paste a caption first.")
     picture_of(caller, picture_id)
     plans = [checking.CheckPlan(verifier=offered(caller, *each), detail=detail) for each in verifiers]
-    question = Question(DEFAULT_PROMPT, picture_id, caller.actor, detail, Decoding(caller.usual_max_tokens))
+    question = Question(CAPTION_PROMPT, picture_id, caller.actor, detail, Decoding(caller.usual_max_tokens))
     answer = given_caption(caller.arena, caption, question)
     return _start(caller, [CaptionCheck(answer, plan, caller.actor) for plan in plans])
 

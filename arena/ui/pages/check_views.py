@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from arena.errors import ArenaError, Message
-from arena.records.answers import Actor, Answer, ModelIdentity
+from arena.records.answers import CAPTION_PROMPT, UNKNOWN_WRITER, Actor, Answer, ModelIdentity
 from arena.records.checks import Check, ConsistencyProbe
 from arena.ui.pages.compare_views import ComparisonView, comparison_view
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.check.consistency import readings_of
-from arena.workflows.check.jobs import UNKNOWN_WRITER, battle_id_of
+from arena.workflows.check.jobs import battle_id_of
 from arena.workflows.check.results import VerifyResult, check_result
 from arena.workflows.compare.comparing import load_comparisons
 from arena.workflows.context import Arena
@@ -61,7 +60,7 @@ def check_with_vote(arena: Arena, check: Check, viewer: Actor) -> CheckWithVote:
 
 def given_prompt(answer: Answer) -> str:
     """Empty for a caption that came without a writer or a question, and is stored under the usual one."""
-    stands_in = answer.prompt == DEFAULT_PROMPT and answer.reply.model.name == UNKNOWN_WRITER.name
+    stands_in = answer.prompt == CAPTION_PROMPT and answer.reply.model.name == UNKNOWN_WRITER.name
     return "" if stands_in else answer.prompt
 
 

@@ -12,7 +12,7 @@ from more_itertools import chunked
 from arena.errors import ArenaError, Message, message
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Progress
-from arena.records.answers import Actor, Detail
+from arena.records.answers import CAPTION_PROMPT, Actor, Detail
 from arena.records.audits import Audit, AuditItem, AuditSource
 from arena.records.ids import derived_id
 from arena.records.runs import Entry, Run
@@ -21,7 +21,6 @@ from arena.workflows.asking import MAX_NAME_CHARACTERS, clean_text, refuse_contr
 from arena.workflows.audit.captions import Captions, CaptionSource
 from arena.workflows.audit.estimates import Pace, duration_text, size_text
 from arena.workflows.audit.workers import Workers
-from arena.workflows.benchmark.own_sets import DEFAULT_PROMPT
 from arena.workflows.benchmark.running import RunJob, RunPlan
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.context import Arena
@@ -84,7 +83,7 @@ class AuditPlan:
     limit: int | None = None
     # For a folder
     writers: Sequence[ModelSpec] = ()  # they caption it afresh; so does the verifier, if it has no captions
-    prompt: str = DEFAULT_PROMPT
+    prompt: str = CAPTION_PROMPT
     max_tokens: int | None = None
     holds_captions: Callable[[CaptionSource], bool] = lambda _: True
 

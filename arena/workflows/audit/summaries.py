@@ -42,7 +42,7 @@ def gravity(claim: ClaimResult) -> tuple[bool, float]:
 
 def summary_of(caption: Answer, check: Check) -> CheckSummary:
     claims, problem = claim_results(caption.reply.text, check.findings), problem_of(check)
-    rated = [c for c in claims if not c.repeat and c.doubt is not None and c.kind != "statement"]
+    rated = check.rated
     return CheckSummary(
         outcome="unanswered" if caption.reply.error else check.outcome,
         writer_id=caption.reply.model.id,

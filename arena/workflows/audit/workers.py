@@ -239,7 +239,7 @@ class Workers:
     def _earlier(self, caption: Answer) -> Check | None:
         """This verifier's check in another audit, such as one of fewer rows, or that of a run's failure."""
         for check in reversed(self._store.checks.of_captions([caption.id])):
-            same = check.verifier and replace(check.verifier, revision="", method="") == self._audit.verifier
+            same = check.verifier and check.verifier.as_asked_for == self._audit.verifier
             doubted = any(finding.doubt is not None for finding in check.findings)
             if (
                 same and doubted and check.mode == DEFAULT_MODE and _stands(check, caption)

@@ -9,12 +9,12 @@ from arena.store import Store
 from arena.store.database import pages
 from arena.workflows.check.evidence import is_of_every_kind
 from arena.workflows.check.results import claim_results
+from evaluators.claims.grammar import Offsets, overlap
 from evaluators.claims.triggers import grammar_for
 from evaluators.sentences import sentence_spans
 from evaluators.verification import METHODS
 
 _CHECKED = ("rewritten", "flagged", "nothing_refuted", "unconfirmed", "nothing_confirmed")
-Offsets = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Reading:
         return sum(not self._is_marked(span) for span in spans)
 
     def _is_marked(self, span: Offsets) -> bool:
-        return any(start < span[1] and span[0] < end for start, end in self.wrong)
+        return any(overlap(span, each) for each in self.wrong)
 
 
 @dataclass

@@ -23,7 +23,6 @@ from evaluators.reading.own_tables import OwnTable, open_dataset, open_table
 from evaluators.reading.row_pictures import SeveralPictures, holds_picture, without_pictures
 from evaluators.reading.rows import Row, fold, shown
 
-DEFAULT_PROMPT = CAPTION_PROMPT
 _ONE_CHOICE = re.compile(r"(?:(?:choice|option|選択肢)_?([a-z]|\d+)|([a-j]))")
 _JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 LONGEST_SHORT_ANSWER = 40
@@ -47,7 +46,7 @@ def load_own_set(
     if not (tables or prompt) and search(path, "*.parquet", depth=3):
         return load_table(open_dataset(DatasetName(str(path.resolve())), chosen or {}))
     if path.is_dir() and (prompt or not tables):
-        return Loaded(list(_from_pictures(path, clean_prompt(prompt or DEFAULT_PROMPT))), str(path.resolve()))
+        return Loaded(list(_from_pictures(path, clean_prompt(prompt or CAPTION_PROMPT))), str(path.resolve()))
     return replace(
         load_table(open_table(tables[0], chosen or {}, pictures, encoding)), origin=str(path.resolve())
     )

@@ -18,8 +18,9 @@ def evidence_in(check: Check, answer: Answer) -> tuple[Caption, dict[str, Case]]
     """None if the check has none, or if it is of other claims than are found in the caption today."""
     if not (check.verifier and check.passes and check.mode == thorough.METHOD.name):
         return None
-    cut_off = answer.reply.stop_reason in ("length", "stopped")
-    caption = readable(thorough.METHOD, Caption(answer.reply.text, answer.reply.tokens, cut_off))
+    caption = readable(
+        thorough.METHOD, Caption(answer.reply.text, answer.reply.tokens, answer.reply.cut_short)
+    )
     model = "" if check.verifier.method == "endpoint" else check.verifier.source
     cases = thorough.recall(caption, check.findings, model)
     return None if cases is None else (caption, cases)

@@ -182,8 +182,9 @@ class _Run:
             raise Ended("failed", reply.error)
         if self._watch.stop.is_set():
             raise Ended("stopped")
-        cut_off = reply.stop_reason in ("length", "stopped")
-        caption = Caption(reply.text, reply.tokens, cut_off, self._question.prompt, self._plan.threshold)
+        caption = Caption(
+            reply.text, reply.tokens, reply.cut_short, self._question.prompt, self._plan.threshold
+        )
         caption = replace(caption, triggers=self._plan.triggers, earlier=asked_in(self.passes))
         return readable(self._method, caption)
 

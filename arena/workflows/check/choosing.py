@@ -32,6 +32,14 @@ def verifiers_at_hand(arena: Arena) -> list[VerifierAtHand]:
     return sorted(found, key=lambda each: -(each.auroc or 0))
 
 
+def as_measured(spec: ModelSpec) -> tuple[ModelSpec, Detail | None]:
+    """At the precision and detail of its measurement, which on a GPU are not the default."""
+    quantization, _, detail = calibration_of(spec.entry.id).measured_at.partition("@")
+    if spec.entry.hosted or not quantization:
+        return spec, None
+    return replace(spec, quantization=quantization), _detail(detail)
+
+
 def is_downloaded(spec: ModelSpec) -> bool:
     return download.find_weights(spec.entry) is not None
 
@@ -45,14 +53,12 @@ def _calibrated_here(arena: Arena) -> Iterator[VerifierAtHand]:
 
 
 def _measured_by_us(arena: Arena, lineup: list[ModelSpec]) -> Iterator[VerifierAtHand]:
-    """At the precision and detail of the measurement, which on a GPU are not the usual ones."""
     in_lineup = {spec.entry.id for spec in lineup}
     for name, entry in arena.catalog.entries.items():
-        if not entry.hosted and (measured_at := calibration_of(entry.id).measured_at):
-            quantization, _, detail = measured_at.partition("@")
-            spec = replace(arena.catalog.resolve(name), quantization=quantization)
+        if not entry.hosted and calibration_of(entry.id).measured_at:
+            spec, detail = as_measured(arena.catalog.resolve(name))
             if entry.id in in_lineup or is_downloaded(spec):
-                yield VerifierAtHand(spec, _detail(detail), _built_in_auroc(spec))
+                yield VerifierAtHand(spec, detail, _built_in_auroc(spec))
 
 
 def _built_in_auroc(spec: ModelSpec) -> float | None:

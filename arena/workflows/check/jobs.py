@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Partial, Progress, Update
 from arena.models.reasoning import separated
-from arena.records.answers import Actor, Answer, ModelIdentity, Reply
+from arena.records.answers import UNKNOWN_WRITER, Actor, Answer, Reply
 from arena.records.battles import Battle, BattleMode, Side
 from arena.records.checks import Check
 from arena.records.ids import derived_id, new_id
@@ -19,7 +19,6 @@ from arena.workflows.probing import Watch
 from evaluators.language import detect_language
 
 MAX_CAPTION_CHARACTERS = 20_000
-UNKNOWN_WRITER = ModelIdentity("unknown", "unknown")
 
 
 class CheckJob(Job):

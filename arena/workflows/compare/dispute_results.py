@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from arena.display.blocks import Block, Bullets, Paragraph
 from arena.errors import Message, message
 from arena.io.translation import joined
+from arena.records.battles import side_letter
 from arena.records.disputes import BattleCheck
 from arena.records.page_fields import PAGE_ONLY, page_field
 from arena.store import Store
@@ -108,7 +109,9 @@ def battle_check_result(store: Store, stored: BattleCheck) -> BattleCheckResult:
         disputes=[result for point, result in points if point.is_dispute],
         shared=sorted((p for p in undisputed if len(p.claims) > 1), key=lambda p: -len(p.claims)),
         alone=[each for each in undisputed if len(each.claims) == 1],
-        sides=[CheckedSide(_letter(p), answer_ids[p], each.id, each.counts) for p, each in results.items()],
+        sides=[
+            CheckedSide(side_letter(p), answer_ids[p], each.id, each.counts) for p, each in results.items()
+        ],
         warnings=_warnings(results),
     )
 
@@ -140,7 +143,7 @@ def _side_claim(point: Point, mention: Mention, result: VerifyResult, answer_id:
     if not evidence and found and found.why_unchecked:
         evidence = [found.why_unchecked]
     return SideClaim(
-        side=_letter(mention.answer),
+        side=side_letter(mention.answer),
         start=mention.start,
         end=mention.end,
         phrase=result.caption[mention.start : mention.end],
@@ -160,13 +163,9 @@ def _why(grounds: Grounds, favoured: list[str]) -> Message:
 
 def _warnings(results: Mapping[int, VerifyResult]) -> list[Message]:
     unchecked = [
-        message("{side} was not checked. {why}", side=_letter(place), why=each.message)
+        message("{side} was not checked. {why}", side=side_letter(place), why=each.message)
         for place, each in results.items()
         if each.outcome in NOTHING_CHECKED
     ]
     general = [w for each in results.values() for w in [UNCALIBRATED] * each.uncalibrated + each.warnings]
     return [*unchecked, *dict.fromkeys(general)]
-
-
-def _letter(position: int) -> str:
-    return chr(ord("A") + position)

@@ -1,7 +1,5 @@
 """Checking all the answers of a battle, and lining up what they say."""
 
-from dataclasses import replace
-
 from arena.errors import ArenaError
 from arena.models.catalog import ModelSpec
 from arena.records.answers import Actor, Answer, Detail
@@ -14,17 +12,8 @@ from arena.workflows.compare.comparing import Comparison
 from arena.workflows.context import Arena
 from evaluators.disputes.weighing import weigh
 from evaluators.verification import Caption
-from evaluators.verification.calibration import calibration_of
 
 VERIFIER = "smolvlm-500m"  # unless another is named
-
-
-def as_measured(spec: ModelSpec) -> tuple[ModelSpec, Detail | None]:
-    """At the precision and detail of its measurement, which on a GPU are not the default."""
-    quantization, _, detail = calibration_of(spec.entry.id).measured_at.partition("@")
-    if spec.entry.hosted or not quantization:
-        return spec, None
-    return replace(spec, quantization=quantization), "high" if detail == "high" else "low"
 
 
 class CheckAnswers(CheckJob):
@@ -74,4 +63,4 @@ def job_key(battle_id: str, owner: Actor) -> str:
 
 
 def _caption(answer: Answer) -> Caption:
-    return Caption(answer.reply.text, cut_off=answer.reply.stop_reason in ("length", "stopped"))
+    return Caption(answer.reply.text, cut_off=answer.reply.cut_short)

@@ -15,7 +15,7 @@ from arena.display.blocks import (
 )
 from arena.errors import Message, message
 from arena.records.answers import Answer, StopReason
-from arena.records.battles import Battle
+from arena.records.battles import Battle, side_letter
 from arena.records.page_fields import PictureFile
 from arena.store import Store
 from arena.workflows.compare.comparing import Comparison
@@ -190,4 +190,4 @@ def answer_result(position: int, answer: Answer, hidden: bool = False) -> Answer
 
 
 def _side(choice: Choice) -> str:
-    return chr(ord("A") + choice) if isinstance(choice, int) else choice
+    return side_letter(choice) if isinstance(choice, int) else choice

@@ -8,7 +8,7 @@ from typing import Literal
 from more_itertools import chunked
 
 from arena.errors import Message, message
-from arena.records.answers import ModelIdentity, Reply, distinct_labels
+from arena.records.answers import Reply, distinct_labels
 from arena.records.checks import Check
 from arena.records.judgments import IMPORTED, Judgment
 from arena.store import Store
@@ -101,8 +101,8 @@ def _by_whom(store: Store, checks: Sequence[Check]) -> Iterator[tuple[Check, Det
     writers = store.answers.models_of(check.caption_id for check in checks)
     # One that was asked nothing never gave its revision or method.
     verifiers = [check.verifier or writers[check.caption_id] for check in checks]
-    answering = {_as_asked_for(each): each for each in verifiers if each.method}
-    verifiers = [each if each.method else answering.get(_as_asked_for(each), each) for each in verifiers]
+    answering = {each.as_asked_for: each for each in verifiers if each.method}
+    verifiers = [each if each.method else answering.get(each.as_asked_for, each) for each in verifiers]
     labels = distinct_labels(verifiers)
     for check, verifier in zip(checks, verifiers, strict=True):
         if check.mode == paper.METHOD.name:
@@ -114,10 +114,6 @@ def _by_whom(store: Store, checks: Sequence[Check]) -> Iterator[tuple[Check, Det
             yield check, Detector(name, "verifier", note=note)
         else:
             yield check, Detector(labels[verifier.id], "verifier")
-
-
-def _as_asked_for(model: ModelIdentity) -> ModelIdentity:
-    return replace(model, revision="", method="")
 
 
 def on_claim(claim: Claim, score: float, flagged: bool) -> Iterable[Detected]:

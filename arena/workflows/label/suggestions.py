@@ -42,7 +42,7 @@ def model_marks(store: Store, texts: Mapping[str, str]) -> dict[str, list[ModelM
     for trace in traces:
         writer = models[trace.caption_id]
         # One that was asked nothing never gave its revision or method.
-        own = trace.verifier in (writer, replace(writer, revision="", method=""), replace(writer, method=""))
+        own = trace.verifier in (writer, writer.as_asked_for, replace(writer, method=""))
         by = "" if own or not trace.verifier else f", {trace.verifier.label}"
         calibration = f", calibration {trace.calibration_id[:8]}" if trace.calibration_id else ""
         name = f"self-verification ({trace.mode}{by}{calibration})"

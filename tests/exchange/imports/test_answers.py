@@ -5,6 +5,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.exchange.imports.answers import import_answers
 from arena.exchange.imports.captions import read_captions
+from arena.workflows.audit.captions import CaptionSource
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.benchmark.sets import SetChoice
 from arena.workflows.judge.tasks import run_tasks
@@ -67,7 +68,7 @@ def test_a_timestamp_that_is_no_date_stops_neither_scoring_nor_an_audit(store, t
     gold = {"question_type": "multiple-choice", "options": "['x', 'y']", "answer": "B"}
     file = write(tmp_path / "frames.jsonl", {"image": "red.png", "response": "B", "timestamp": 12.5, **gold})
     assert json.loads(command("score", "jmmmu", file, "--json").stdout)["items"][0]["score"] == 1
-    assert [answer.reply.text for answer in read_captions(store, file, ME).made] == ["B"]
+    assert [answer.reply.text for answer in read_captions(store, CaptionSource(file), ME).made] == ["B"]
 
 
 @pytest.fixture

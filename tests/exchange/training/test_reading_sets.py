@@ -42,7 +42,8 @@ def test_every_reply_is_read_and_the_rest_is_counted_by_cause(store, tmp_path):
         {"image": "1.png"},
         chat("<image>\nAnd?", "<ref>A kite</ref></s>", image="1.png"),
     ]
-    found = read_captions(store, put(tmp_path, {"chat.json": rows, **PICTURES, "broken.png": b"?"}), ME)
+    path = put(tmp_path, {"chat.json": rows, **PICTURES, "broken.png": b"?"})
+    found = read_captions(store, CaptionSource(path), ME)
     assert [(each.prompt, each.reply.text) for each in found.made] == [
         ("Look.", "A boat."),
         ("Its size?", "Small."),
@@ -85,7 +86,7 @@ def test_every_reply_is_read_and_the_rest_is_counted_by_cause(store, tmp_path):
 def test_other_tools_conversations(row, store, tmp_path):
     path = put(tmp_path, {"chat.jsonl": [row], **PICTURES})
     assert read(store, path) == [("A boat.", 1)]
-    assert read_captions(store, path, ME).made[0].prompt == "Say."
+    assert read_captions(store, CaptionSource(path), ME).made[0].prompt == "Say."
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from arena.exchange.imports.imported import unwatched
 from arena.exchange.imports.own_set import keep_set
 from arena.records.annotations import Queue
 from arena.records.runs import StoredItem
+from arena.workflows.audit.captions import CaptionSource
 from arena.workflows.benchmark.controls import stand_ins
 from arena.workflows.benchmark.run_battles import blind_battles
 from arena.workflows.benchmark.running import control_for
@@ -200,4 +201,4 @@ def test_a_control_s_exported_answers_are_not_audited(lab, shared):
     (run,) = lab.run(shared, "qwen-x", limit=4, picture="swapped").runs
     lab.export("answers", out := shared.parent / "out", run=run.id)
     with pytest.raises(ArenaError, match="is a control"):
-        read_captions(lab._store, out / "answers.jsonl", ME)
+        read_captions(lab._store, CaptionSource(out / "answers.jsonl"), ME)
