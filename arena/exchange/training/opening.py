@@ -17,7 +17,7 @@ from arena.exchange.training.table_captions import has_free_text
 from arena.io.archives import unpack
 from arena.workflows.audit.captions import CaptionSource
 from evaluators.reading.columns import Columns, MissingColumns
-from evaluators.reading.files import existing, only_within
+from evaluators.reading.files import PICTURE_SUFFIXES, existing, only_within
 from evaluators.reading.parquet import streamed_rows
 from evaluators.reading.rows import Row
 
@@ -119,6 +119,8 @@ def _has_captions(table: Part) -> bool:
 
 def _could_hold_captions(file: SetFile, error: ArenaError) -> bool:
     if isinstance(error, MissingColumns):
+        if any(file.path.with_suffix(each).exists() for each in PICTURE_SUFFIXES):
+            return False  # a picture's own file, and no table
         is_of_pictures = _is_of_a_dataset(file.path) and not _PICTURES.isdisjoint(error.header)
         return bool(file.columns) or (is_of_pictures and has_free_text(_first_rows(file), _NO_CAPTIONS))
     return error.message.template != "{file}, row {row} is not a JSON object."
