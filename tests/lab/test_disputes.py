@@ -93,7 +93,7 @@ def test_the_usual_verifier_is_the_one_that_was_measured(arena):
 
 
 def test_a_run_s_example_shows_the_disputes_of_its_item(arena, tmp_path):
-    runs = run_set(arena, colour_set(tmp_path))
+    runs = run_set(arena, colour_set(tmp_path), ("qwen-x", "sarashina-x")).runs
     battle = item_battle(arena.store, runs, 0, ME)
     CheckAnswers(load_comparison(arena, battle.id, ME), battle, arena.catalog.resolve("third-x"), ME).work(
         arena
