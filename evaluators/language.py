@@ -9,6 +9,8 @@ Language = Literal["en", "ja", "other"]
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _KANJI = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]+")
+_QUOTATION = re.compile(r'"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」')
+_SHORTEST_CLAUSE = 2  # words, as in "It says". One is a label, such as "Answer:"
 # Function words tell English from the other languages in Latin letters.
 _ENGLISH = re.compile(
     r"\b(the|is|are|was|of|and|with|this|that|there|it|on|at|to|what|which|where|how|has|from|by|for)\b"
@@ -27,6 +29,9 @@ def has_japanese(text: str) -> bool:
 def detect_language(text: str) -> Language:
     """Judged by script and function words, so a quoted sign in another language does not decide."""
     text = unicodedata.normalize("NFKC", text)
+    outside = _QUOTATION.sub(" ", text)
+    if _KANA.search(outside) or len(_WORD.findall(outside)) >= _SHORTEST_CLAUSE:
+        text = outside
     words = _WORD.findall(text)
     kana, kanji = len(_KANA.findall(text)), len(_KANJI.findall(text))
     latin = [word for word in words if max(word) < "\u0250"]
