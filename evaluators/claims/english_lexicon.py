@@ -74,6 +74,11 @@ MEASURES = word_set(
     school pack swarm fleet couple pair group bunch lot number variety row piece set collection handful
     assortment array series line cluster total"""
 )
+# After a number these are measures, though a picture can hold a foot, a yard or a meter.
+UNITS = word_set(
+    """millimeter millimetre centimeter centimetre meter metre kilometer kilometre inch foot yard mile acre
+    gram kilogram ounce pound ton tonne liter litre gallon percent mm cm km ft kg lb mph"""
+)
 MASS_NOUNS = word_set(
     """water grass sand snow ice smoke steam text writing coffee tea milk food bread rice paper foam fur hair
     wood metal liquid sunlight lighting foliage greenery vegetation traffic furniture equipment machinery land

@@ -9,6 +9,7 @@ from evaluators.claims.english_lexicon import (
     COMPOUNDS,
     MEASURES,
     PICTURES,
+    UNITS,
     is_thing,
     phrase_set,
     word_set,
@@ -196,7 +197,10 @@ def parsed(text: str) -> Sentence:
             while _continues(text, words, last):
                 last += 1
             start = max(_start(words, place), phrases[-1].last + 1 if phrases else 0)
-            phrases.append(Phrase(start, place, last, _naming(words[place : last + 1], at(words, last + 1))))
+            counted = any(word.role in ("number", "quantifier") for word in words[start:place])
+            measures = counted and place == last and words[place].singular in UNITS
+            nouns = () if measures else _naming(words[place : last + 1], at(words, last + 1))
+            phrases.append(Phrase(start, place, last, nouns))
         place = last + 1
     return Sentence(text, words, phrases)
 

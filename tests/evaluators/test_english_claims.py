@@ -41,6 +41,9 @@ def asked(kind, text):
         ("A dog looks at a person out of frame.", "dog"),
         ('A sign reads "Fresh Fish".', "sign"),
         ("Is there a cat?", ""),
+        ("The tower is 324 meters (1,063 feet) tall.", "tower"),
+        ("A dog stands a few feet from a fence, 3 miles from a town.", "dog, fence, town"),
+        ("Two parking meters stand by a yard.", "parking meter, yard"),
     ],
 )
 def test_things(text, things):
