@@ -143,7 +143,8 @@ def _in(gap: _Gap, pair: LikeSentences, one: Reading, other: Reading) -> tuple[C
             ("object", *things[0]) if is_plain and _are_rival_things(*things[0], pair, one, other) else None
         )
     for a, b in _of_role(pairs, "number"):
-        if a.word != b.word and (SEVERAL not in (a.word, b.word) or "1" in (a.word, b.word)):
+        differ = a.word != b.word and (SEVERAL not in (a.word, b.word) or "1" in (a.word, b.word))
+        if differ and not _counts_a_part(a, b, gap):
             return "count", a, b
     if counted := _one_against_more(gap):
         return "count", *counted
@@ -193,6 +194,14 @@ def _mentions(thing: Term, reading: Reading) -> list[Offsets]:
 
 def _is_outside(mentions: Sequence[Offsets], sentence: Sentence) -> bool:
     return any(not overlap(each, sentence.span) for each in mentions)
+
+
+def _counts_a_part(a: Term, b: Term, gap: _Gap) -> bool:
+    """ "Two black cats" may be among "three cats"."""
+    if not (a.word.isdecimal() and b.word.isdecimal()):
+        return False
+    fewer, more = (gap.ours, gap.theirs) if int(a.word) < int(b.word) else (gap.theirs, gap.ours)
+    return any(term.role == "quality" for term in fewer) and all(term.role != "quality" for term in more)
 
 
 def _one_against_more(gap: _Gap) -> tuple[Term, Term] | None:

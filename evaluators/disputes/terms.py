@@ -25,6 +25,7 @@ _FILLER = word_set(
     as while for scene"""
 )
 _SEVERAL = word_set("several many some few numerous multiple number group bunch lots")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _ONE = word_set("single solo lone")
 _JAPANESE_FILLER = word_set("ある いる する なる れる られる できる 写る 映る 見える 描く 写す おる くる")
 
@@ -72,6 +73,8 @@ def _english(word: Word) -> tuple[str, Role] | None:
     lower = word.lower
     if is_negation(lower) and lower != "without":
         return "not", "not"
+    if _YEAR.fullmatch(lower):
+        return lower, "noun"
     if word.role == "number" or lower in _ONE:
         return "1" if lower in _ONE else canonical(lower, NUMBER_SPELLINGS), "number"
     if lower in _SEVERAL:

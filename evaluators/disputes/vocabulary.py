@@ -92,7 +92,8 @@ SAME_DOINGS = [
         """walking strolling moving crossing wandering | eating feeding grazing munching | cutting slicing
         | hanging mounted attached fixed | floating sailing drifting | cooking preparing baking
         | hitting swinging striking | riding driving pedaling | towering rising | lit illuminated glowing
-        | holding clutching grasping | reading studying | running racing dashing chasing | topped decorated"""
+        | holding clutching grasping | reading studying | running racing dashing chasing | topped decorated
+        | saying reading spelling stating displaying"""
     )
 ]
 _BESIDE = "next_to beside alongside adjacent_to"
@@ -144,7 +145,8 @@ SYNONYMS = _groups(
     | fence railing rail barrier | lamp light | pillow cushion | blanket comforter quilt | hotdog hot_dog
     | cabinet cupboard | shelf bookshelf bookcase | monitor screen display | remote controller control
     | bathroom restroom | sign signboard billboard | harbor harbour port bay | trash garbage rubbish waste
-    | pole post | crowd audience spectator | enclosure pen | picture painting artwork | slice piece"""
+    | pole post | crowd audience spectator | enclosure pen | picture painting artwork | slice piece
+    | bathtub tub bath | runway tarmac airstrip"""
 )
 _ANIMALS = """cat kitten dog puppy horse pony cow bull calf cattle sheep lamb goat pig elephant giraffe zebra
     bear lion tiger monkey deer fox rabbit squirrel bird duck goose swan gull seagull pigeon owl eagle parrot

@@ -15,6 +15,7 @@ CONFLICTS = [
     ("count", "猫が[2匹]います。", "There are [three] cats."),
     ("count", "A [cat] sits on a sofa.", "[Two] cats sit on a sofa."),
     ("count", "[2]", "[3]"),
+    ("count", "There are [three] black cats.", "There are [two] cats."),
     ("attribute", "[赤い]車があります。", "A bus passes a [blue] car."),
     ("attribute", "A woman sits on a [wooden] bench.", "A woman sits on a [stone] bench."),
     ("writing", 'The sign says "[STOP]".', 'A sign reads "[SHOP]".'),
@@ -27,6 +28,8 @@ CONFLICTS = [
     ("statement", "[Yes], there is.", "[いいえ]。"),
 ]
 NO_CONFLICTS = [
+    ("A pink bathroom with a tub.", "A pink bathroom with a bathtub."),
+    ("A pink bathroom.", "1950's pink bathroom"),
     ("A cat sits on a sofa.", "A cat sits on a couch."),
     ("An animal stands in a field.", "A cow stands in a field."),
     ("A man rides a bike.", "A person rides a bicycle."),
