@@ -1,6 +1,5 @@
 """The call of `Lab` that checks a whole set of captions, and hands it back cleaned."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,14 +8,13 @@ from arena.exchange.cleaning.output import check_destination, write_cleaned
 from arena.exchange.imports.captions import holds_captions, read_captions
 from arena.exchange.training.new_captions import new_suffix
 from arena.lab.arguments import MaxTokens, Names, Positive, checked, listed
-from arena.lab.host import Host, is_watched
+from arena.lab.auditing_progress import finish_checking
+from arena.lab.host import Host
 from arena.records.answers import CAPTION_PROMPT, Detail
 from arena.workflows.audit.auditing import AuditJob, AuditPlan
 from arena.workflows.audit.captions import CaptionSource
 from arena.workflows.audit.estimates import size_text
 from arena.workflows.audit.results import AuditResult, audit_result
-
-_LOG_SECONDS = 10
 
 
 class AuditCalls:
@@ -69,9 +67,7 @@ class AuditCalls:
         )
         target = _target(host, plan, out, drop_flagged)
         job = AuditJob("audit", plan)
-        report = _Report(host, job)
-        host.finish(job, report.update)
-        report.end()
+        finish_checking(host, job)
         if job.audit is None:
             raise ArenaError.of(job.error or message("Stopped"))
         result = audit_result(store, job.audit, job.error, lazy=lazy or target is not None)
@@ -96,26 +92,3 @@ def _target(host: Host, plan: AuditPlan, out: str | Path | None, drop_flagged: b
     target = Path(out).expanduser()
     host.tell(f"The cleaned set needs about {size_text(check_destination(plan.source, target))} of disk.")
     return target
-
-
-class _Report:
-    """A job's notices as they come and, where no line can be redrawn, its progress every few seconds."""
-
-    def __init__(self, host: Host, job: AuditJob) -> None:
-        self._host, self._job = host, job
-        self._notices, self._step, self._due = 0, "", 0.0
-
-    def update(self) -> str:
-        for notice in self._job.notices[self._notices :]:
-            self._host.tell(notice)
-            self._notices += 1
-        progress = self._job.progress
-        if not is_watched() and (progress.step != self._step or time.monotonic() >= self._due):
-            self._step, self._due = progress.step, time.monotonic() + _LOG_SECONDS
-            self._host.tell(str(progress))
-        return str(progress)
-
-    def end(self) -> None:
-        if self._job.audit:
-            self._due = 0.0
-            self.update()

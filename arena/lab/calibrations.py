@@ -9,6 +9,7 @@ from pydantic import Field
 from arena.errors import ArenaError, message
 from arena.exchange.imports.labelled import read_labels
 from arena.lab.arguments import checked
+from arena.lab.auditing_progress import finish_checking
 from arena.lab.host import Host
 from arena.records.answers import Detail
 from arena.records.calibrations import OwnCalibration
@@ -48,7 +49,7 @@ class CalibrationCalls:
         read = partial(read_labels, store, labels, host.actor, columns, encoding)
         plan = CalibrationPlan(read, host.model(verifier), host.actor, detail, share or KEEP)
         job = CalibrationJob("calibration", plan)
-        host.finish(job, lambda: str(job.progress))
+        finish_checking(host, job)
         if job.result is None:
             raise ArenaError.of(job.error or message("Stopped"))
         return job.result

@@ -94,6 +94,7 @@ def test_imported_spans_calibrate_as_a_queue(lab, chat, tmp_path):
     (queue,) = lab._store.queues.all()
     done = command("calibrate", queue.name, "--verifier", "third-x")
     assert "removes 100.0%" in done.stdout and "keeps 100.0%" in done.stdout
+    assert "Checking: 100 of 100" in done.stderr
     assert f"False: {FALSE}\n  After: {REPAIRED}" in done.stdout
 
 

@@ -58,6 +58,10 @@ class CalibrationJob(Job):
     def progress(self) -> AuditProgress:
         return self._auditing.progress if self._auditing else AuditProgress("reading")
 
+    @property
+    def notices(self) -> list[Message]:
+        return self._auditing.notices if self._auditing else []
+
     def work(self, arena: Arena) -> None:
         plan, store = self.plan, arena.store
         labels = plan.read_labels()
