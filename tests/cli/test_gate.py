@@ -57,6 +57,12 @@ def test_saying_less_cannot_win(arena, mark, text):
     assert found["true_content"]["candidate"] == ("cat" in text) and "says less" in found["verdict"]
 
 
+def test_a_baseline_that_was_checked_on_another_processor_can_be_compared(arena):
+    old = checked(arena.store, captions(arena.store, "a", SELDOM), method="onednn")
+    new = checked(arena.store, captions(arena.store, "b", OFTEN), method="onednn-w8a8")
+    assert gate(old, new)[0] == WORSE
+
+
 def test_a_rise_is_not_blamed_on_the_true_claims_that_went_with_it(arena):
     texts = (("a", [TRUE] * 16), ("b", ["There is a cat and a dog."] * 16))
     _, found = gate(*(checked(arena.store, captions(arena.store, *each)) for each in texts))

@@ -26,9 +26,9 @@ def _texts(store, run):
     return [(id_, texts[id_]) for id_ in ids]
 
 
-def checked(store, run, verifier="eye", failing=0, **fields):
+def checked(store, run, verifier="eye", failing=0, method="", **fields):
     """The checks of the first `failing` answers fail."""
-    model = ModelIdentity(verifier, verifier)
+    model = ModelIdentity(verifier, verifier, method=method)
     for place, (id_, text) in enumerate(_texts(store, run)):
         findings = tuple(
             Finding("object", *thing.span(), None, thing[0], verdict, (), doubt, thing[0])

@@ -95,8 +95,10 @@ def _says_nothing_to_check(check: Check) -> bool:
 
 
 def _verifier(check: Check) -> Marker | None:
-    if (model := check.verifier) is None:
+    """Named as an audit names it, which would never check an answer again for another kernel's sake."""
+    if check.verifier is None:
         return None
+    model = check.verifier.as_asked_for
     calibration = f", calibration {check.calibration_id[:8]}" if check.calibration_id else ""
     kinds = "" if any(map(is_of_every_kind, check.findings)) else ", few kinds of claim"
     return Marker(
