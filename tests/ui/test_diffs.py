@@ -1,7 +1,12 @@
 """The page gets a diff's own record, and its items a page at a time."""
 
+import re
+
+import pytest
+
 from arena.exchange.exports.report.chosen import chosen_sets
 from arena.store.answers.answers import Answers
+from tests.support.marked_runs import FALSE, TRUE, captions, checked, judged
 from tests.support.runs import planted, questions
 
 
@@ -32,3 +37,11 @@ def test_the_page_compares_by_a_metric_and_lists_its_items(team, arena):
     pair = {"baseline": old.id, "candidate": new.id, "judge": None, "metric": "unreadable"}
     assert team["admin"].call("run_diff", **pair)["diff"]["outcome"] == "worse"
     assert len(team["admin"].call("changed_items", **pair, which="regressed", category=None, offset=0)) == 8
+
+
+@pytest.mark.parametrize("mark", [checked, judged])
+def test_an_item_that_began_to_hallucinate_shows_where(team, arena, mark):
+    old, new = (mark(arena.store, captions(arena.store, "m", [text] * 2)) for text in (TRUE, FALSE))
+    pair = {"baseline": old.id, "candidate": new.id, "judge": None}
+    item, _ = team["admin"].call("changed_items", **pair, which="regressed", category=None, offset=0)
+    assert [re.findall("<mark>(.*?)</mark>", each["html"]) for each in item["answers"]] == [[], ["dog"]]

@@ -8,12 +8,16 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.errors import Message
+from arena.io.html import to_html
+from arena.io.markdown import Highlight, rendered
 from arena.records.runs import Run
+from arena.store import Store
 from arena.ui.actions import Caller
-from arena.ui.pages.run_items import PAGE_SIZE, ItemView, item_answers
+from arena.ui.pages.run_items import PAGE_SIZE, ItemAnswer, ItemView, item_answers
 from arena.ui.pages.start import picture_of
-from arena.workflows.benchmark.diff_result import DiffItem, DiffResult, Direction
+from arena.workflows.benchmark.diff_result import HALLUCINATIONS, DiffItem, DiffResult, Direction
 from arena.workflows.benchmark.diffing import grading_judge
+from arena.workflows.benchmark.markers import markers_of
 from arena.workflows.benchmark.results import judges_of
 from arena.workflows.benchmark.score_table import run_labels
 from evaluators.benchmarks.tally import UNCATEGORISED, grouped
@@ -81,17 +85,33 @@ def changed_items(
 ) -> list[ItemView]:
     store, board = caller.arena.store, caller.services.scoreboard
     first, second = store.runs.get(baseline), store.runs.get(candidate)
-    items = board.diff(first, second, judge, metric).changed(which)
+    diff = board.diff(first, second, judge, metric)
+    items = diff.changed(which)
     judge = grading_judge(store, [first, second], judge)
     shown = [item for item in items if category in (None, _category(item))][offset : offset + PAGE_SIZE]
     olds, news = ([item.entries[side].position for item in shown] for side in (0, 1))
     before = item_answers(caller, first, board.item_results(first, judge), olds, judge)
     after = item_answers(caller, second, board.item_results(second, judge), news, judge)
+    if diff.metric == HALLUCINATIONS.name:
+        before, after = (_marked(store, answers, diff.judge) for answers in (before, after))
     whole = {entry.position: entry.stored for entry in store.runs.entries(second.id, news)}
     return [
         ItemView(new, whole[new].item, picture_of(caller, whole[new].picture_id), [before[old], after[new]])
         for old, new in zip(olds, news, strict=True)
     ]
+
+
+def _marked(store: Store, answers: dict[int, ItemAnswer], marker: str | None) -> dict[int, ItemAnswer]:
+    """With the words that made each count as hallucinating."""
+    markers = markers_of(store, (each.id for each in answers.values()))
+    readings = next((each.readings for each in markers if each.name == marker), {})
+
+    def marked(answer: ItemAnswer) -> ItemAnswer:
+        wrong = readings[answer.id].wrong if answer.id in readings else ()
+        html = rendered(answer.text, [Highlight(*span) for span in wrong], every_highlight=True)
+        return replace(answer, html=to_html(html))
+
+    return {position: marked(answer) for position, answer in answers.items()}
 
 
 ACTIONS = (diff_choices, run_diff, changed_items)

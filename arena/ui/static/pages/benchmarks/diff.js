@@ -177,6 +177,10 @@ export class DiffView {
       });
     const changed = diff.regressed.length + diff.fixed.length > 0;
     const report = reportAddress([this.#pair.baseline, this.#pair.candidate], this.#judge, { metric: this.#metric });
+    const chosenBy =
+      diff.metric === "hallucinations"
+        ? t("The marked words are those that {judge} doubted.", { judge: diff.judge })
+        : t("These are chosen by the judge's marks, whatever the scoring rule says.");
     this.#body.ariaBusy = "false";
     fill(
       this.#body,
@@ -197,9 +201,7 @@ export class DiffView {
       categoriesCard(view, jump),
       changed && [
         h("div.row.spread", {}, h("h2", {}, t("Items that changed")), rawSwitch()),
-        diff.judge &&
-          !diff.true_content &&
-          h("p.hint", {}, t("These are chosen by the judge's marks, whatever the scoring rule says.")),
+        diff.judge && h("p.hint", {}, chosenBy),
         this.#filters,
         fill(this.#items),
       ],
