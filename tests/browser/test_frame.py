@@ -15,7 +15,7 @@ from tests.support.stores import fill
 PAGES = (
     ("compare", (), ".scene"),
     ("history", (), ".entry"),
-    ("history", (".entry[href^='#/compare']",), ".verdicts dl, .verdicts button"),
+    ("history", (".entry[href^='#/compare']",), ".verdicts :is(dl, button):visible"),
     ("verify", (), ".entry"),
     ("verify", (".entry",), ".trace"),
     ("benchmarks", (), ".cell"),

@@ -77,5 +77,5 @@ def set_up_watchers(home, monkeypatch):
         (home / name / "config.json").write_text("{}")
         settings += f'[models.{name}]\nid = "{name}"\nparameters = 0.01\n'
     (home / "arena.toml").write_text(f'lineup = ["honest", "stubborn"]\n{settings}')
-    monkeypatch.setattr(Pool, "_load", lambda self, spec, report: Watcher(spec, batches))
+    monkeypatch.setattr(Pool, "_load", lambda self, spec, report, card: Watcher(spec, batches))
     return batches

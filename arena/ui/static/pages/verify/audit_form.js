@@ -10,12 +10,14 @@ import { handedOver } from "../history/uses.js";
 import { filterOf } from "../history/view.js";
 import { AuditUpload } from "./audit_upload.js";
 
-/** @import { Actions, QueueSource } from "../../lib/records.js" */
+/** @import { Actions, QueueSource, VerifierChoice } from "../../lib/records.js" */
 /** @typedef {Actions["start_audit"]["given"]} Plan */
 
 export class AuditForm {
   element = h("section.card");
   #verifier = new ModelList({ least: 1, most: 1, onchange: () => this.#draw() });
+  /** @type {VerifierChoice | undefined} The best-measured one at hand. */
+  #best;
   #path = h("input", { spellcheck: "false" });
   #column = h("input", { spellcheck: "false" });
   #upload = new AuditUpload(() => this.#draw());
@@ -44,10 +46,17 @@ export class AuditForm {
   async load(runIds = this.#chosen.run, view = {}) {
     this.#found = Object.keys(view).length ? { filter: filterOf(view), note: await handedOver(view) } : null;
     this.#name.value = view.q?.slice(0, 60) ?? namedForToday(t("Audit"));
-    [this.#runs] = await Promise.all([call("queue_sources"), this.#verifier.load()]);
+    [this.#runs] = await Promise.all([call("queue_sources"), this.#loadVerifiers()]);
     this.#offered = this.#runs.filter(({ run_id }) => runIds.split(",").includes(run_id));
     this.#chosen.run = this.#offered.map(({ run_id }) => run_id).join(",");
     this.#draw();
+  }
+
+  async #loadVerifiers() {
+    const first = !this.#verifier.offered;
+    const [atHand] = await Promise.all([call("verifier_choices"), this.#verifier.load()]);
+    this.#best = atHand.find(({ measured }) => measured);
+    if (first && this.#best) this.#verifier.chosen = [[...this.#best.model]];
   }
 
   /** Its files belong to the audit from then on. */
@@ -60,13 +69,15 @@ export class AuditForm {
     if (this.#upload.busy) return;
     const { run, detail, writer } = this.#chosen;
     const { token, found, name, column, encoding } = this.#upload;
+    const [verifier] = this.#verifier.chosen;
+    const measuredAt = verifier[0] === this.#best?.model[0] ? this.#best?.detail : null;
     this.#onstart({
       run_ids: run ? run.split(",") : [],
       path: this.#path.value,
       upload: found && { token, file: found.file, name, encoding },
       column: found ? column : this.#column.value,
-      verifier: this.#verifier.chosen[0],
-      detail: /** @type {Plan["detail"]} */ (detail || null),
+      verifier,
+      detail: /** @type {Plan["detail"]} */ (detail || measuredAt || null),
       limit: this.#limit.valueAsNumber || null,
       writer: writer ? [writer, null] : null,
       prompt: this.#prompt.value,

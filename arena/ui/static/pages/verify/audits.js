@@ -153,7 +153,7 @@ export class AuditsPage {
         h("div", {}, this.#editor.show(audit.heading), byline(audit.heading)),
         !running &&
           h(
-            "div.row",
+            "div.row.start",
             {},
             audit.result.waiting > 0 && button(".primary", t("Resume"), resume),
             this.#review.startButton(),
