@@ -57,6 +57,12 @@ def test_saying_less_cannot_win(arena, mark, text):
     assert found["true_content"]["candidate"] == ("cat" in text) and "says less" in found["verdict"]
 
 
+def test_a_claim_that_is_only_unsure_is_no_hallucination(arena):
+    texts = ("a", [TRUE] * 16), ("b", [f"{TRUE} There is a lamp."] * 16)
+    status, found = gate(*(checked(arena.store, captions(arena.store, *each)) for each in texts))
+    assert (status, found["candidate"]["score"]) == (PASSED, 0)
+
+
 def test_a_baseline_that_was_checked_on_another_processor_can_be_compared(arena):
     old = checked(arena.store, captions(arena.store, "a", SELDOM), method="onednn")
     new = checked(arena.store, captions(arena.store, "b", OFTEN), method="onednn-w8a8")

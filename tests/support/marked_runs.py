@@ -35,6 +35,7 @@ def checked(store, run, verifier="eye", failing=0, method="", **fields):
             for word, verdict, doubt in (
                 ("cat", "supported", 0.1),
                 ("sofa", "supported", 0.2),
+                ("lamp", "unsure", 0.4),
                 ("dog", "refuted", 0.9),
             )
             if (thing := re.search(word, text))

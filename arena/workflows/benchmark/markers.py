@@ -110,7 +110,9 @@ def _reading(check: Check, text: str) -> Reading:
     """As in an audit's rate, a whole sentence is left out, since it repeats the claims in it."""
     claims = [each for each in claim_results(text, check.findings) if each.kind != "statement"]
     supported = sum(claim.verdict == "supported" and not claim.repeat for claim in claims)
-    return Reading(text, tuple((claim.start, claim.end) for claim in claims if claim.doubtful), supported)
+    # One true claim in ten is unsure, so nearly every long answer has one.
+    refuted = tuple((claim.start, claim.end) for claim in claims if claim.verdict == "refuted")
+    return Reading(text, refuted, supported)
 
 
 @lru_cache(20_000)
