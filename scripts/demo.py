@@ -1,17 +1,19 @@
 """Record the demo again with the two SmolVLMs. It takes five to ten minutes on two cores.
 
-Only the questions are ours. Nothing here votes, labels or judges, and no answer is edited or left out.
+Only the questions are ours, and the sentences in WRITTEN. Nothing here votes, labels or judges, and no
+answer is edited or left out.
 """
 
 import argparse
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import tomli_w
 
@@ -25,14 +27,17 @@ from arena.records.audits import Audit
 from arena.records.checks import Check
 from arena.workflows.audit.auditing import AuditJob, AuditPlan, captions_of_answers
 from arena.workflows.browse.listing import answers_of
+from arena.workflows.check.results import VerifyResult
 from arena.workflows.context import Arena
-from arena.workflows.demo import RECORDER, RECORDING_FILE, Recording, Tour
+from arena.workflows.demo import RECORDER, RECORDING_FILE, Opening, Recording, Tour
 from arena.workflows.label.editing import QueueEdit, edit_queue
 from arena.workflows.label.queues import queue_of_audit
 from arena.workflows.look.locating import Location, locate
 from arena.workflows.look.phrases import things_in
 from arena.workflows.look.retesting import Retesting
 from arena.workflows.scenes import Scenes
+from evaluators.claims.japanese_english import to_english
+from evaluators.language import has_japanese
 
 MAX_TOKENS, RUN_TOKENS = 192, 96
 VERIFIER = RECORDED_MODELS[1]
@@ -47,10 +52,38 @@ CAPTIONS = [
         "What objects can you see in this picture?",
     )
 ]
-# The demo opens on this. The scene's description says that the picture has none.
-CAUGHT_IN, CAUGHT = YOKOHAMA, "people"
+# The tour leads to this. The scene is drawn without any.
+CAUGHT_IN, CAUGHT = YOKOHAMA, "street signs"
 LANDMARK = "What is the most famous structure in this picture, and where in the picture is it?"
 TOWER = "Eiffel Tower"  # as both models call Tokyo Tower
+MAPPED = {TOKYO: TOWER}  # a city is the whole picture, and OCR outlines the leaflet's heading itself
+# The demo opens on these mistakes. Each row has a scene, its heading, the right words, and a question.
+ASKED = [
+    (TOKYO, "It is Tokyo Tower, not the Eiffel Tower", "Tokyo Tower", LANDMARK),
+    (YOKOHAMA, "It is Yokohama, not London", "Yokohama", "Which city is this? Answer in a sentence."),
+]
+# These models neither read nor write Japanese, so here the last column is a false sentence of ours.
+WRITTEN: dict[Literal["en", "ja"], list[tuple[int, str, str, str]]] = {
+    "en": [
+        (
+            LEAFLET,
+            "It says mayonnaise, not PET bottle",
+            "マヨネーズ",
+            'The leaflet is titled "ペットボトル容器の分け方・出し方".',
+        ),
+    ],
+    "ja": [
+        (TOKYO, "エッフェル塔ではなく東京タワー", "東京タワー", "クレーンの右にエッフェル塔が立っています。"),
+        (YOKOHAMA, "ロンドンではなく横浜", "横浜", "夕暮れのロンドンで、観覧車が光っています。"),
+        (
+            LEAFLET,
+            "ペットボトルではなくマヨネーズ",
+            "マヨネーズ",
+            "見出しには「ペットボトル容器の分け方・出し方」と書かれています。",
+        ),
+    ],
+}
+DISPUTED = YOKOHAMA, "Is there a bridge in this picture?"
 BLIND = [
     (TOKYO, "What is the red and white thing in the middle?"),
     (YOKOHAMA, "Going by the buildings, where was this taken?"),
@@ -87,11 +120,34 @@ class Recorder:
         retested = self._retest()
         blind = tuple(self._ask(scene, prompt, blind=True) for scene, prompt in BLIND)
         ids = (audit.id, queue.id, retested, baseline, candidate)
-        return Recording(tour=Tour(date.today(), check.id, CAUGHT, *ids, blind), maps=self._maps())
+        disputed = self._ask(*DISPUTED, check=True)
+        tour = Tour(date.today(), check.id, CAUGHT, *ids, blind, tuple(self._openings()), disputed)
+        return Recording(tour=tour, maps=self._maps())
 
-    def _ask(self, scene: int, prompt: str, *, blind: bool = False) -> str:
-        file = self._store.pictures.path(self._pictures[scene])
-        asked = self._lab.ask(file, prompt, list(RECORDED_MODELS), blind=blind)
+    def _file(self, scene: int) -> Path:
+        return self._store.pictures.path(self._pictures[scene])
+
+    def _openings(self) -> Iterator[Opening]:
+        for scene, heading, right, question in ASKED:
+            result = self._lab.verify(self._file(scene), VERIFIER, prompt=question)
+            yield Opening("en", heading, self._corrected(result, right), MAPPED.get(scene))
+        for language, rows in WRITTEN.items():
+            for scene, heading, right, sentence in rows:
+                result = self._lab.verify(self._file(scene), caption=sentence, verifier=VERIFIER)
+                yield Opening(language, heading, self._corrected(result, right), MAPPED.get(scene))
+
+    def _corrected(self, result: VerifyResult, right: str) -> str:
+        if right in result.caption or right not in result.refined:
+            raise SystemExit(f"'{result.caption}' was not corrected to '{right}' this time.")
+        check = self._store.checks.get(result.id)
+        assert check
+        self._answers.append(self._store.answers.get(check.caption_id))
+        return result.id
+
+    def _ask(self, scene: int, prompt: str, *, blind: bool = False, check: bool = False) -> str:
+        asked = self._lab.ask(self._file(scene), prompt, list(RECORDED_MODELS), blind=blind, check=check)
+        if check and not any(each.favoured for each in asked.disputes or ()):
+            raise SystemExit(f"'{prompt}' gave no dispute that was decided this time.")
         answers = self._host.comparison(asked.comparison).answers.values()
         if errors := [answer.reply.error for answer in answers if answer.reply.error]:
             raise SystemExit(f"A model failed: {errors[0]}")
@@ -137,7 +193,8 @@ class Recorder:
         """Each model's, for every claim about a picture, so that a visitor can set them side by side."""
         phrases: dict[str, set[str]] = defaultdict(set)
         for answer in self._answers:
-            phrases[answer.picture_id or ""] |= {thing.phrase for thing in things_in(answer.reply.text)}
+            own = (thing.phrase for thing in things_in(answer.reply.text))
+            phrases[answer.picture_id or ""] |= {p for p in own if not has_japanese(p) or to_english(p)}
         return {
             picture_id: tuple(
                 replace(found, map=tuple(tuple(round(cell, 2) for cell in row) for row in found.map))

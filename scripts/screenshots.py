@@ -52,16 +52,13 @@ class Reader:
 
     def see_the_demo(self, url: str) -> None:
         self._page.goto(url)
-        self._wait_for_a_map()
-        self._shoot("demo")
+        self._page.locator(".caught canvas").wait_for()
+        self._shoot("demo", self._page.locator(".thirds").first)
 
     def see_the_tower_hidden(self) -> None:
         self._follow("Both see the Eiffel Tower in Tokyo. What if the tower is hidden?")
         self._page.locator(".retest").wait_for()
-        self._point_at("Eiffel Tower", self._page.locator(".turn .answer").last)
-        self._shoot("looking", self._page.locator(".ballot"))
-        if self._language == "en":  # only an English page of the manual shows it
-            self._save("hidden", self._page.locator(".retest").screenshot())
+        self._save("hidden", self._page.locator(".retest").screenshot())
 
     def catch_label_and_export(self, url: str) -> None:
         self._page.goto(url)
@@ -88,7 +85,7 @@ class Reader:
         caption = self._page.locator(".trace .text").first
         refuted = caption.locator(".refuted").all_text_contents()
         # Another processor may invent something else.
-        self._point_at("people" if "people" in refuted else refuted[0], caption)
+        self._point_at("street signs" if "street signs" in refuted else refuted[0], caption)
         self._shoot("check")
 
     def _label(self) -> None:
@@ -172,7 +169,8 @@ def main() -> None:
         with reader(language, out) as someone:
             with _served(demo=True) as url:
                 someone.see_the_demo(url)
-                someone.see_the_tower_hidden()
+                if language == "en":  # only an English page of the manual shows it
+                    someone.see_the_tower_hidden()
             with _served(demo=False) as url:
                 someone.catch_label_and_export(url)
 

@@ -25,11 +25,11 @@ def demo_home() -> Path:
 
 
 def fill_demo(home: Path, *, shared: bool = False) -> None:
-    """Once: afterwards the folder keeps what people add. In a `shared` one, all can label every caption."""
-    if (home / RECORDING_FILE).exists():
-        return
+    """Once for each recording, beside what the folder has. In a `shared` one, all can label every caption."""
     with zipfile.ZipFile(RECORDING) as archive:
         described = archive.read(RECORDING_FILE)
+    if (home / RECORDING_FILE).exists() and (home / RECORDING_FILE).read_bytes() == described:
+        return
     with Arena(home) as arena:
         restore(arena, RECORDING)
         if shared:

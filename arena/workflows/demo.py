@@ -6,6 +6,7 @@ A data folder is a demo if it has this file. It stays with the folder, since it 
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ValidationError
 
@@ -19,9 +20,19 @@ RECORDER = Actor("demo script", "model")  # who owns all that was recorded. No p
 
 
 @dataclass(frozen=True)
+class Opening:
+    """A mistake about a scene that a check corrected, for visitors who read that language."""
+
+    language: Literal["en", "ja"]
+    heading: str
+    check_id: str
+    phrase: str | None  # what a recorded map shows of it
+
+
+@dataclass(frozen=True)
 class Tour:
     recorded_on: date
-    check_id: str  # of the caption that the demo opens on
+    check_id: str  # of a long caption
     caught: str  # the thing in it that is not in the picture
     audit_id: str
     queue_id: str
@@ -29,6 +40,8 @@ class Tour:
     baseline_id: str
     candidate_id: str  # a run, which has a control
     blind_ids: tuple[str, ...]  # comparisons
+    openings: tuple[Opening, ...] = ()
+    disputed_id: str | None = None  # a comparison whose answers conflict
 
 
 class Recording(Strict):
@@ -45,4 +58,4 @@ def load_recording(home: Path) -> Recording | None:
     try:
         return Recording.model_validate_json(path.read_bytes()) if path.exists() else None
     except ValidationError as error:
-        raise ArenaError("{path} is damaged. Delete it, and start the demo again.", path=path) from error
+        raise ArenaError("{path} is damaged. Start the demo again to mend it.", path=path) from error

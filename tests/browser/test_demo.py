@@ -12,10 +12,14 @@ def test_the_first_page_and_its_three_steps(showcase, home, monkeypatch, blank_p
     page = blank_page
     with served_demo(home, monkeypatch, showcase=showcase) as (arena, url):
         page.goto(url)
-        expect(page.get_by_role("heading", name="The model wrote “people”")).to_be_visible()
-        expect(page.locator(".map-label")).to_contain_text(re.compile("people.*Map by smolvlm-256m"))
-        follow(page, "See the evidence")
+        expect(page.locator(".caught ins")).to_contain_text(["Tokyo", "Yokohama", "マヨネーズ"])
+        expect(page.locator(".caught small")).to_contain_text(["own answer", "own answer", "to be checked"])
+        page.get_by_role("link", name="See the evidence").first.click()
         expect(page.locator(".trace")).to_contain_text("Checked by smolvlm-500m")
+
+        follow(page, "Demo")
+        follow(page, "Two answers disagree")
+        expect(page.locator(".talk")).to_contain_text("The witnesses favour B")
 
         follow(page, "Demo")
         follow(page, "Vote blind")
@@ -36,6 +40,17 @@ def test_the_first_page_and_its_three_steps(showcase, home, monkeypatch, blank_p
         expect(page.locator(".item").first).to_be_visible()
         expect(page.get_by_role("link", name="Write a report")).to_have_count(0 if showcase else 1)
         expect(page.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("locale", "right"), [("en", "Tokyo"), ("ja", "東京タワー")])
+def test_a_phone_shows_a_correction_on_its_first_screen(locale, right, home, monkeypatch, browser):
+    with (
+        served_demo(home, monkeypatch) as (_, url),
+        browser.new_context(locale=locale, viewport={"width": 375, "height": 667}) as phone,
+    ):
+        (page := phone.new_page()).goto(url)
+        expect(page.locator(".caught")).to_have_count(3)
+        expect(page.locator(".caught ins", has_text=right)).to_be_in_viewport(ratio=1)
 
 
 def test_a_new_question_asks_before_it_downloads(home, monkeypatch, blank_page):

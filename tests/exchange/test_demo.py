@@ -1,3 +1,4 @@
+import json
 import re
 import sqlite3
 import zipfile
@@ -14,6 +15,7 @@ from arena.io.pictures import normalise_file
 from arena.workflows.context import Arena
 from arena.workflows.demo import load_recording
 from arena.workflows.look.phrases import things_in
+from arena.workflows.scenes import Scenes
 
 
 @pytest.fixture
@@ -64,8 +66,33 @@ def test_what_was_caught_is_false_by_the_scenes_own_description(home, tour):
         check = arena.store.checks.get(tour.check_id)
         caption, repaired = map(arena.store.answers.get, (check.caption_id, check.refined_id))
     assert caption.picture_id == normalise_file(ASSETS / "scenes/yokohama/picture.jpg").picture.id
-    assert "no person" in (ASSETS / "scenes/yokohama/scene.toml").read_text(encoding="utf-8")
-    assert tour.caught == "people" and "people" in caption.reply.text and "people" not in repaired.reply.text
+    assert "The only text is the clock's" in (ASSETS / "scenes/yokohama/scene.toml").read_text("utf-8")
+    assert tour.caught == "street signs"
+    assert "street signs" in caption.reply.text and "signs" not in repaired.reply.text
+
+
+def test_each_scene_is_corrected_to_words_of_its_own_description_in_both_languages(home, tour):
+    with Arena(home) as arena:
+        scenes, corrected = {each.picture.id: each for each in Scenes(arena).shipped()}, set()
+        for opening in tour.openings:
+            check = arena.store.checks.get(opening.check_id)
+            picture_id = arena.store.answers.get(check.caption_id).picture_id
+            (right,) = {each.correction for each in check.findings if each.verdict == "refuted"}
+            assert right in str(scenes[picture_id].description)
+            corrected.add((picture_id, opening.language))
+    assert len(corrected) == 6
+
+
+def test_a_folder_of_an_earlier_release_opens_and_gains_the_new_recording(home, tour):
+    with api.open(home) as lab:
+        lab.vote(lab.comparison(tour.blind_ids[0]).battle_id, "tie")
+    earlier = json.loads((home / "demo.json").read_text(encoding="utf-8"))
+    del earlier["tour"]["openings"], earlier["tour"]["disputed_id"]
+    (home / "demo.json").write_text(json.dumps(earlier))
+    assert load_recording(home).tour.blind_ids == tour.blind_ids
+    fill_demo(home)
+    with api.open(home) as lab:
+        assert list(lab.votes().winner) == ["tie"] and load_recording(home).tour == tour
 
 
 def test_a_second_start_keeps_what_was_added(home, tour):
@@ -80,11 +107,10 @@ def test_its_folder_is_not_the_users(home):
     assert home not in (demo_home(), *demo_home().parents)
 
 
-def test_a_damaged_description_is_named_and_can_be_deleted(home, tour):
+def test_a_damaged_description_is_named_and_mended(home, tour):
     (home / "demo.json").write_text("{")
     with pytest.raises(ArenaError, match=r"demo\.json is damaged"):
         load_recording(home)
-    (home / "demo.json").unlink()
     fill_demo(home)
     assert load_recording(home).tour == tour
 

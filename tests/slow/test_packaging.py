@@ -68,7 +68,7 @@ def test_an_install_runs_from_another_folder(way, source, tmp_path, chat, home):
         assert page.http.get("static/ja.json").json()["Check"] == "検証"
         assert len(page.call("gallery")["scenes"]) == len(list(source.glob("assets/scenes/*/scene.toml")))
     with deployed([command, "demo"], tmp_path, XDG_DATA_HOME=str(tmp_path)) as url, PageClient(url) as page:
-        assert page.call("caught")["thing"]["noun"] == "people"
+        assert "Tokyo Tower" in page.call("caught")[0]["result"]["refined"]
     assert (tmp_path / "vlm-arena-demo/arena.db").exists() and not (home / "demo.json").exists()
     scene = installed / "arena/assets/scenes/tokyo/picture.jpg"
     assert "A crane." in run(command, "ask", scene, "What is it?", cwd=tmp_path)

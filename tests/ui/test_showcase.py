@@ -25,13 +25,13 @@ def open_actions(client):
 
 
 def test_a_visitor_reads_the_recording_and_changes_only_votes_and_labels(home, monkeypatch):
-    with served_demo(home, monkeypatch, showcase=True) as (_, url), PageClient(url) as visitor:
+    with served_demo(home, monkeypatch, showcase=True) as (arena, url), PageClient(url) as visitor:
         assert visitor.sign_in()["role"] == "visitor"
         assert open_actions(visitor) == VISITORS | READERS
         assert "serves no models" in visitor.http.post("upload/1", content=png()).json()["error"]["template"]
-        caught = visitor.call("caught")
-        subject = {"answer_id": caught["answer_id"]}
-        found = visitor.call("look", subject=subject, phrases=[caught["thing"]["phrase"]])
+        tower, *_ = visitor.call("caught")
+        subject = {"answer_id": arena.store.checks.get(tower["result"]["id"]).caption_id}
+        found = visitor.call("look", subject=subject, phrases=[tower["opening"]["phrase"]])
         assert found["ended"] and len(found["locations"]) == 1
         with pytest.raises(Refused, match="serves no models"):
             visitor.call("look", subject=subject, phrases=["giraffe"], download=True)

@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 from arena.errors import ArenaError
 from arena.models import download
+from arena.records.answers import UNKNOWN_WRITER
 from arena.ui.actions import Caller
 from arena.workflows.check.results import VerifyResult, check_result
-from arena.workflows.look.phrases import Thing, things_in
+from arena.workflows.demo import Opening, Recording
+from arena.workflows.look.locating import Location
 
 
 @dataclass(frozen=True)
 class Caught:
-    answer_id: str
-    writer: str
-    thing: Thing
+    opening: Opening
+    writer: str | None  # None for a sentence that was written to be checked
+    question: str
     result: VerifyResult
+    location: Location | None
 
 
 @dataclass(frozen=True)
@@ -23,15 +26,20 @@ class Download:
     gb: float | None
 
 
-def caught(caller: Caller) -> Caught:
-    store, recording = caller.arena.store, caller.services.recording
-    check = recording and store.checks.get(recording.tour.check_id)
-    if not (recording and check and check.verifier):
+def caught(caller: Caller) -> list[Caught]:
+    recording = caller.services.recording
+    return [_caught(caller, recording, each) for each in recording.tour.openings] if recording else []
+
+
+def _caught(caller: Caller, recording: Recording, opening: Opening) -> Caught:
+    store = caller.arena.store
+    check = store.checks.get(opening.check_id)
+    if not (check and check.verifier):
         raise ArenaError("That check is not in the store.")
-    caption, noun = store.answers.get(check.caption_id), recording.tour.caught
-    things = (each for each in things_in(caption.reply.text) if each.noun == noun)
-    thing = next(things, Thing(noun, noun, noun))
-    return Caught(caption.id, caption.reply.model.label, thing, check_result(store, check))
+    caption = store.answers.get(check.caption_id)
+    writer = None if caption.reply.model == UNKNOWN_WRITER else caption.reply.model.label
+    location = recording.maps_by(check.verifier.label, caption.picture_id or "").get(opening.phrase or "")
+    return Caught(opening, writer, caption.prompt, check_result(store, check), location)
 
 
 def downloads_needed(caller: Caller) -> list[Download]:

@@ -303,10 +303,11 @@ export interface CategoryLine {
 }
 
 export interface Caught {
-  answer_id: string;
-  writer: string;
-  thing: Thing;
+  opening: Opening;
+  writer: string | null;
+  question: string;
   result: VerifyResult;
+  location: Location | null;
 }
 
 export interface Change {
@@ -1116,6 +1117,15 @@ export interface LocateResult {
   picture: Picture;
 }
 
+export interface Location {
+  phrase: string;
+  model: ModelIdentity;
+  point: [number, number];
+  box: Box;
+  map: number[][];
+  yes: number | null;
+}
+
 export interface Lookable {
   claims: Thing[];
   lookers: LookerView[];
@@ -1248,6 +1258,13 @@ export interface OpenRun {
   judge: string | null;
   judges: string[];
   categories: string[];
+}
+
+export interface Opening {
+  language: "en" | "ja";
+  heading: string;
+  check_id: string;
+  phrase: string | null;
 }
 
 export interface Opinion {
@@ -1986,6 +2003,8 @@ export interface Tour {
   baseline_id: string;
   candidate_id: string;
   blind_ids: string[];
+  openings: Opening[];
+  disputed_id: string | null;
 }
 
 export interface TrialStatus {
@@ -2177,7 +2196,7 @@ export interface Actions {
   begin_upload: { given: { files: number; size: number }; result: string };
   benchmark_overview: { given: { judge: string | null; counted: string[] | null; choices: Record<string, boolean>; published?: string[] }; result: Overview };
   calibration_status: { given: { audit_id: string }; result: CalibrationStatus | null };
-  caught: { given: Record<string, never>; result: Caught };
+  caught: { given: Record<string, never>; result: Caught[] };
   changed_items: { given: { baseline: string; candidate: string; judge: string | null; which: "regressed" | "fixed"; category: string | null; offset: number; metric?: string | null }; result: ItemView[] };
   chart_categories: { given: { run_ids: string[]; judge: string | null; categories: string[] }; result: CategoryChart[] };
   check_answers: { given: { comparison_id: string; battle_id: string; verifier: string }; result: null };
