@@ -5,7 +5,9 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Literal
 
+from evaluators.claims import japanese_words
 from evaluators.claims.triggers import grammar_for
+from evaluators.language import has_japanese
 
 
 @dataclass(frozen=True)
@@ -29,5 +31,7 @@ def word_diff(before: str, after: str) -> list[Change]:
 def _pieces(text: str) -> list[str]:
     """Each word with the space before it, since bare spaces would match everywhere."""
     grammar = grammar_for(text)
-    ends = [end for _, end in grammar.words(text)] if grammar else range(len(text))
+    ends = [end for _, end in grammar.words(text)] if grammar else [*range(len(text))]
+    if has_japanese(text):  # an English caption may quote it
+        ends += (end for start, end in japanese_words.words(text) if has_japanese(text[start:end]))
     return [text[start:end] for start, end in pairwise(sorted({0, *ends, len(text)}))]

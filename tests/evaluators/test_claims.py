@@ -109,6 +109,7 @@ def test_a_diff_is_by_words_in_both_languages():
 
     assert changed("The cats sit.", "The cat sit.") == [" cats", " cat"]
     assert changed("赤い車がある。", "青い車がある。") == ["赤い", "青い"]
+    assert changed('The sign says "東京駅の出口".', 'The sign says "東京駅の入口".') == ["出口", "入口"]
 
 
 @pytest.mark.parametrize(
