@@ -53,6 +53,17 @@ def test_a_phone_shows_a_correction_on_its_first_screen(locale, right, home, mon
         expect(page.locator(".caught ins", has_text=right)).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.parametrize("locale", ["en", "ja"])
+def test_the_header_is_one_row_on_a_laptop_with_a_scroll_bar(locale, home, monkeypatch, browser):
+    with (
+        served_demo(home, monkeypatch) as (_, url),
+        browser.new_context(locale=locale, viewport={"width": 1280 - 15, "height": 800}) as laptop,
+    ):
+        (page := laptop.new_page()).goto(url)
+        expect(page.locator(".caught")).to_have_count(3)
+        assert len({link.bounding_box()["y"] for link in page.locator(".top nav a").all()}) == 1
+
+
 def test_a_new_question_asks_before_it_downloads(home, monkeypatch, blank_page):
     page, asked = blank_page, []
     page.route("**/call/ask", lambda route: (asked.append(route.request), route.abort()))

@@ -12,6 +12,7 @@ from arena.exchange.demo import RECORDING, demo_home, fill_demo
 from arena.exchange.space.folder import Plan, write_space
 from arena.io.assets import ASSETS
 from arena.io.pictures import normalise_file
+from arena.records.answers import UNKNOWN_WRITER
 from arena.workflows.context import Arena
 from arena.workflows.demo import load_recording
 from arena.workflows.look.phrases import things_in
@@ -46,7 +47,8 @@ def test_it_holds_two_runs_of_each_set_a_control_and_maps_for_every_claim(home, 
     for _, of_a_set in runs.groupby("benchmark"):
         assert sorted(of_a_set.control.fillna("")) == ["", "", "none"]
     assert len(runs) == 6 and runs.complete.all()
-    assert all(model.startswith("smolvlm-") for model in answers.model)
+    written = answers[~answers.model.str.startswith("smolvlm-")]
+    assert set(written.model.str.removesuffix("+refined")) == {UNKNOWN_WRITER.label} and len(written) == 2 * 4
     with Arena(home) as arena:
         for item in arena.store.audits.items(tour.audit_id):
             caption = arena.store.answers.get(item.answer_id)
@@ -78,7 +80,7 @@ def test_each_scene_is_corrected_to_words_of_its_own_description_in_both_languag
             check = arena.store.checks.get(opening.check_id)
             picture_id = arena.store.answers.get(check.caption_id).picture_id
             (right,) = {each.correction for each in check.findings if each.verdict == "refuted"}
-            assert right in str(scenes[picture_id].description)
+            assert right in str(scenes[picture_id].about.description)
             corrected.add((picture_id, opening.language))
     assert len(corrected) == 6
 

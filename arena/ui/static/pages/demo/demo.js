@@ -18,7 +18,7 @@ function scene({ opening, writer, question, result, location }) {
   const [claim] = result.claims.filter(({ verdict }) => verdict === "refuted");
   const viewer = new RegionViewer(/** @type {Picture} */ (result.picture));
   viewer.light(location);
-  viewer.outline(claim.probes.flatMap(({ box }) => (box ? [{ box: boxOf(box), label: "OCR" }] : [])));
+  viewer.outline(claim.probes.flatMap(({ box }) => (box ? [{ box: boxOf(box), label: "" }] : [])));
   const source = writer
     ? t("{model}'s own answer to “{question}”", { model: writer, question })
     : t("A false sentence that we had a model write, to be checked");
