@@ -56,11 +56,15 @@ def test_nothing_of_a_check_reaches_someone_who_has_yet_to_vote(team, arena):
             admin.call(action, **given)
     for only in ({}, {"kind": "check"}, {"kind": "comparison"}):
         entries = admin.call("history", filter=only)["entries"]
-        assert not any(each["disputes"] or each["checks"] or each["models"] for each in entries)
+        assert not any(each["disputes"] or each["models"] or each["answer"] for each in entries)
+        for link in (link for each in entries for link in each["checks"]):
+            with pytest.raises(Refused, match="Vote first"):
+                admin.call("check_result", id=link["id"])
         assert "qwen-x" not in json.dumps(entries)
     assert not admin.call("history", filter={"search": "red", "model": repair.reply.model.id})["entries"]
 
     vote(admin, turn)
+    assert admin.call("history", filter={"search": "red", "model": repair.reply.model.id})["entries"]
     (entry,) = admin.call("history", filter={"kind": "comparison"})["entries"]
     assert sorted(phrase.split()[-1] for phrase in entry["disputes"][0]) == ["blue", "red"]
 

@@ -118,6 +118,8 @@ def excluded(query: AnswerQuery) -> Iterator[AnswerSet]:
     # A rewrite is listed with its caption, unless it is asked for by something of its own.
     if not (asked.search.strip() or asked.kind or asked.starred or asked.labels or asked.span_type):
         yield indexed(index.source == "rewrite")
+    elif asked.search.strip() or asked.model:  # it has its caption's model, and what a check found
+        yield _rewrites_awaiting_vote(query.viewer)
     if asked.labels == "unlabelled":
         yield labelled_by_people()
     # Each of these would tell apart the answers of a blind comparison, or say what others think of them.
@@ -218,6 +220,14 @@ def awaiting_vote(viewer: Actor, collections: Collection[str] = ("arena", "refin
     """The answers for which `awaits_vote` holds."""
     blind = (battles.c.collection.in_(collections), battles.c.mode == "blind")
     return AnswerSet(_sides(*blind, *_unvoted(viewer)))
+
+
+def _rewrites_awaiting_vote(viewer: Actor) -> AnswerSet:
+    rewrite = answers.alias()
+    blind = _sides(battles.c.collection == "arena", battles.c.mode == "blind", *_unvoted(viewer))
+    of_one = blind.where(sides.c.answer_id == rewrite.c.parent_id).correlate(rewrite).exists()
+    own = sa.exists().where(rewrite.c.id == index.answer_id, of_one).correlate(answer_index)
+    return indexed(index.source == "rewrite", own)
 
 
 def _voted(outcome: str, viewer: Actor) -> sa.Select[Any]:
