@@ -8,6 +8,7 @@ from pathlib import Path
 from arena.exchange.imports.preview import LONGEST_CELL
 from arena.exchange.imports.uploaded import Name, by_their_own_names, shortened
 from arena.exchange.training.opening import layout_of
+from arena.exchange.training.pictures_held import pictures_held
 from arena.exchange.training.preview import Peek, peek
 from arena.io.text import Strict
 from arena.ui.actions import Caller
@@ -76,8 +77,9 @@ class UploadAuditJob(AuditJob):
         self._upload = caller.services.uploads.get(chosen.token).folder
         name = re.sub(r"[^\w -]", "_", Path(chosen.name).stem)[:_LONGEST_NAME].strip() or "captions"
         self._place = kept_uploads.new_folder(caller.arena.home) / name
-        path = self._place / source.path.relative_to(self._upload)
-        super().__init__(key, replace(plan, source=replace(source, path=path)))
+        self._source = replace(source, path=self._place / source.path.relative_to(self._upload))
+        super().__init__(key, replace(plan, source=self._source))
+        self._sender = plan.owner
 
     def work(self, arena: Arena) -> None:
         with (
@@ -86,3 +88,6 @@ class UploadAuditJob(AuditJob):
             only_within(self._place),
         ):
             super().work(arena)
+            held = map(arena.store.pictures.as_stored, pictures_held(self._place, self._source))
+            ids = (each.picture.id for each in held)
+            kept_uploads.note_contents(self._place, self._sender, ids, self.stop)

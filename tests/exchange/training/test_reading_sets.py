@@ -7,7 +7,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.exchange.imports.captions import holds_captions, read_captions
-from arena.exchange.training.pictures_held import picture_ids
+from arena.exchange.training.pictures_held import pictures_held
 from arena.exchange.training.preview import peek
 from arena.io.pictures import normalise
 from arena.workflows.audit.captions import CaptionSource
@@ -202,4 +202,4 @@ def test_an_erasure_is_told_of_each_picture_in_a_row_with_several(tmp_path):
     table = pyarrow.table({"images": [[picture(0), picture(1)]], "text": ["Two."]})
     pyarrow.parquet.write_table(table, path := tmp_path / "set.parquet")
     expected = [normalise(picture(number)).picture.id for number in (0, 1)]
-    assert [*picture_ids(tmp_path, CaptionSource(path))] == expected
+    assert [each.picture.id for each in pictures_held(tmp_path, CaptionSource(path))] == expected
