@@ -57,6 +57,24 @@ class Normalised:
     picture: Picture
     data: bytes
     pages: int = 1
+    pixels: str | None = None  # a PNG's, hashed
+
+
+def pixels_hash(image: Image.Image) -> str:
+    return hashlib.sha256(image.tobytes()).hexdigest()
+
+
+def shrunk(
+    image: Image.Image, size: tuple[int, int], resample: Image.Resampling = Image.Resampling.BICUBIC
+) -> Image.Image:
+    """To fit within `size`. Pillow's `thumbnail` rounds a very thin picture down to nothing."""
+    scale = min(size[0] / image.width, size[1] / image.height)
+    if min(image.size) * scale < 1:
+        return image.resize(
+            (max(1, round(image.width * scale)), max(1, round(image.height * scale))), resample
+        )
+    image.thumbnail(size, resample)
+    return image
 
 
 def normalise_file(path: Path, page: int = 1) -> Normalised:
@@ -101,8 +119,7 @@ def normalise_image(image: Image.Image) -> Normalised:
 def thumbnail(file: Path | io.BytesIO, size: tuple[int, int]) -> bytes:
     """A JPEG that fits within `size`."""
     with Image.open(file) as image:
-        image.thumbnail(size)
-        image.convert("RGB").save(buffer := io.BytesIO(), "JPEG", quality=88)
+        shrunk(image, size).convert("RGB").save(buffer := io.BytesIO(), "JPEG", quality=88)
     return buffer.getvalue()
 
 
@@ -145,8 +162,7 @@ def _from_image(data: bytes, page: int) -> Normalised:
 
 
 def _from_pixels(source: Image.Image, pages: int = 1) -> Normalised:
-    image = _as_seen(source)
-    image.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
+    image = shrunk(_as_seen(source), (MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
     if (turn := _turn(source)) is not None:
         image = image.transpose(turn)
     return _encode(image, photo=source.format in _PHOTO_FORMATS, pages=pages)
@@ -239,4 +255,5 @@ def _encode(image: Image.Image, *, photo: bool, pages: int = 1) -> Normalised:
 
 
 def _named(data: bytes, image: Image.Image, format: str, pages: int = 1) -> Normalised:
-    return Normalised(Picture(hashlib.sha256(data).hexdigest(), *image.size, format), data, pages)
+    picture = Picture(hashlib.sha256(data).hexdigest(), *image.size, format)
+    return Normalised(picture, data, pages, pixels_hash(image) if format == "png" else None)

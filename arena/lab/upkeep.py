@@ -34,14 +34,14 @@ class UpkeepCalls:
     @checked
     def preview_erasure(self, what: What, which: str | Path) -> ErasureResult:
         """What `erase` would take. Its `which` erases that and nothing else."""
-        return erasing.preview(self._host.arena, what, _name_or_id(what, which))
+        return erasing.preview(self._host.arena, what, self._name_or_id(what, which))
 
     @checked
     def erase(self, what: What, which: str | Path) -> ErasureResult:
         """Erase a picture, a person or an import for good, with everything attached, and without asking."""
-        return erasing.erase(self._host.arena, what, _name_or_id(what, which))
+        return erasing.erase(self._host.arena, what, self._name_or_id(what, which))
 
-
-def _name_or_id(what: What, which: str | Path) -> str:
-    is_file = what == "picture" and os.path.isfile(which)
-    return normalise_file(Path(which)).picture.id if is_file else str(which)
+    def _name_or_id(self, what: What, which: str | Path) -> str:
+        if what == "picture" and os.path.isfile(which):
+            return self._host.arena.store.pictures.as_stored(normalise_file(Path(which))).picture.id
+        return str(which)

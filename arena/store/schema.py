@@ -78,6 +78,8 @@ pictures = sa.Table(
     _required("height", sa.Integer),
     *(_required(name) for name in ("format", "author", "licence", "url")),
     _created(),
+    sa.Column("pixels", sa.Text),  # a PNG's, hashed
+    sa.Index("ix_pictures_by_pixels", "width", "height", "format", "pixels"),
 )
 
 uploads = sa.Table(

@@ -57,8 +57,9 @@ def test_it_holds_two_runs_of_each_set_a_control_and_maps_for_every_claim(home, 
 
 
 def test_its_pictures_are_ours(home, tour):
-    ours = {normalise_file(path).picture.id for path in ASSETS.rglob("*") if path.suffix in (".jpg", ".png")}
+    files = (normalise_file(path) for path in ASSETS.rglob("*") if path.suffix in (".jpg", ".png"))
     with Arena(home) as arena:
+        ours = {arena.store.pictures.as_stored(each).picture.id for each in files}
         others = {picture.id for picture in arena.store.pictures.all()} - ours
     assert len(others) == 1  # a scene with a box hidden
 

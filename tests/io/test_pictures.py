@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 
 from arena.errors import ArenaError
 from arena.io import pictures
-from arena.io.pictures import normalise, normalise_file
+from arena.io.pictures import normalise, normalise_file, thumbnail
 
 RED, GREEN, BLUE, BLACK, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)
 UPRIGHT = [RED, GREEN, BLUE, BLACK]
@@ -212,6 +212,12 @@ def test_a_plain_jpeg_is_not_compressed_again():
 @pytest.mark.parametrize(("size", "expected"), [((8192, 64), (4096, 32)), ((1, 20000), (1, 4096))])
 def test_a_long_side_is_scaled_down(format, size, expected):
     assert seen(saved(Image.new("RGB", size), format)).size == expected
+
+
+@pytest.mark.parametrize(("size", "expected"), [((1, 4096), (1, 100)), ((4096, 2), (200, 1))])
+def test_a_thin_picture_has_a_thumbnail(size, expected):
+    small = thumbnail(io.BytesIO(saved(Image.new("RGB", size), "PNG")), (200, 100))
+    assert Image.open(io.BytesIO(small)).size == expected
 
 
 def test_an_animation_shows_its_first_frame():

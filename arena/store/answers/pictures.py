@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from PIL import Image
 
 from arena.errors import ArenaError
 from arena.io.atomic import cannot_write, write_durably
-from arena.io.pictures import Normalised
+from arena.io.pictures import Normalised, pixels_hash
 from arena.records.answers import Actor, Credit, Picture
 from arena.records.changes import PictureChange
 from arena.records.imports import ARRIVING
@@ -37,6 +39,7 @@ class Pictures:
         change: PictureChange | None = None,
     ) -> Picture:
         """Keep a picture. One without an owner, such as a scene, belongs to the arena itself."""
+        image = self.as_stored(image)
         picture, now = image.picture, time.time()
         # The file goes first, so that no record ever points at nothing. An import's goes last: nothing shows
         # it yet, and without its record the file of an import that was killed could not be found.
@@ -44,7 +47,9 @@ class Pictures:
             self.keep_file(picture.file_name, image.data)
         row = {"id": picture.id, "width": picture.width, "height": picture.height, "format": picture.format}
         with self._database.write() as connection:
-            insert_new(connection, pictures, [{**row, **asdict(Credit()), "created_at": now}])
+            insert_new(
+                connection, pictures, [{**row, **asdict(Credit()), "pixels": image.pixels, "created_at": now}]
+            )
             if credit and credit != Credit():
                 stored = connection.execute(pictures.select().where(pictures.c.id == picture.id)).one()
                 if _picture(stored).credit != credit:
@@ -60,6 +65,31 @@ class Pictures:
         if owner == ARRIVING:
             self.keep_file(picture.file_name, image.data)
         return self.get(picture.id)
+
+    def as_stored(self, image: Normalised) -> Normalised:
+        """The stored PNG with the same pixels, if any. Pillow's versions compress them differently."""
+        if image.pixels is None:
+            return image
+        size = pictures.c.width == image.picture.width, pictures.c.height == image.picture.height
+        alike = sa.select(pictures).where(*size, pictures.c.format == "png")
+        for picture in self._found(alike.where(pictures.c.pixels.is_(None))):
+            self._hash_pixels(picture)
+        for picture in self._found(alike.where(pictures.c.pixels == image.pixels)):
+            with suppress(FileNotFoundError):  # it is still arriving, or being erased
+                return replace(image, picture=picture, data=self.path(picture).read_bytes())
+        return image
+
+    def _hash_pixels(self, picture: Picture) -> None:
+        with suppress(OSError):  # a file that is gone or damaged is nothing's twin
+            with Image.open(self.path(picture)) as image:
+                pixels = pixels_hash(image)
+            with self._database.write() as connection:
+                for row in connection.execute(pictures.select().where(pictures.c.id == picture.id)).all():
+                    upsert(connection, pictures, [{**row._asdict(), "pixels": pixels}])
+
+    def _found(self, query: sa.Select[Any]) -> list[Picture]:
+        with self._database.read() as connection:
+            return [*map(_picture, connection.execute(query.order_by(*pictures.c["created_at", "id"])))]
 
     def get(self, picture_id: str) -> Picture:
         with self._database.read() as connection:

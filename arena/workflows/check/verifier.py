@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from arena.io.atomic import scratch_folder
+from arena.io.pictures import shrunk
 from arena.models.catalog import ModelSpec
 from arena.models.protocol import Request
 from arena.records.answers import Decoding, ModelIdentity, Reply
@@ -112,16 +113,14 @@ class Asking:
         return [[_corner_at(*each.point)] for each in located]
 
     def _crop(self, corner: Edges, folder: Path) -> Path:
-        path = (
-            folder / f"{self._picture.stem}-{corner[0]:.1f}-{corner[1]:.1f}.bmp"
-        )  # its name keys the caches
+        # Its name keys the caches.
+        path = folder / f"{self._picture.stem}-{corner[0]:.1f}-{corner[1]:.1f}.bmp"
         with Image.open(self._picture) as whole:
             left, top, right, bottom = (
                 round(e * side) for e, side in zip(corner, whole.size * 2, strict=True)
             )
             part = whole.crop((left, top, right, bottom))
-        part.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        part.save(path)
+        shrunk(part, (_LONGEST_SIDE, _LONGEST_SIDE)).save(path)
         return path
 
 

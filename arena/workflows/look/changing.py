@@ -36,7 +36,7 @@ def change_picture(store: Store, source_id: str, kind: ChangeKind, box: Box, own
         raise ArenaError("That picture is not in the store. Add it again.") from error
     if kind == "hide":
         image.paste(COVER, pixels)
-    changed = normalise_image(image)
+    changed = store.pictures.as_stored(normalise_image(image))
     if changed.picture.id == source_id:
         raise ArenaError("That region is hidden already.")
     exact = Box(left / width, top / height, right / width, bottom / height)

@@ -10,6 +10,7 @@ from arena.exchange.imports.answers import import_answers
 from arena.workflows.benchmark.sets import SetChoice
 from evaluators.reading.layouts import MAX_ANSWER_CHARACTERS
 from tests.support.commands import command
+from tests.support.earlier_pictures import keep_red_square
 from tests.support.imports import entries, others, scores, warned, write
 from tests.support.sets import colour_set
 
@@ -94,7 +95,8 @@ def test_ids_of_answers_do_not_part_models_that_were_asked_the_same(arena, take)
     assert [others(entry) for entry in entries(arena, done, 1)] == [{"id": "b-1"}]
 
 
-def test_a_file_without_gold_keeps_the_ids_that_the_first_release_gave_it(take):
+def test_a_file_without_gold_keeps_the_ids_that_the_first_release_gave_it(arena, take):
+    keep_red_square(arena.store, 40)
     done = take({"id": "q7", "image": "red.png", "prompt": "Q", "text": "A", "note": "n"})
     assert done.runs == ("1277ca53cd1854b5b9bb7a86a79d23be",)
 

@@ -13,6 +13,7 @@ from arena.workflows.benchmark.run_battles import blind_battles
 from evaluators.benchmarks.protocol import OtherColumn
 from tests.support.chat_server import Says
 from tests.support.comparisons import ME, command
+from tests.support.earlier_pictures import keep_red_square
 from tests.support.sets import run_set
 
 TABLE = "ID,picture,question,answer,Taken by,l2-category\n"
@@ -56,6 +57,7 @@ def test_an_edited_id_or_note_is_followed_and_costs_no_answer(arena, chat, table
 
 
 def test_a_run_from_when_items_were_numbered_resumes_and_keeps_its_ids(arena, chat, table):
+    keep_red_square(arena.store, 8)
     (run,) = run_set(arena, table(), limit=1).runs
     assert run.selection.id == "db561789439051c09c5107c40962edf7"  # as the first release derives it
     numbered = [
