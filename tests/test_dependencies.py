@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("arena", "evaluators")
 LOADED_BY_OTHERS = {"bitsandbytes", "torchvision", "ja-ginza"}  # by transformers, and by spaCy
+READ_AS_FILES = {"textblob"}
 FROM_THE_PLATFORM = {"spaces"}
 X86_KERNELS = {"llvmlite", "numba"}
 
@@ -31,7 +32,7 @@ def test_the_dependencies_are_what_is_imported():
     providers = packages_distributions()
     imported = {canonicalize_name(providers[module][0]) for module in modules}
     declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
-    assert declared == imported | LOADED_BY_OTHERS
+    assert declared == imported | LOADED_BY_OTHERS | READ_AS_FILES
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,7 @@ def test_labels_are_uploaded_the_point_is_moved_and_the_audit_follows(url, blank
     expect(page.get_by_role("button", name="Use this point")).to_be_disabled()
     follow(page, "Audits")
     expect(page.get_by_label("Model 1", exact=True)).to_have_value("qwen-x")  # as the one that is measured
-    page.go_back()
-    page.get_by_text("Calibrate this verifier on your labels").click()
+    page.go_back()  # to the panel, still open
     press(page, "Remove the calibration")
     expect(panel).to_contain_text("The built-in rules are in use again.")
     assert len(chat.requests) == paid

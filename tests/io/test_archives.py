@@ -84,5 +84,5 @@ def test_a_damaged_archive_and_a_name_that_comes_twice(tmp_path):
     with pytest.raises(ArenaError, match=r"two files called a/b\.png"):
         unpacked(archive := zipped(tmp_path / "a.zip", "a/b.png", "a\\b.png"))
     archive.write_bytes(archive.read_bytes()[:-30])
-    with pytest.raises(ArenaError, match=r"Cannot read a\.zip"):
+    with pytest.raises(ArenaError, match=r"a\.zip is cut off"):
         unpacked(archive)

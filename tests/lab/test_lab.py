@@ -56,7 +56,7 @@ def test_a_keyword_is_the_command_s_option():
         parameters = inspect.signature(getattr(api.Lab, name)).parameters.values()
         keywords = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
         keywords |= set(FilterArguments.__annotations__) if name == "export" else set()
-        assert keywords - options <= {"models", "columns", "blind", "confirm"}, name
+        assert keywords - options <= {"models", "columns", "blind", "confirm", "lazy"}, name
 
 
 def test_a_path_bytes_and_an_image_are_one_picture(lab, tmp_path):

@@ -106,7 +106,7 @@ def test_stop_while_queued_frees_the_line(open_pool, patience):
     ("memory_gb", "told"),
     [
         (14, "would fit: qwen2-vl-7b:nf4."),
-        (2.35, "would fit: smolvlm-256m:int8."),
+        (2.35, "would fit: smolvlm-256m:int8,"),
         (0.5, "would fit: gpt-4o."),
     ],
 )

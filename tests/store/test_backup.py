@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.exchange.backup import backup, restore
 from arena.exchange.imports.votes import import_votes
 from arena.workflows.context import Arena
-from tests.support import stores
+from tests.support import rare_records, stores
 from tests.support.comparisons import command, compare
 
 
@@ -24,10 +24,11 @@ def full(chat, home, url, tmp_path):
 
 
 def test_a_backup_carries_every_record_and_picture(full, tmp_path):
+    rare_records.add(full.store)
     assert all(stores.rows(full.store).values())  # the sample has something in every table
     backup(full, tmp_path / "all.zip")
     with Arena(tmp_path / "new") as new:
-        assert restore(new, tmp_path / "all.zip").pictures == 6
+        assert restore(new, tmp_path / "all.zip").pictures == 7
         assert stores.rows(new.store) == stores.rows(full.store)
         assert stores.picture_bytes(new.store) == stores.picture_bytes(full.store)
         assert restore(new, tmp_path / "all.zip").records == 0

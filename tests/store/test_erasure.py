@@ -44,8 +44,7 @@ def test_a_picture_goes_with_everything_attached_from_every_file(full, home, tmp
     erase(full, "picture", full.picture_id)
     left = {name for name, rows in stores.rows(full.store).items() if rows}
     left -= {"sets", "set_items", "run_edits"}  # of other pictures
-    kept = {"actors", "models", "pictures", "answers", "answer_index", "items", "runs", "entries", "queues"}
-    assert left == {*kept, "queue_batches"}
+    assert left == {"actors", "models", "pictures", "answers", "answer_index", "items", "runs", "entries"}
     assert len(list(full.store.answers.all())) == 4  # the run's, on other pictures
     for trace in (full.picture_id, "fireworks", "It is a crane"):
         assert files_with(trace, home, tmp_path / "mirror") == []

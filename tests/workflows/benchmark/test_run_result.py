@@ -27,7 +27,7 @@ def test_json_has_the_documented_keys_and_no_others(arena):
     planted(arena.store, "m", questions(4, "art"), [True, True, True, False])
     printed = json.loads(command("runs", "--json").stdout)
     (run,) = printed.pop("runs")
-    assert (printed, set(run)) == ({}, set(DOCUMENTED.split()))
+    assert (printed, set(run)) == ({"published": [], "charts": []}, set(DOCUMENTED.split()))
     assert (run["source"], run["set"]["excluded"], run["metrics"]["accuracy"]) == ("m", {}, 0.75)
 
 

@@ -26,9 +26,10 @@ def test_every_corner_is_tried_and_the_failure_is_told_once(arena, tmp_path, cap
             odds = Alternative("Yes", yes), Alternative("No", 1 - yes)
             yield Done(index, Reply(spec.identity("low"), "Yes", "length"), odds, engine=engine)
 
-    models = SimpleNamespace(catalog=arena.catalog, home=arena.home, pool=SimpleNamespace(generate=generate))
-    verifier = Asking(models, arena.catalog.resolve("smolvlm-256m"), Request((), picture), Watch()).verifier()
+    pool = SimpleNamespace(generate=generate)
+    models = SimpleNamespace(catalog=arena.catalog, settings=arena.settings, home=arena.home, pool=pool)
+    verifier = Asking(models, arena.catalog.resolve("smolvlm-500m"), Request((), picture), Watch()).verifier()
     with caplog.at_level(logging.WARNING):
         ((corner, response),) = verifier.look_closer([("flag", "Is there a flag? Answer yes or no.")])
     assert (corner, response.first_tokens[0]) == (pytest.approx((0.4, 0, 1, 0.6)), ("Yes", 0.9))
-    assert caplog.messages == [f"smolvlm-256m: It failed in {tmp_path}."]
+    assert caplog.messages == [f"smolvlm-500m: It failed in {tmp_path}."]

@@ -28,7 +28,7 @@ def test_the_most_suspect_come_first_and_failures_are_left_out(arena, chat):
 
 def test_runs_make_queues_of_answers_and_of_pairs(arena, tmp_path):
     ids = [run.id for run in run_set(arena, colour_set(tmp_path / "set"), ("qwen-x", "sarashina-x")).runs]
-    made = [create_queue(arena.store, Queue("Q", kind, LEAD), ids) for kind in ("spans", "pairs")]
+    made = [create_queue(arena.store, Queue(kind, kind, LEAD), ids) for kind in ("spans", "pairs")]
     assert [arena.store.queues.fill(queue.id).items for queue in made] == [8, 4]
 
 
@@ -63,7 +63,8 @@ def test_a_repeated_request_is_one_queue_and_more_can_be_drawn_from_its_runs(are
 def test_a_vote_counts_in_a_queue_made_again_and_a_stale_tab_cannot_change_it(arena):
     store, battle = arena.store, compare(arena, mode="blind").latest
     first, again, afresh = (
-        create_queue(store, Queue("Q", "pairs", LEAD, reuses=r)) for r in (True, True, False)
+        create_queue(store, Queue(name, "pairs", LEAD, reuses=name != "afresh"))
+        for name in ("first", "again", "afresh")
     )
     store.assignments.take(first, LEAD)
     labelling.vote(arena, first, 0, LEAD, "tie", seen="")

@@ -85,8 +85,8 @@ def test_hallucination_rates_count_answers_by_type(arena):
 
 
 def test_an_adapter_takes_the_memory_of_its_base(arena):
-    base = ModelIdentity("smolvlm-500m", arena.catalog.entries["smolvlm-500m"].id, "r1", "int8", "native")
-    tuned = ModelIdentity("tuned", "lab/tuned", "r2+r1", "int8", "native", base=base.source)
+    base = ModelIdentity("smolvlm-500m", arena.catalog.entries["smolvlm-500m"].id, "r1", "none", "native")
+    tuned = ModelIdentity("tuned", "lab/tuned", "r2+r1", "none", "native", base=base.source)
     answers = [Answer("What?", None, Reply(model, "A cat", "finished"), None, ME) for model in (base, tuned)]
     arena.store.answers.add(*answers)
     arena.store.queues.add(queue := Queue("Q", "spans", ME), [answer.id for answer in answers])
