@@ -1,9 +1,12 @@
 """What lining up several answers gives."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from evaluators.claims.grammar import ClaimKind
+
+_BREAK = re.compile(r"[.!?](?!\S)|[。！？\n]")
 
 # Why a version is favoured, or none is
 Grounds = Literal[
@@ -37,3 +40,10 @@ class Point:
     @property
     def is_dispute(self) -> bool:
         return len({each.version for each in self.mentions}) > 1
+
+    def wording(self, mention: Mention, text: str) -> str:
+        """Its own words, or for a denial its sentence, since both sides name the same thing."""
+        if self.kind != "denial":
+            return text[mention.start : mention.end]
+        before, after = _BREAK.split(text[: mention.start])[-1], _BREAK.split(text[mention.end :])[0]
+        return (before + text[mention.start : mention.end] + after).strip()

@@ -20,6 +20,7 @@ def test_the_first_page_and_its_three_steps(showcase, home, monkeypatch, blank_p
         follow(page, "Demo")
         follow(page, "Two answers disagree")
         expect(page.locator(".talk")).to_contain_text("The witnesses favour B")
+        expect(page.locator(".talk").get_by_text("there is no bridge")).to_have_count(2)  # in the dispute too
 
         follow(page, "Demo")
         follow(page, "Vote blind")

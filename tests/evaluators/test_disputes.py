@@ -132,3 +132,12 @@ def test_every_mention_lies_in_its_answer_and_no_answer_disputes_itself(texts):
         assert len({each.answer for each in point.mentions}) == len(point.mentions)
         assert all(0 <= each.start < each.end <= len(texts[each.answer]) for each in point.mentions)
     assert not any(each.is_dispute for each in lined_up(texts[0], texts[0]))
+
+
+def test_a_denial_is_worded_by_its_sentence():
+    texts = ["It is dusk. A bridge spans 1.5 km. Lights glow.", "夕方です。橋はありません。"]
+    (point,) = (each for each in line_up(dict(enumerate(map(Caption, texts)))) if each.is_dispute)
+    assert [point.wording(each, texts[each.answer]) for each in point.mentions] == [
+        "A bridge spans 1.5 km",
+        "橋はありません",
+    ]

@@ -108,7 +108,7 @@ def _disputes(comparison: Comparison, checked: Mapping[str, BattleCheck]) -> Ite
     for battle in (each for each in comparison.battles if each.id in checked):
         answers = comparison.answers_in(battle)
         for point in (each for each in checked[battle.id].points if each.is_dispute):
-            versions = {m.version: answers[m.answer].reply.text[m.start : m.end] for m in point.mentions}
+            versions = {m.version: point.wording(m, answers[m.answer].reply.text) for m in point.mentions}
             yield [encodable(phrase[:_SHOWN]) for phrase in versions.values()]
 
 

@@ -41,6 +41,7 @@ class SideClaim:
     verdict: ClaimVerdict | None  # from the check of this answer by itself
     doubt: float | None
     evidence: list[Message]
+    wording: str = field(repr=False, metadata=PAGE_ONLY)
     answer_id: str = field(repr=False, metadata=PAGE_ONLY)
     version: int = field(repr=False, metadata=PAGE_ONLY)  # the same for those who say the same
 
@@ -82,7 +83,7 @@ class BattleCheckResult:
 def dispute_blocks(disputes: Sequence[PointResult], *, evidence: bool = True) -> list[Block]:
     blocks: list[Block] = []
     for dispute in disputes:
-        said = [f"{claim.side}: {' '.join(claim.phrase.split())}" for claim in dispute.claims]
+        said = [f"{claim.side}: {' '.join(claim.wording.split())}" for claim in dispute.claims]
         seen = [(claim.side, ": ", line) for claim in dispute.claims if evidence for line in claim.evidence]
         blocks += [Paragraph(joined(" · ", [*said, dispute.kind_text])), Bullets([dispute.why or "", *seen])]
     return blocks or [Paragraph((message("No conflict was found."), " ", NO_PROOF))]
@@ -150,6 +151,7 @@ def _side_claim(point: Point, mention: Mention, result: VerifyResult, answer_id:
         verdict=found.verdict if found else None,
         doubt=found.doubt if found else None,
         evidence=evidence,
+        wording=point.wording(mention, result.caption),
         answer_id=answer_id,
         version=mention.version,
     )

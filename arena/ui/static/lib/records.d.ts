@@ -1889,6 +1889,7 @@ export interface SideClaim {
   verdict: "supported" | "refuted" | "unsure" | "unreadable" | "unchecked" | null;
   doubt: number | null;
   evidence: Message[];
+  wording: string;
   answer_id: string;
   version: number;
 }

@@ -18,7 +18,7 @@ const sidesOf = (claims) => claims.map(({ side }) => side);
 const letters = (claims) => claims.map(({ side }) => h("span.letter", {}, side));
 
 /** @param {SideClaim[]} claims */
-const wording = (claims) => [...new Set(claims.map(({ phrase }) => phrase))].join(" / ");
+const wording = (claims) => [...new Set(claims.map((claim) => claim.wording))].join(" / ");
 
 /**
  * The rulings that are open on a conflict. Each has its keys, and the sides that it finds wrong.
