@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -11,6 +13,7 @@ from arena.errors import ArenaError
 from arena.models.catalog import Catalog
 from arena.models.device import GB, Device
 from arena.models.local import loading
+from arena.models.local.picture_input import Sight
 from arena.records.answers import ModelIdentity
 from tests.models.asking import Reference, ask, load_engine, question
 
@@ -76,6 +79,19 @@ def test_an_unknown_family_s_picture_is_scaled_until_it_fits(toy, large, picture
     assert 70 < picture_tokens(engine, large) <= 100
     replies = ask(engine, *(question(each, "?", detail="high", tokens=2) for each in (large, pictures[0])))
     assert [bool(reply.warning) for reply in replies] == [True, False]
+
+
+@pytest.mark.parametrize("size", [(2000, 3), (3, 2000)])
+@pytest.mark.parametrize("detail", ["low", "high"])
+def test_a_thin_picture_is_not_scaled_to_nothing(tmp_path, size, detail):
+    Image.new("RGB", size).save(path := tmp_path / "thin.png")
+    sight = Sight(SimpleNamespace(image_processor=None), SimpleNamespace(limit=None, low_detail=None), 100)
+
+    def a_token_for_each_pixel_of_length(images):
+        return {"input_ids": np.zeros((1, max(images[0].size))), "size": images[0].size}
+
+    short, long = sorted(sight.process(path, detail, a_token_for_each_pixel_of_length, 0)["size"])
+    assert short == 1 and 80 < long <= 100
 
 
 def test_a_cap_below_what_any_picture_takes_is_refused(toy):

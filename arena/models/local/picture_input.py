@@ -8,6 +8,7 @@ from typing import Any
 from PIL import Image
 
 from arena.errors import message
+from arena.io.pictures import shrunk
 from arena.models.local.caps import too_low
 from arena.models.local.families import Family
 from arena.models.protocol import Done, Partial, Request
@@ -35,7 +36,7 @@ class Sight:
         for name, value in (self._usual | settings).items():
             setattr(self._images, name, value)
         if detail == "low" and not settings:
-            image.thumbnail((LOW_DETAIL_SIDE, LOW_DETAIL_SIDE), Image.Resampling.LANCZOS)
+            image = shrunk(image, (LOW_DETAIL_SIDE, LOW_DETAIL_SIDE), Image.Resampling.LANCZOS)
         while True:
             inputs = run(images=[image], **settings)
             tokens = inputs["input_ids"].shape[1] - text_tokens
@@ -44,8 +45,8 @@ class Sight:
             if max(image.size) <= _SMALLEST_SIDE:
                 raise too_low(self._cap, tokens)
             self._measured_too_large.add((picture, detail))
-            side = max(image.size) * min(0.9, (self._cap / tokens) ** 0.5)
-            image.thumbnail((side, side), Image.Resampling.LANCZOS)
+            side = int(max(image.size) * min(0.9, (self._cap / tokens) ** 0.5))
+            image = shrunk(image, (side, side), Image.Resampling.LANCZOS)
 
     def recorded(self, update: Partial | Done, request: Request) -> Partial | Done:
         """A finished reply with the cap in its model's identity, and a warning if the picture lost by it.
