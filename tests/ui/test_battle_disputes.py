@@ -1,8 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from arena.records.answers import Actor
+from arena.records.ids import new_id
 from arena.workflows.benchmark.scoreboard import Scoreboard
 from arena.workflows.rank.profiles import profiles
 from scripts.bench.page_client import Refused
@@ -112,3 +114,18 @@ def test_a_ruling_labels_the_losing_claim_alone_and_moves_no_rate(team, arena):
     assert [*rule("A")] == ["A"]
     assert rule() == {}
     assert [*rule("A", "B")] == ["A", "B"]
+
+
+def test_a_repair_of_a_repair_names_no_model_before_the_vote(team, arena):
+    annotator, admin = team["annotator"], team["admin"]
+    turn = battle_of(annotator)
+    vote(annotator, turn)
+    checked(annotator, turn)
+    (repair,) = (each for each in arena.store.answers.all() if each.relation == "refines")
+    for word in ("second", "third"):  # as further rounds store them
+        repair = replace(repair, id=new_id(), parent_id=repair.id, reply=replace(repair.reply, text=word))
+        arena.store.answers.add(repair)
+    searches = [{"search": word, "model": repair.reply.model.id} for word in ("second", "third")]
+    assert [len(admin.call("history", filter=each)["entries"]) for each in searches] == [0, 0]
+    vote(admin, turn)
+    assert [len(admin.call("history", filter=each)["entries"]) for each in searches] == [1, 1]

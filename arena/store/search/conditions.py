@@ -223,11 +223,16 @@ def awaiting_vote(viewer: Actor, collections: Collection[str] = ("arena", "refin
 
 
 def _rewrites_awaiting_vote(viewer: Actor) -> AnswerSet:
-    rewrite = answers.alias()
+    """Those of every round, since a rewrite can be rewritten."""
+    rewrite, later = answers.alias(), answers.alias()
     blind = _sides(battles.c.collection == "arena", battles.c.mode == "blind", *_unvoted(viewer))
     of_one = blind.where(sides.c.answer_id == rewrite.c.parent_id).correlate(rewrite).exists()
-    own = sa.exists().where(rewrite.c.id == index.answer_id, of_one).correlate(answer_index)
-    return indexed(index.source == "rewrite", own)
+    first = sa.select(rewrite.c.id).where(rewrite.c.parent_id > "", rewrite.c.relation == "refines", of_one)
+    found = first.cte(recursive=True)
+    found = found.union_all(
+        sa.select(later.c.id).where(later.c.parent_id == found.c.id, later.c.relation == "refines")
+    )
+    return indexed(index.source == "rewrite", index.answer_id.in_(sa.select(found.c.id)))
 
 
 def _voted(outcome: str, viewer: Actor) -> sa.Select[Any]:
