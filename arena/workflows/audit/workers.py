@@ -249,11 +249,15 @@ class Workers:
 
 
 def _stands(check: Check, caption: Answer) -> bool:
-    """An earlier release read tags and special tokens as prose, and so checked the wrong claims."""
+    """Not if it is of other claims than are found today: earlier releases took tags and units for things.
+
+    Finding claims takes time, so prose in which nothing was refuted is not read again.
+    """
     if check.outcome in UNSETTLED or not _is_whole(check):
         return False
-    is_prose = not (tag_lists(caption.reply.text) or markup_places(caption.reply.text))
-    return is_prose or not check.passes or evidence_in(check, caption) is not None
+    text, refuted = caption.reply.text, any(each.verdict == "refuted" for each in check.findings)
+    may_differ = refuted or tag_lists(text) or markup_places(text)
+    return not may_differ or not check.passes or evidence_in(check, caption) is not None
 
 
 def _is_whole(check: Check) -> bool:

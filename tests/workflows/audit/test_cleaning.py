@@ -277,6 +277,21 @@ def test_an_earlier_release_s_empty_repair_is_counted_as_flagged(lab, arena, tab
     assert {each.refined for each in result.answers if each.flagged} == {CAPTION, HOPELESS}
 
 
+def test_a_cut_of_what_is_no_longer_a_claim_is_checked_again_once(lab, table, chat, monkeypatch):
+    caption_table(table.parent, CAPTION)
+    assert clean(lab, table)[0] == [MENDED]
+    cases = thorough._cases
+
+    def without_fireworks(caption):  # as units of measure stopped being things
+        return {key: case for key, case in cases(caption).items() if "firework" not in case.claim.question}
+
+    monkeypatch.setattr(thorough, "_cases", without_fireworks)
+    assert clean(lab, table)[0] == [CAPTION]
+    calls = len(chat.requests)
+    clean(lab, table)
+    assert len(chat.requests) == calls
+
+
 def test_tags_that_were_checked_as_prose_are_checked_again_once(lab, table, chat, monkeypatch):
     caption_table(table.parent, "boat, outdoors, tower, fireworks, cloud")
     cases = thorough._cases
