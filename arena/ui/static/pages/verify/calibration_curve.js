@@ -24,6 +24,9 @@ function shape(tag, attributes, ...children) {
 /** @param {CalibrationResult} result */
 export function curvePlot({ curve, built_in, cut_off }) {
   const lowest = Math.min(0.9, ...[...curve, built_in].map(({ kept }) => kept.lower ?? 1));
+  const chosen = curve.find((each) => each.cut_off === cut_off) ?? curve[0];
+  // The lower point is named below and the other above, so that close names do not change places.
+  const lower = (chosen.removed.value ?? 0) > (built_in.removed.value ?? 0) ? "built-in" : "chosen";
   const range = Math.ceil((1 - lowest) * 20) / 20; // so that the ticks fall on whole percents
   const x = (/** @type {number | null} */ kept) => LEFT + ((1 - (kept ?? 1)) / range) * (RIGHT - LEFT);
   const y = (/** @type {number | null} */ removed) => BOTTOM - (removed ?? 0) * (BOTTOM - TOP);
@@ -43,11 +46,10 @@ export function curvePlot({ curve, built_in, cut_off }) {
       line("interval", [x(kept.lower), cy, x(kept.upper), cy]),
       shape("circle", { cx, cy, r: name ? 5 : 2.5 }),
       name
-        ? text(name, [cx + (leftwards ? -9 : 9), cy + (style === "chosen" ? 17 : -9)], leftwards ? "end" : "start")
+        ? text(name, [cx + (leftwards ? -9 : 9), cy + (style === lower ? 17 : -9)], leftwards ? "end" : "start")
         : "",
     );
   };
-  const chosen = curve.find((each) => each.cut_off === cut_off) ?? curve[0];
   return shape(
     "svg",
     { class: "calibration-curve", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" },
