@@ -17,6 +17,7 @@ from tests.support.sets import colour_set, run_set
 
 def leave_by(page, control):
     """Returns how far the page was scrolled."""
+    page.keyboard.press("Shift")  # a return to a place yields to a person, but not to a script that scrolls
     control.hover()
     top = page.evaluate("scrollY")
     control.click()
